@@ -1,0 +1,44 @@
+"""The one error that bad input raises, and helpers that word it."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the place and the fix."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put `place` before the message of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def quote(text: object, limit: int = 70) -> str:
+    """A user's text, on one line and short enough for a message."""
+    flat = " ".join(str(text)[: 20 * limit].split())
+    return f'"{flat}"' if len(flat) <= limit else f'"{flat[: limit - 3]}..."'
+
+
+def listing(words: Collection[str], joiner: str = "or") -> str:
+    """
+    >>> listing(["win", "push", "higher"])
+    'win, push or higher'
+    """
+    *rest, last = words
+    return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def unknown(what: str, word: object, known: Collection[str]) -> InputError:
+    """
+    >>> print(unknown("line", "flsh", ["flush", "pair"]))
+    unknown line "flsh". Did you mean flush? Use flush or pair.
+    """
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(str(word)[:80], list(known), n=1)
+    hint = f" Did you mean {nearest[0]}?" if nearest else ""
+    return InputError(f"unknown {what} {quote(word)}.{hint} Use {listing(known)}.")

@@ -1,0 +1,45 @@
+"""Exact numbers as text. Every figure that is shown is rounded here, once."""
+
+from fractions import Fraction
+from math import isqrt
+
+Exact = Fraction | int
+
+
+def rounded(value: Exact, places: int, *, grouped: bool = False) -> str:
+    """Round to `places` decimals, halves away from zero.
+
+    >>> rounded(Fraction(-5, 8), 2), rounded(Fraction(-1, 1000), 2)
+    ('-0.63', '0.00')
+    """
+    steps = int(abs(value) * 10**places + Fraction(1, 2))
+    return ("-" if value < 0 and steps else "") + _decimal(steps, places, grouped)
+
+
+def rounded_root(square: Exact, places: int, *, grouped: bool = False) -> str:
+    """Round a square root without passing through a float.
+
+    >>> rounded_root(2, 20)
+    '1.41421356237309504880'
+    """
+    half_steps = isqrt(int(4 * square * 100**places))
+    return _decimal((half_steps + 1) // 2, places, grouped)
+
+
+def percent(rate: Exact, places: int = 4) -> str:
+    return rounded(rate * 100, places) + "%"
+
+
+def plain(value: Exact, *, grouped: bool = False) -> str:
+    """The value in full: as a decimal if one ends, otherwise as a fraction.
+
+    >>> plain(Fraction(25, 2)), plain(Fraction(7, 3)), plain(1000, grouped=True)
+    ('12.5', '7/3', '1,000')
+    """
+    places = next((n for n in range(25) if 10**n % value.denominator == 0), None)
+    return str(value) if places is None else rounded(value, places, grouped=grouped)
+
+
+def _decimal(steps: int, places: int, grouped: bool) -> str:
+    whole, part = divmod(steps, 10**places)
+    return f"{whole:{',' if grouped else ''}}" + (f".{part:0{places}}" if places else "")

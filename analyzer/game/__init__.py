@@ -1,0 +1,1 @@
+"""The game: cards, ranking, rules, paytables, bets and settling. No I/O and no floats."""

@@ -1,0 +1,105 @@
+"""Pays, and the lines of a paytable that they stand on."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from analyzer.exact import Exact, plain
+
+
+class Pay(NamedTuple):
+    """Net odds to 1, a fixed prize, or a share of the jackpot."""
+
+    amount: Fraction
+    kind: Literal["odds", "prize", "jackpot"] = "odds"
+    for_one: bool = False  # written with the stake included; `amount` is net all the same
+    currency: str = "$"
+
+    def net(self, stake: Exact, jackpot: Exact | None, *, staked: bool = True) -> Fraction:
+        """The money won. A prize takes the place of the stake, if one was `staked`."""
+        if self.kind == "odds":
+            return self.amount * stake
+        prize = self.amount if self.kind == "prize" else self.amount * (jackpot or 0)
+        return prize - stake if staked else prize
+
+    def __str__(self) -> str:
+        if self.kind == "prize":
+            return self.currency + plain(self.amount, grouped=True)
+        if self.kind == "jackpot":
+            return "jackpot" if self.amount == 1 else f"{plain(self.amount * 100)}% jackpot"
+        odds, word = (self.amount + 1, "for") if self.for_one else (self.amount, "to")
+        if "/" in plain(odds):
+            return f"{odds.numerator} {word} {odds.denominator}"
+        return f"{plain(odds)} {word} 1"
+
+    @property
+    def brief(self) -> str:
+        """The pay as a shorthand writes it."""
+        return plain(self.amount) if self.kind == "odds" else str(self).replace(",", "")
+
+
+Paytable = Mapping[str, Pay]
+
+
+class Section(NamedTuple):
+    """A kind of paytable: a section of a game file."""
+
+    name: str
+    title: str
+    lines: tuple[str, ...]  # best first
+    usual: tuple[str, ...]  # the lines that the shortest shorthand fills
+    falls_to: Mapping[str, str]  # each special line, and the line that contains it
+
+    def paid_line(self, pays: Mapping[str, object], line: str) -> str | None:
+        """The line of `pays` that pays for a hand making `line`, if any does."""
+        while line not in pays:
+            if line not in self.falls_to:
+                return None
+            line = self.falls_to[line]
+        return line
+
+    def pay(self, pays: Paytable, line: str) -> Pay | None:
+        paid = self.paid_line(pays, line)
+        return pays[paid] if paid else None
+
+    def in_order(self, pays: Paytable) -> dict[str, Pay]:
+        return {line: pays[line] for line in self.lines if line in pays}
+
+    def essence(self, pays: Paytable) -> tuple[tuple[Fraction, str] | None, ...]:
+        """What every hand is paid: equal for two tables that differ only in spelling."""
+        paid = (self.pay(pays, line) for line in self.lines)
+        return tuple(pay and (pay.amount, pay.kind) for pay in paid)
+
+    @property
+    def shorthand_lines(self) -> tuple[str, ...]:
+        """The lines that the longest shorthand fills."""
+        return self.lines[: self.lines.index(self.usual[-1]) + 1]
+
+    def shorthand(self, pays: Paytable) -> str:
+        """The table in one word: by position where that can say it, otherwise by name."""
+        lines = self.shorthand_lines
+        if not pays:
+            return "none"
+        if not set(self.usual) <= pays.keys() <= set(lines):
+            return ",".join(f"{line}={pay.brief}" for line, pay in self.in_order(pays).items())
+        first = min(map(lines.index, pays))
+        return "-".join(pays[line].brief if line in pays else "none" for line in lines[first:])
+
+
+def three_card_section(name: str, title: str, weakest_usual: str = "pair") -> Section:
+    usual = ("straight_flush", "three_of_a_kind", "straight", "flush", "pair")
+    falls_to = {"mini_royal_spades": "mini_royal", "mini_royal": "straight_flush"}
+    lines = (*falls_to, *usual)
+    return Section(name, title, lines, usual[: usual.index(weakest_usual) + 1], falls_to)
+
+
+def label(line: str) -> str:
+    """
+    >>> label("three_of_a_kind"), label("mini_royal_spades")
+    ('Three of a kind', 'Spade mini royal')
+    """
+    suited = {
+        "mini_royal_spades": "spade_mini_royal",
+        "super_royal_diamonds": "diamond_super_royal",
+    }
+    return suited.get(line, line).replace("_", " ").capitalize()
