@@ -1,0 +1,1 @@
+"""The counting: deals are counted first and priced later. No I/O; integers and fractions."""

@@ -1,0 +1,24 @@
+"""A distribution of net results, and the figures that follow from it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from analyzer.exact import Exact
+
+
+class Distribution:
+    """Net results with integer weights, which are divided last."""
+
+    def __init__(self, outcomes: Iterable[tuple[Exact, int]]) -> None:
+        weights: dict[Fraction, int] = {}
+        for net, weight in outcomes:
+            if weight:
+                weights[Fraction(net)] = weights.get(Fraction(net), 0) + weight
+        self.weights = dict(sorted(weights.items(), reverse=True))
+        self.total = sum(weights.values())
+        self.mean = self._moment(1)
+        self.variance = self._moment(2) - self.mean**2
+        self.hit_rate = Fraction(sum(n for net, n in weights.items() if net > 0), self.total)
+
+    def _moment(self, power: int) -> Fraction:
+        return Fraction(sum(net**power * n for net, n in self.weights.items()), self.total)

@@ -1,0 +1,85 @@
+"""All the stakes on one deal: they share cards, so means add but variances do not."""
+
+from fractions import Fraction
+from functools import cached_property
+from math import sqrt
+
+from analyzer.counting.bets import envy_per_player
+from analyzer.counting.decisions import play_round
+from analyzer.counting.distribution import Distribution
+from analyzer.counting.strategy import Strategy
+from analyzer.errors import InputError
+from analyzer.game.bets import ANTE_PLAY, PROGRESSIVE
+from analyzer.game.model import Game
+from analyzer.game.settlement import bet_of, nets, total, wagered
+
+
+class Round:
+    """The joint result of every staked bet in money, under the cap and any forfeits."""
+
+    def __init__(self, game: Game) -> None:
+        if not game.stakes:
+            stake = game.bets[0].stake
+            raise InputError(f"{game.name} has no stakes. Add [stakes], or --stake {stake}=10.")
+        self.game = game
+        self._play = play_round(game)
+        deals = self._play.deals
+        self.distribution = Distribution((total(game, *deal), n) for deal, n in deals.items())
+        self.envy = envy_per_player(game) * (game.players - 1) * (PROGRESSIVE in game.staked)
+        self.mean = self.distribution.mean + self.envy
+        self.variance, self.hit_rate = self.distribution.variance, self.distribution.hit_rate
+        self.largest_win = max(*self.distribution.weights, Fraction(0))
+        self.largest_loss = -min(*self.distribution.weights, Fraction(0))
+        money_down = sum(wagered(game, played) * n for (_, played), n in deals.items())
+        self.average_wager = Fraction(money_down, deals.total())
+
+    @property
+    def std_dev(self) -> float:
+        return sqrt(self.variance)
+
+    @cached_property
+    def strategy(self) -> Strategy | None:
+        return Strategy(self.game.rules, [self._play]) if ANTE_PLAY in self.game.staked else None
+
+    @cached_property
+    def _uncapped(self) -> "Round":
+        return self if self.game.max_payout is None else Round(self.game._replace(max_payout=None))
+
+    @property
+    def cap_cost(self) -> Fraction:
+        """The money a round that the cap takes from a player who adapts to it."""
+        return self._uncapped.mean - self.mean
+
+    @cached_property
+    def cap_bites_above(self) -> dict[str, Fraction] | None:
+        """The largest stakes, in the present proportions, from which the cap takes nothing.
+
+        They are 0 if a fixed prize alone is over the cap, and None if no stakes reach it.
+        """
+        cap, game = self.game.max_payout, self._uncapped.game
+        if cap is None:
+            return None
+        doubled = game._replace(stakes={bet: 2 * stake for bet, stake in game.stakes.items()})
+        limits = []
+        for deal in self._uncapped._play.deals:
+            # Each net is linear in the stakes, so two sizes give its fixed and its growing part.
+            now, twice = nets(game, *deal), nets(doubled, *deal)
+            parts = [(2 * now[p] - twice[p], twice[p] - now[p]) for p in now if bet_of(p).capped]
+            limit = _reaches(cap, [(Fraction(a), Fraction(b)) for a, b in parts])
+            limits += [] if limit is None else [limit]
+        return {bet: min(limits) * stake for bet, stake in game.stakes.items()} if limits else None
+
+
+def _reaches(cap: Fraction, parts: list[tuple[Fraction, Fraction]]) -> Fraction | None:
+    """The scale s above which the sum of the positive parts `fixed + s * growth` passes the cap."""
+    prizes = sorted((part for part in parts if part[0] > 0), key=lambda p: p[1] / p[0])
+    if sum(fixed for fixed, _ in prizes) > cap:
+        return Fraction(0)
+    odds = sum(growth for fixed, growth in parts if fixed == 0 and growth > 0)
+    # A prize shrinks as the stake that it replaces grows, and drops out once it is a loss.
+    scales = []
+    for dropped in range(len(prizes) + 1):
+        growth = odds + sum(growth for _, growth in prizes[dropped:])
+        if growth > 0:
+            scales.append((cap - sum(fixed for fixed, _ in prizes[dropped:])) / growth)
+    return min(scales, default=None)
