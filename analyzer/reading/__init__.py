@@ -1,0 +1,1 @@
+"""Reading: text, files and the catalog become games."""

@@ -1,0 +1,129 @@
+"""Cards, hands, thresholds and views as people type them."""
+
+import re
+from itertools import product
+
+from analyzer.errors import InputError, quote
+from analyzer.game.cards import (
+    ALL_CARDS,
+    DECK,
+    OF_RANK,
+    RANKS,
+    SUITS,
+    Card,
+    Shape,
+    hand_of,
+    shape_of,
+    spell,
+)
+from analyzer.game.rules import View
+
+_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace"
+_RANK = {"10": 8, "deuce": 0} | {
+    word: rank for words in (RANKS.lower(), _RANK_WORDS.split()) for rank, word in enumerate(words)
+}
+_SUIT_WORDS = ("club", "diamond", "heart", "spade")
+_SUIT = {
+    word: suit
+    for words in (SUITS, "♣♦♥♠", "♧♢♡♤", _SUIT_WORDS, [word + "s" for word in _SUIT_WORDS])
+    for suit, word in enumerate(words)
+}
+_PIECE = "|".join(sorted(_RANK | _SUIT, key=len, reverse=True)) + r"|of|\w"
+_CARD = {
+    spelling: 4 * _RANK[rank] + _SUIT[suit]
+    for rank, suit in product([*RANKS.lower(), "10"], [*SUITS, *"♣♦♥♠"])
+    for spelling in (rank + suit, suit + rank)
+}
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece for piece in re.findall(_PIECE, text.lower()) if piece != "of"]
+
+
+def read_cards(text: str) -> list[Card]:
+    """Any number of cards, in the order written, repeats and all.
+
+    >>> spell(read_cards("Q♠, 10H, four of diamonds"))
+    'Qs Th 4d'
+    """
+    try:
+        return [_CARD[word] for word in text.lower().split()]
+    except KeyError:
+        pieces = _pieces(text[:1000])
+    cards = []
+    for first, second in zip(pieces[::2], [*pieces[1::2], ""], strict=False):
+        rank, suit = (second, first) if first in _SUIT else (first, second)
+        if rank not in _RANK or suit not in _SUIT:
+            raise InputError(
+                f"{quote(text)} has a card that cannot be read. Write a rank (2 to 9, T or 10, J, "
+                'Q, K, A) and a suit (c, d, h, s), as in "Qs 6h 4d".'
+            )
+        cards.append(4 * _RANK[rank] + _SUIT[suit])
+    return cards
+
+
+def parse_cards(text: str, count: int = 3) -> list[Card]:
+    cards = read_cards(text)
+    if len(cards) != count:
+        example = '"Qs 6h 4d"' if count == 3 else "Kc"
+        raise InputError(f"{quote(text)} has {len(cards)} cards. Give {count}, as in {example}.")
+    check_distinct(cards)
+    return cards
+
+
+def check_distinct(cards: list[Card]) -> None:
+    if len(set(cards)) < len(cards):
+        twice = next(card for card in cards if cards.count(card) > 1)
+        raise InputError(f"{spell([twice])} appears twice. One deck holds each card once.")
+
+
+def parse_floor(text: str) -> Shape:
+    """The weakest hand that will do: a rank, ranks (unsuited), cards, or "none" for any hand.
+
+    >>> print(parse_floor("q"), parse_floor("4-Q-6"), parse_floor("Qs 6s 4s"))
+    Q Q-6-4 Q-6-4 suited
+    """
+    words = text.lower().strip()[:200]
+    if words in ("none", "all", "any"):
+        return Shape(())
+    words, suited = re.subn(r"\bsuited\b", "", re.sub(r"\bhigh\b", "", words))
+    pieces = _pieces(words)
+    if len(pieces) == 6 and not suited:
+        return shape_of(hand_of(parse_cards(text)))
+    if all(piece in _RANK for piece in pieces):
+        ranks = tuple(sorted((_RANK[piece] for piece in pieces), reverse=True))
+        if len(set(ranks)) == 3 == len(ranks) or (len(ranks) in (1, 3) and not suited):
+            return Shape(ranks, bool(suited))
+    raise InputError(
+        f'{quote(text)} is not a hand. Write a rank such as Q, three such as Q-6-4, or "none".'
+    )
+
+
+def parse_views(text: str) -> tuple[View, ...]:
+    """What `rules.sees` says.
+
+    >>> [view.name for view in parse_views("JQK,A")]
+    ['JQK', 'A', '23456789T']
+    """
+    words = text.lower().strip()[:200]
+    if words in ("nothing", "none"):
+        return ()
+    if words == "card":
+        return tuple(View(spell([card]), 1 << card) for card in DECK)
+    groups = [re.findall(r"10|\S", group) for group in words.split(",")]
+    if not all(group and all(rank in _RANK for rank in group) for group in groups):
+        raise InputError(
+            f'{quote(text)} is not a view. Use "nothing", "card", or groups of ranks with each '
+            'rank written out, such as "JQK" or "JQK,A".'
+        )
+    ranks = [_RANK[rank] for group in groups for rank in group]
+    if len(set(ranks)) < len(ranks):
+        raise InputError(f"{quote(text)} names a rank twice. Put each rank in one group.")
+    sets = [sum(OF_RANK[_RANK[rank]] for rank in group) for group in groups]
+    return tuple(
+        View(
+            "".join(name for name, four in zip(RANKS, OF_RANK, strict=True) if four & cards), cards
+        )
+        for cards in (*sets, ALL_CARDS - sum(sets))
+        if cards
+    )

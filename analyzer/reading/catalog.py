@@ -1,0 +1,42 @@
+"""The published games and paytables that ship with the package."""
+
+import os
+from functools import cache
+
+from analyzer.errors import unknown
+from analyzer.game.model import Game
+from analyzer.reading.files import decode, read_bytes
+from analyzer.reading.gamefile import parse_game
+
+# ruff: noqa: PTH  (pathlib is slow to import)
+
+
+@cache
+def _files() -> dict[str, str]:
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    folder = os.path.join(package, "tables")
+    if not os.path.isdir(folder):  # a checkout keeps it beside the package
+        folder = os.path.join(os.path.dirname(package), "tables")
+    stems = [name[:-5] for name in os.listdir(folder) if name.endswith(".toml")]
+    return {stem: os.path.join(folder, f"{stem}.toml") for stem in sorted(stems)}
+
+
+def catalog_names() -> list[str]:
+    return list(_files())
+
+
+def catalog_text(name: str) -> str:
+    """An entry's file, comments and all."""
+    if name not in _files():
+        raise unknown("catalog entry", name, _files())
+    return decode(read_bytes(_files()[name]))
+
+
+@cache
+def catalog_game(name: str) -> Game:
+    return parse_game(catalog_text(name), "toml", name)
+
+
+def catalog() -> dict[str, Game]:
+    """Every entry, by name."""
+    return {name: catalog_game(name) for name in _files()}

@@ -1,0 +1,104 @@
+"""What was found in a source: its tables, which may be alternatives for one bet."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from analyzer.errors import InputError, at
+from analyzer.game.bets import BET_OF_SECTION, ENVY, PROGRESSIVE, SECTIONS
+from analyzer.game.model import Claim, Game
+from analyzer.game.paytable import Paytable
+from analyzer.reading.names import section_named
+from analyzer.reading.numbers import parse_whole
+
+Pick = int | str | Iterable[int | str]
+
+
+class Table(NamedTuple):
+    name: str
+    section: str
+    pays: Paytable
+    claims: Mapping[str, Claim] = {}
+
+    @property
+    def bet(self) -> str:
+        return BET_OF_SECTION[self.section].name
+
+
+class Reading(NamedTuple):
+    tables: list[Table]
+    rest: Game  # all but the tables: name, source, rules, stakes and notes
+    published: bool = False  # it is a catalog entry
+
+    @classmethod
+    def of(cls, game: Game, *, published: bool = False) -> "Reading":
+        tables = [Table(game.name, section, pays) for section, pays in game.paytables.items()]
+        return cls(tables, game._replace(paytables={}), published)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.rest.notes
+
+    @property
+    def by_section(self) -> dict[str, list[Table]]:
+        sections: dict[str, list[Table]] = {}
+        for table in self.tables:
+            sections.setdefault(table.section, []).append(table)
+        return sections
+
+    def game(self, pick: Pick = ()) -> Game:
+        """The one game here. `pick` chooses among alternatives: `2`, or `"pair_plus=2"`."""
+        picks = _picks(pick)
+        sections = self.by_section
+        if stray := picks.keys() - {None, *sections}:
+            raise InputError(f"--pick names {min(map(str, stray))}, which is not in this source.")
+        several = any(len(tables) > 1 for tables in sections.values())
+        chosen = []
+        for section, tables in sections.items():
+            alone = len(tables) == 1
+            number = picks.get(section, 1 if alone and several else picks.get(None, int(alone)))
+            if not 1 <= number <= len(tables):
+                raise InputError(_choices(section, tables))
+            chosen.append(tables[number - 1])
+        return self._assemble(chosen)
+
+    def games(self, pick: Pick = ()) -> list[Game]:
+        """The one game here or, where there are alternatives, a game for each table."""
+        sections = self.by_section
+        if _picks(pick) or all(len(tables) == 1 for tables in sections.values()):
+            return [self.game(pick)]
+        envies = sections.get(ENVY.name, [])
+        progressives = sections.get(PROGRESSIVE.section.name, [])
+        if envies and (not progressives or len(envies) not in (1, len(progressives))):
+            raise InputError("its envy tables cannot be matched to progressives. Use --pick.")
+        games, paired = [], iter(envies * len(progressives))
+        for table in self.tables:
+            if table.section != ENVY.name:
+                envy = [next(paired)] if envies and table.bet == PROGRESSIVE.name else []
+                games.append(self._assemble([table, *envy])._replace(name=table.name))
+        return games
+
+    def _assemble(self, tables: list[Table]) -> Game:
+        claims = {figure: claim for table in tables for figure, claim in table.claims.items()}
+        paytables = {table.section: table.pays for table in tables}
+        return self.rest._replace(paytables=paytables, claims={**self.rest.claims, **claims})
+
+
+def _picks(pick: Pick) -> dict[str | None, int]:
+    picks: dict[str | None, int] = {}
+    for choice in [pick] if isinstance(pick, int | str) else pick:
+        name, _, number = str(choice).rpartition("=")
+        with at("--pick"):
+            picks[section_named(name).name if name else None] = parse_whole(number, 1, 10**6)
+    return picks
+
+
+def _choices(section: str, tables: list[Table], most: int = 12) -> str:
+    rows = [
+        f"\n  {number}. {SECTIONS[section].shorthand(table.pays)}  ({table.name})"
+        for number, table in enumerate(tables[:most], 1)
+    ]
+    count = f"{len(tables)} {SECTIONS[section].title} table{'s' * (len(tables) > 1)}"
+    return (
+        f"it holds {count}. Choose with --pick N, or --pick {section}=N for this bet alone:"
+        f"{''.join(rows)}{chr(10) + '  ...' if len(tables) > most else ''}"
+    )

@@ -1,0 +1,109 @@
+"""Game files: TOML, or JSON of the same shape."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+from analyzer.errors import InputError, at, quote
+from analyzer.game.bets import SECTIONS
+from analyzer.game.model import Game
+from analyzer.reading.numbers import Numeral
+from analyzer.reading.settings import TEXT_KEYS, full_key, section_key, with_setting
+
+MAX_CHARACTERS = 200_000
+MAX_DEPTH = 6
+
+
+def syntax_of(text: str) -> str | None:
+    """ "toml" or "json" if text from a file of any name is evidently a game file."""
+    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{])', text):
+        return "json"
+    lines = [line.strip()[:200] for line in text.splitlines()]
+    headed = any(re.match(r"""\[[\w ."'-]+\]\s*(#|$)""", line) for line in lines)
+    keys = [line.partition("=")[0].strip() for line in lines if re.match(r"""[\w ."'-]+=""", line)]
+    bare = all(line[:1] in "[#" for line in lines)
+    dotted = any(re.fullmatch(r"[A-Za-z_]+\.[\w.]+|name|source", key) for key in keys)
+    inline = any(re.match(r"\w+\s*=\s*\{", line) for line in lines)
+    return "toml" if (headed and (keys or bare)) or dotted or inline else None
+
+
+def parse_game(text: str, syntax: str, name: str) -> Game:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"a game file may have {MAX_CHARACTERS:,} characters. Shorten it.")
+    try:
+        document = _json(text) if syntax == "json" else _toml(text)
+    except RecursionError:
+        raise _too_deep() from None
+    except InputError:
+        raise
+    except ValueError as error:
+        reason = "a number is too long" if "integer string" in str(error) else error
+        raise InputError(
+            f"not valid {syntax.upper()}: {reason}. Give each key once, and put words in quotes, "
+            'as in "40 to 1".'
+        ) from None
+    if not isinstance(document, dict):
+        raise InputError('a game is an object, such as {"pair_plus": {"pair": 1}}.')
+
+    game, seen = Game(name=name), set()
+    for key, value in document.items():
+        section = section_key(key.partition(".")[0])
+        if section in SECTIONS and section not in game.paytables:
+            game = game.with_pays(section, {})
+        if "." not in key and section not in TEXT_KEYS and not isinstance(value, dict):
+            raise InputError(f"{key} must be a section: write [{section}] and its keys below it.")
+        for path, setting in _flatten(key, value):
+            with at(path[:80]):
+                if full_key(path) in seen:
+                    raise InputError(f"{full_key(path)} is given twice. Keep one.")
+                seen.add(full_key(path))
+                game = with_setting(game, path, setting)
+    return game
+
+
+def _flatten(path: str, value: object) -> Iterator[tuple[str, object]]:
+    if path.count(".") > MAX_DEPTH:
+        raise _too_deep()
+    if not isinstance(value, dict) or (not value and "." in path and "claims" not in path.lower()):
+        yield path, value
+        return
+    for key, inner in value.items():
+        yield from _flatten(f"{path}.{key}", inner)
+
+
+def _too_deep() -> InputError:
+    return InputError("it is nested too deeply. A game file has sections with keys in them.")
+
+
+def _toml(text: str) -> dict[str, Any]:
+    # tomllib takes quadratic time over a long dotted key.
+    if text.count(".") > 500 and re.search(r"(?m)^(?:[^#=.\n]*+\.){50}", text):
+        raise _too_deep()
+    try:
+        return tomllib.loads(text, parse_float=Numeral)
+    except tomllib.TOMLDecodeError:
+        # TOML wants quotes round a key with spaces; people do not write them.
+        spaced = r"(?m)^([ \t]*+\[?[ \t]*+)(\w[\w.-]*+(?: ++\w[\w.-]*+)++)(?=[ \t]*+[=\]])"
+        joined = re.sub(spaced, lambda key: key[1] + key[2].replace(" ", "_"), text)
+        return tomllib.loads(joined, parse_float=Numeral)
+
+
+def _json(text: str) -> object:
+    import json
+
+    def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        found: dict[str, object] = {}
+        for key, value in pairs:
+            if key in found:
+                raise InputError(f"{quote(key)} is given twice. Keep one.")
+            found[key] = value
+        return {key: value for key, value in found.items() if value is not None}
+
+    return json.loads(
+        text,
+        parse_float=Numeral,
+        parse_int=Numeral,
+        parse_constant=Numeral,
+        object_pairs_hook=unique,
+    )

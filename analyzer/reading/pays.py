@@ -1,0 +1,135 @@
+"""Pays and shorthands."""
+
+import re
+from fractions import Fraction
+
+from analyzer.errors import InputError, at, listing, quote, unknown
+from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, SIX_CARD_BONUS
+from analyzer.game.paytable import Pay, Paytable, Section, label
+from analyzer.reading.names import key_of, section_named
+from analyzer.reading.numbers import DASHES, TYPED, Numeral, as_text, parse_number, without_currency
+
+NO_PAY = ("none", "lose", "loses", *DASHES)
+BY_COUNT = {3: ANTE_PLAY, 5: PAIR_PLUS, 6: PAIR_PLUS, 7: SIX_CARD_BONUS}
+
+
+def parse_pay(value: object, section: Section, decimal: str | None = TYPED) -> Pay:
+    """One pay of a table.
+
+    >>> print(parse_pay("3 to 2", PAIR_PLUS.section), parse_pay("10% jackpot", PAIR_PLUS.section))
+    1.5 to 1 10% jackpot
+    """
+    text = as_text(value)
+    pay = _parse(text, decimal)
+    if pay.for_one and section is ANTE_PLAY.section:
+        raise InputError(
+            f'{quote(text)}: the Ante Bonus has no stake to return, so it cannot pay "for 1". '
+            f'Write "to 1".'
+        )
+    if section is ENVY:
+        if not re.fullmatch(r"[\d.,'’\s_]+", without_currency(text)):
+            raise InputError(f'{quote(text)}: an envy pay is a sum of money, such as "$100".')
+        return pay._replace(kind="prize")
+    return pay
+
+
+def _parse(text: str, decimal: str | None) -> Pay:
+    if isinstance(text, Numeral) or len(text) > 100:
+        return Pay(parse_number(text, decimal))
+    words = " ".join(text.lower().split())
+    if words in ("push", "even money", "evens"):
+        return Pay(Fraction(words != "push"))
+    if share := re.fullmatch(r"(?:(.+?) ?% ?(?:of )?(?:the )?)?jackpot", words):
+        part = parse_number(share[1] or "100") / 100
+        if not 0 < part <= 1:
+            raise InputError(f"{quote(text)}: a share of the jackpot is above 0% and at most 100%.")
+        return Pay(part, "jackpot")
+    if (amount := without_currency(text)) != text:
+        sign = next((sign for sign in "€£¥₹" if sign in text), "€" if "eur" in words else "$")
+        return Pay(parse_number(amount, decimal), "prize", currency=sign)
+    if odds := re.fullmatch(rf"(.*?\d)[ -]?(to|for|[:/{DASHES}])[ -]?(\d.*)", words):
+        won, staked = parse_number(odds[1], decimal), parse_number(odds[3], decimal)
+        for_one = odds[2] == "for"
+        if not staked or (for_one and won < staked):
+            raise InputError(f'{quote(text)} is no pay. Write one such as "40 to 1".')
+        return Pay(parse_number(won / staked) - for_one, for_one=for_one)
+    if not re.search(r"\d|inf|nan", words):
+        raise InputError(
+            f'{quote(text)} is not a pay. Write 40, "40 to 1", "41 for 1", "$500" or "jackpot".'
+        )
+    return Pay(parse_number(words.removesuffix("x").strip(), decimal))
+
+
+def with_line(pays: Paytable, section: Section, name: str, value: object) -> Paytable:
+    """The table with one line set, or taken out by "none"."""
+    line = line_named(section, name)
+    word = as_text(value).lower()
+    if word in ("lose", "loses") and line in section.falls_to:
+        raise InputError(
+            f"a {label(line).lower()} cannot lose on its own: it falls to "
+            f'{section.falls_to[line]}. Write "none" or leave the line out.'
+        )
+    if word in NO_PAY:
+        return {kept: pay for kept, pay in pays.items() if kept != line}
+    return section.in_order({**pays, line: parse_pay(value, section)})
+
+
+def line_named(section: Section, name: str) -> str:
+    line = key_of(name).replace("colour", "color")
+    if line not in section.lines:
+        raise unknown(f"{section.title} line", name, section.lines)
+    return line
+
+
+def looks_like_shorthand(text: str) -> bool:
+    if len(text) > 1000 or "\n" in text or not re.search(rf"[:{DASHES}]", text):
+        return False
+    numbers = rf"(?:none|[\d.,$€£]+)(?: ?[{DASHES}] ?(?:none|[\d.,/$€£]*))+"
+    return bool(re.fullmatch(rf"{numbers}|\w[\w -]+:(?!//)[^\\]*", text, re.IGNORECASE))
+
+
+def parse_shorthand(text: str, decimal: str | None = TYPED) -> tuple[Section, Paytable]:
+    """One table: `40-30-6-4-1`, `prime:4-3` or `progressive:mini_royal=jackpot,straight=6`."""
+    name, colon, body = text.strip().partition(":")
+    with at(quote(text)):
+        if not colon:
+            return from_values(None, re.split(f"[{DASHES}]", name), decimal)
+        section = section_named(name)
+        if body.strip().lower() in ("", "none"):
+            return section, {}
+        if "=" not in body:
+            return from_values(section, re.split(f"[{DASHES}]", body), decimal)
+        pays: Paytable = {}
+        for item in re.split(r",(?=[^=,]*[A-Za-z][^=,]*=)", body):
+            line, _, value = item.partition("=")
+            if line_named(section, line) in pays:
+                raise InputError(f"{line.strip()} is given twice. Keep one.")
+            pays = with_line(pays, section, line, value)
+        return section, pays
+
+
+def from_values(
+    section: Section | None, values: list[str], decimal: str | None
+) -> tuple[Section, Paytable]:
+    """The table that a row of pays, best hand first, stands for."""
+    if not all(value.strip() for value in values):
+        raise InputError("a pay is missing or negative. Put one dash between pays, as in 5-4-1.")
+    if section is None:
+        if len(values) not in BY_COUNT:
+            raise InputError(
+                f"{len(values)} numbers name no bet: 3 are an Ante Bonus, 5 or 6 Pair Plus, and 7 "
+                "a 6 Card Bonus. Put the section first, as in prime:4-3 or ante_bonus:50-5-4-1."
+            )
+        section = BY_COUNT[len(values)].section
+    lines = section.shorthand_lines
+    if not len(section.usual) <= len(values) <= len(lines):
+        counts = [str(n) for n in range(len(section.usual), len(lines) + 1)]
+        raise InputError(
+            f"{section.title} takes {listing(counts)} pays, not {len(values)}. Or name the lines, "
+            f"as in {section.name}:{section.usual[0]}=40,{section.usual[1]}=30."
+        )
+    return section, {
+        line: parse_pay(value, section, decimal)
+        for line, value in zip(lines[-len(values) :], values, strict=True)
+        if value.strip().lower() != "none"
+    }

@@ -1,0 +1,121 @@
+"""Whatever stands for a game: a catalog name, a shorthand, a file, or pasted text."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Unpack
+
+from analyzer.errors import InputError, at, quote
+from analyzer.game.model import Game
+from analyzer.game.paytable import label
+from analyzer.reading.catalog import catalog_game, catalog_names
+from analyzer.reading.changes import Changes, changed, fitting
+from analyzer.reading.files import MAX_BYTES, STDIN, check_text, decode, read_bytes
+from analyzer.reading.found import Reading
+from analyzer.reading.gamefile import parse_game, syntax_of
+from analyzer.reading.names import SECTION_NAMES, key_of
+from analyzer.reading.pays import looks_like_shorthand, parse_shorthand
+
+# ruff: noqa: PTH  (pathlib is slow to import)
+
+Source = str | os.PathLike[str]
+
+
+def load(source: Source = "standard", **changes: Unpack[Changes]) -> Game:
+    """The game that `source` stands for, with any changes made."""
+    return draft(read(source, bet=changes.get("read_as")), source, changes).checked()
+
+
+def draft(reading: Reading, source: Source, changes: Changes) -> Game:
+    """The changed game, which may still lack a stake or a meter."""
+    with at(place_of(source)):
+        game = reading.game(changes.get("pick", ()))
+    return changed(game, changes, published=reading.published)
+
+
+def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
+    """The games of several sources; alternative tables for one bet become a game each.
+
+    A stake, line or claim that belongs to one bet goes to the games that offer it.
+    """
+    found = []
+    for source in sources:
+        reading = read(source, bet=changes.get("read_as"))
+        with at(place_of(source)):
+            found += [(game, reading.published) for game in reading.games(changes.get("pick", ()))]
+    offered = {section for game, _ in found for section in game.paytables}
+    return [
+        changed(game, fitting(changes, game, offered), published=published).checked()
+        for game, published in found
+    ]
+
+
+def read(source: Source, *, bet: str | None = None) -> Reading:
+    """The tables in `source`, with notes. `bet` names the bet of pasted tables with no heading."""
+    path = os.fspath(source)
+    if isinstance(source, str):
+        if (name := key_of(source[:100]).replace("_", "-")) in catalog_names():
+            return Reading.of(catalog_game(name), published=True)
+        if source != STDIN and not os.path.exists(source):
+            return _from_argument(source, bet)
+    with at(place_of(source)):
+        data = read_bytes(path)
+        name, ending = ("input", "") if path == STDIN else os.path.splitext(os.path.basename(path))
+        if data.startswith(b"PK\x03\x04"):
+            from analyzer.reading.paste import read_workbook
+
+            return read_workbook(data, name, bet)
+        return _from_text(decode(data), name, ending.lower().lstrip("."), bet)
+
+
+def place_of(source: Source) -> str:
+    path = os.fspath(source)
+    return "standard input" if path == STDIN else "text" if "\n" in path else path[:200]
+
+
+def _from_argument(text: str, bet: str | None) -> Reading:
+    pasted = "\n" in text or len(re.findall(r"\d ?(?:to|for|:) ?\d", text[:MAX_BYTES])) > 1
+    if pasted and not _is_shorthand(text):
+        with at("text"):
+            if len(text) > MAX_BYTES:
+                raise InputError(f"it is over the limit of {MAX_BYTES:,} characters. Shorten it.")
+            check_text(text)
+            return _from_text(text.removeprefix("\ufeff"), "text", "", bet)
+    if looks_like_shorthand(text.strip()):
+        return _from_shorthand(text.strip(), bet)
+    raise _not_found(text, catalog_names())
+
+
+def _from_text(text: str, name: str, ending: str, bet: str | None) -> Reading:
+    if syntax := ending if ending in ("toml", "json") else syntax_of(text):
+        return Reading.of(parse_game(text, syntax, name))
+    if _is_shorthand(text.strip()):
+        return _from_shorthand(text.strip(), bet)
+    from analyzer.reading.paste import read_text
+
+    return read_text(text, name, ending, bet)
+
+
+def _is_shorthand(text: str) -> bool:
+    """Whether text that might also be a paste is `section:pays` and no more."""
+    name, colon, body = text[:1000].partition(":")
+    named = bool(colon) and key_of(name) in SECTION_NAMES
+    return named and looks_like_shorthand(text) and ("=" in body or " " not in body.strip())
+
+
+def _from_shorthand(text: str, bet: str | None) -> Reading:
+    section, pays = parse_shorthand(f"{bet}:{text}" if bet and ":" not in text else text)
+    lines = ", ".join(f"{label(line).lower()} {pay.brief}" for line, pay in pays.items())
+    note = f"Read {text} as {section.title}: {lines or 'no pays'}."
+    name = f"{section.title} {section.shorthand(pays)}"
+    return Reading.of(Game(name, paytables={section.name: pays}, notes=(note,)))
+
+
+def _not_found(text: str, names: Iterable[str]) -> InputError:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(text[:80].lower(), list(names), n=1, cutoff=0.7)
+    return InputError(
+        f"{quote(text, 200)} is not a file, a catalog name or a shorthand such as 40-30-6-4-1. "
+        + (f"Did you mean {nearest[0]}?" if nearest else "Check the path, or see threecard tables.")
+    )
