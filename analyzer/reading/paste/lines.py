@@ -1,0 +1,113 @@
+"""Which bet a draft table is for, and which of that bet's lines each of its hands is."""
+
+from analyzer.errors import listing
+from analyzer.game.bets import ANTE_PLAY, BETS, ENVY, PROGRESSIVE, SECTIONS
+from analyzer.game.paytable import Section
+from analyzer.reading.paste.headings import Naming, naming_of
+from analyzer.reading.paste.layout import Draft
+from analyzer.reading.paste.statements import LOSERS, ROYALS, Entry
+from analyzer.reading.paste.tokens import Kind, Token
+
+ALL_SUITS = {"clubs", "diamonds", "hearts", "spades"}
+NOT_PAID = (Kind.OMIT, Kind.LOSE)
+
+
+def line_of(entry: Entry, section: Section) -> str:
+    """The line that a hand's name means in this kind of table. It may be none of its lines."""
+    name, suits = entry.hand.meaning, entry.suits - {"any"}
+    if name not in ROYALS:
+        if any(token.text.isalpha() for token in entry.of(Kind.SUIT) if token.meaning != "any"):
+            raise entry.line.row.error("only a royal can pay by its suit. Take the suit out.")
+        return name
+    if name == "ace_king_queen" and not entry.suits:
+        raise entry.line.row.error(
+            'A-K-Q may be a straight or a mini royal. Write "A-K-Q suited" for the mini royal.'
+        )
+    if "mini_royal" in section.lines and name != "super_royal":
+        name = "mini_royal"
+    one_suit = {f"{name}_{suit}": suit for suit in ALL_SUITS if f"{name}_{suit}" in section.lines}
+    if not suits or suits == ALL_SUITS or suits == ALL_SUITS - set(one_suit.values()):
+        return name
+    if suits == set(one_suit.values()):
+        return next(iter(one_suit))
+    raise entry.line.row.error(
+        f"{section.title} has no line for this hand in {listing(sorted(suits))}. One suit can be "
+        "singled out: spades for a mini royal, diamonds for a super royal. Any other single suit "
+        "has the same odds, so write that one."
+    )
+
+
+def section_of(draft: Draft, given: Section | None) -> tuple[Section, str | None]:
+    """The table's section, and a note if no heading settles it."""
+    naming = draft.naming
+    if naming.sure:
+        return _named(naming)[0], None
+    if given:
+        return given, None
+    candidates = [section for section in _named(naming) if _fits(draft, section)]
+    if not naming.tokens and (carried := _carried_on(draft)):
+        candidates = [carried]
+    if not candidates and (naming.in_passing or not naming.tokens):
+        candidates = _by_lines(draft)
+    if len(candidates) != 1:
+        raise draft.line.row.error(
+            "no heading says for sure which bet this table is for, and its lines do not settle "
+            f"it. Put a heading above it, or add --read-as with {listing(BETS)}."
+        )
+    section = candidates[0]
+    note = f"{draft.line.row.place}: the table was taken for {section.title} from its lines."
+    return section, note
+
+
+def _named(naming: Naming) -> list[Section]:
+    names = dict.fromkeys(token.meaning for token in naming.tokens)
+    return list({s.name: s for s in (SECTIONS.get(n, ANTE_PLAY.section) for n in names)}.values())
+
+
+def _carried_on(draft: Draft) -> Section | None:
+    """The bet of the tables before this one, if this one is like them."""
+    block = draft.block.earlier
+    for _ in range(2000):
+        if block is None:
+            break
+        if (naming := naming_of(block.headings)).tokens:
+            section = _named(naming)[0]
+            return section if naming.sure and _fits(draft, section) else None
+        block = block.earlier
+    return None
+
+
+def _by_lines(draft: Draft) -> list[Section]:
+    sections = [section for section in SECTIONS.values() if section is not ENVY]
+    possible = [section for section in sections if _lines(draft, section) <= set(section.lines)]
+    if len(possible) == 1:
+        return possible
+    if _has_jackpot(draft):
+        return [PROGRESSIVE.section]
+    return [section for section in possible if _fits(draft, section)][:1]  # the commonest bet
+
+
+def _fits(draft: Draft, section: Section) -> bool:
+    """Whether the table has this section's usual lines, and beside them only special ones."""
+    lines = _lines(draft, section)
+    if _has_jackpot(draft) or section is ENVY:
+        return section is PROGRESSIVE.section and lines <= set(section.lines)
+    return set(section.usual) <= lines <= set(section.shorthand_lines)
+
+
+def _has_jackpot(draft: Draft) -> bool:
+    return any("jackpot" in value.meaning for value in draft.pays.values())
+
+
+def _lines(draft: Draft, section: Section) -> set[str]:
+    paid = [entry for entry, value in draft.pays.items() if not is_unpaid(entry, value)]
+    names = {entry.hand.meaning for entry in paid} - set(LOSERS)
+    if "mini_royal" in section.lines:
+        return {"mini_royal" if name in ROYALS[:3] else name for name in names}
+    return names
+
+
+def is_unpaid(entry: Entry, value: Token) -> bool:
+    if value.kind in NOT_PAID or value.meaning.replace("−", "-") in ("-1", "-1 to 1"):
+        return True
+    return entry.hand.meaning in LOSERS and value.meaning in ("0", "0 to 1", "0 for 1")

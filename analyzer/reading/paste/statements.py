@@ -1,0 +1,194 @@
+"""What each row says: a heading, a hand with its values, a stated figure, or loose values."""
+
+from dataclasses import dataclass, field
+
+from analyzer.reading.paste.tokens import Kind, Line, Token
+
+PROSE = 4  # unknown words that make a row a sentence
+ROYALS = ("ace_king_queen", "royal_flush", "mini_royal", "super_royal")  # the vaguest name first
+EXPLICIT = {Kind.ODDS, Kind.MONEY, Kind.CLOCK}
+LOSERS = ("high_card", "two_pair", "other")
+
+
+@dataclass(eq=False)
+class Statement:
+    line: Line
+    tokens: list[Token]
+    values: list[Token] = field(default_factory=list)
+    prose: bool = False
+
+    def of(self, *kinds: Kind) -> list[Token]:
+        return [token for token in self.tokens if token.kind in kinds]
+
+
+class Heading(Statement):
+    """Words with no hand: bets, labels and column titles, or nothing known. A blank row too."""
+
+
+class Stated(Statement):
+    """A figure's name and its values."""
+
+
+class Loose(Statement):
+    """Values or shorthands with no hand before them."""
+
+
+class Entry(Statement):
+    """A hand, and the values that follow it."""
+
+    @property
+    def hand(self) -> Token:
+        return self.tokens[0]
+
+    @property
+    def suits(self) -> set[str]:
+        return {token.meaning for token in self.of(Kind.SUIT)}
+
+    @property
+    def key(self) -> tuple[str, frozenset[str]]:
+        """Equal for two entries of one paytable line."""
+        royal = self.hand.meaning in ROYALS
+        return self.hand.meaning, frozenset(self.suits - {"any"} if royal else ())
+
+
+def statements(line: Line) -> list[Statement]:
+    tokens = line.tokens
+    _demote(tokens)
+    prose = sum(token.kind is Kind.WORD and not token.aside for token in tokens) >= PROSE
+    paid = any(token.kind in EXPLICIT for token in tokens)
+    if not any(token.kind is Kind.BET for token in tokens) and prose and not line.gridded:
+        _as_words(tokens, Kind.SHORTHAND)  # in a sentence, 7-6-5 is more likely a hand
+    if prose and not paid and not line.gridded and tokens[0].kind is not Kind.HAND:
+        _as_words(tokens, Kind.HAND, Kind.BARE, Kind.OMIT, Kind.LOSE)
+    found = (
+        _with_hands(line) if any(t.kind is Kind.HAND for t in tokens) else _handless(line, tokens)
+    )
+    for statement in found:
+        statement.prose = prose
+    return found
+
+
+def _as_words(tokens: list[Token], *kinds: Kind) -> None:
+    for token in tokens:
+        if token.kind in kinds:
+            token.kind = Kind.WORD
+
+
+def _demote(tokens: list[Token]) -> None:
+    """Turn into plain words whatever only looks like a hand or a value."""
+    hand: Token | None = None
+    for token, after in zip(tokens, [*tokens[1:], None], strict=False):
+        joined = after is not None and after.cell == token.cell and after.start - token.end <= 1
+        if token.kind is Kind.HAND and not (token.aside and hand):
+            hand = token
+        elif token.kind is Kind.HAND and hand and not _same_hand(hand, token):
+            token.kind = Kind.WORD  # "(except a mini royal)"
+        elif token.kind is Kind.BARE and after and joined and after.kind is Kind.WORD:
+            token.kind = Kind.WORD  # "3 cards"
+        elif token.aside and token.is_value and token.kind not in EXPLICIT:
+            token.kind = Kind.WORD if hand or token.kind is not Kind.RATE else token.kind
+    if hand:
+        _as_words(tokens, Kind.SHORTHAND)
+
+
+def _same_hand(first: Token, second: Token) -> bool:
+    names = {first.meaning, second.meaning}
+    return len(names) == 1 or (names <= set(ROYALS) and "super_royal" not in names)
+
+
+def _handless(line: Line, tokens: list[Token]) -> list[Statement]:
+    if any(token.kind is Kind.SHORTHAND for token in tokens):
+        return [Loose(line, tokens)]
+    heading = Heading(line, tokens)
+    stated: list[Statement] = []
+    for token in tokens:
+        if token.kind is Kind.FIGURE:
+            stated.append(Stated(line, [token]))
+        elif token.is_value and stated and token.kind not in (Kind.MONEY, Kind.OMIT):
+            stated[-1].values.append(token)
+    if stated := [statement for statement in stated if statement.values]:
+        heading.tokens = [token for token in tokens if token.kind is not Kind.FIGURE]
+        return [heading, *stated] if heading.of(Kind.BET) else stated
+    values = [token for token in tokens if token.is_value]
+    only_dashes = all(value.kind is Kind.OMIT for value in values) and values != tokens
+    return [Loose(line, tokens, values) if values and not only_dashes else heading]
+
+
+def _with_hands(line: Line) -> list[Statement]:
+    tokens = _hands_first(line.tokens)
+    found: list[Statement] = []
+    before: list[Token] = []  # tokens that belong to no hand, so far
+    entry: Entry | None = None
+    for token, after in zip(tokens, [*tokens[1:], None], strict=True):
+        if token.kind is Kind.HAND and entry and not before and _describes(entry, token):
+            entry.tokens.append(token)
+            entry.hand.meaning = max(entry.hand.meaning, token.meaning, key=_precision)
+        elif token.kind is Kind.HAND:
+            entry = Entry(line, [token, *_suits_before(before)])
+            found += [*_lead(line, before), entry]
+            before = []
+        elif token.is_value and entry and before and _is_column_name(before):
+            # "Flush: Pair Plus 4 to 1": the same hand again, under another bet.
+            entry = Entry(line, list(entry.tokens), [token])
+            found += [Heading(line, before), entry]
+            before = []
+        elif entry is None or before or _ends_entry(entry, token, after):
+            before.append(token)
+        else:
+            (entry.values if token.is_value else entry.tokens).append(token)
+    return [*found, *(_handless(line, before) if before else [])]
+
+
+def _precision(hand: str) -> int:
+    return ROYALS.index(hand) if hand in ROYALS else 0
+
+
+def _describes(entry: Entry, hand: Token) -> bool:
+    """Whether a second name, as in "Mini royal, A-K-Q suited", is for the same hand."""
+    paid = any(value.kind is not Kind.OMIT for value in entry.values)
+    crowded = entry.hand.meaning == "straight_flush" == hand.meaning and not hand.aside
+    described = entry.hand.text[:1].isdigit() or hand.text[:1].isdigit()
+    return _same_hand(entry.hand, hand) and (hand.aside or not paid) and (described or not crowded)
+
+
+def _ends_entry(entry: Entry, token: Token, after: Token | None) -> bool:
+    if token.kind is Kind.SUIT:  # the "Spade" of a "Spade mini royal" that follows
+        return bool(entry.values) and after is not None and after.kind is Kind.HAND
+    if token.kind is Kind.BET and token.meaning == "ante":
+        return bool(entry.values) and after is not None and after.kind is not Kind.WORD
+    return token.kind in (Kind.BET, Kind.LABEL, Kind.FIGURE) and not token.aside
+
+
+def _is_column_name(tokens: list[Token]) -> bool:
+    known = {Kind.BET, Kind.LABEL, Kind.PAYS, Kind.FILLER}
+    return len(tokens) < 6 and all(token.kind in known for token in tokens)
+
+
+def _suits_before(before: list[Token]) -> list[Token]:
+    return [before.pop()] if before and before[-1].kind is Kind.SUIT else []
+
+
+def _lead(line: Line, tokens: list[Token]) -> list[Statement]:
+    """What stands before a hand in its row. A number there only numbers the row."""
+    if not any(token.kind is Kind.FIGURE for token in tokens):
+        _as_words(tokens, Kind.BARE)
+        tokens = [token for token in tokens if token.kind is not Kind.OMIT]
+    found = _handless(line, tokens) if tokens else []
+    return [s for s in found if s.values or s.of(Kind.BET, Kind.LABEL, Kind.FIGURE, Kind.HANDS)]
+
+
+def _hands_first(tokens: list[Token]) -> list[Token]:
+    """The tokens in the usual order of bet, hand, pay."""
+    core = [token for token in tokens if token.kind in EXPLICIT | {Kind.HAND, Kind.BARE}]
+    pairs = list(zip(core[::2], core[1::2], strict=False))
+    if len(core) == 2 * len(pairs) and all(
+        pay.kind in EXPLICIT and hand.kind is Kind.HAND for pay, hand in pairs
+    ):
+        place = {token: float(i) for i, token in enumerate(tokens)}
+        place |= {pay: place[hand] + 0.5 for pay, hand in pairs}
+        tokens = sorted(tokens, key=place.__getitem__)
+    bets = [token for token in tokens if token.kind is Kind.BET and token.meaning != "ante"]
+    one_hand = sum(token.kind is Kind.HAND for token in core) == 1
+    if one_hand and len(bets) == 1 and (bets[0].aside or bets[0].line.gridded):
+        return [bets[0], *(token for token in tokens if token is not bets[0])]
+    return tokens
