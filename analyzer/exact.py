@@ -36,7 +36,7 @@ def plain(value: Exact, *, grouped: bool = False) -> str:
     >>> plain(Fraction(25, 2)), plain(Fraction(7, 3)), plain(1000, grouped=True)
     ('12.5', '7/3', '1,000')
     """
-    places = next((n for n in range(25) if 10**n % value.denominator == 0), None)
+    places = next((n for n in range(19) if 10**n % value.denominator == 0), None)
     return str(value) if places is None else rounded(value, places, grouped=grouped)
 
 

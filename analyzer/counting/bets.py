@@ -15,10 +15,8 @@ from analyzer.game.bets.bet import Bet
 from analyzer.game.lookup import HANDS
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
-from analyzer.game.rules import LOSE, TIE, WIN
+from analyzer.game.rules import VERDICTS, WIN
 from analyzer.game.settlement import Result, ante_nets, side_net
-
-VERDICTS = {WIN: "win", TIE: "tie", LOSE: "lose"}
 
 
 class Outcome(NamedTuple):

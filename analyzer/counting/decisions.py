@@ -34,13 +34,13 @@ def play_round(game: Game) -> Play:
 
 def play_ante(game: Game) -> list[Play]:
     """The play that is best for the Ante alone, for each line of the player's hand."""
-    pays, stake = game.pays(ANTE_PLAY), game.stakes.get(ANTE_PLAY.stake, Fraction(1))
-    plays = []
-    for line in enumerator_for(game.rules).tallies:
-        pay = ANTE_PLAY.section.pay(pays, line)
-        bonus = pay.net(stake, game.jackpot, staked=False) / stake if pay else Fraction(0)
-        plays.append(_play_line(game.rules, game.threshold, line, bonus))
-    return plays
+    pays, rules = game.pays(ANTE_PLAY), game.rules
+    return [
+        _play_line(
+            rules, game.threshold, line, game.odds(ANTE_PLAY, ANTE_PLAY.section.pay(pays, line))
+        )
+        for line in enumerator_for(rules).tallies
+    ]
 
 
 def ante_alone(game: Game) -> Game:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from analyzer.counting.classes import HandClass, classes_of
+from analyzer.counting.classes import HandClass, Renaming, classes_of
 from analyzer.game.bets import BETS
 from analyzer.game.bets.bet import DEALS, Bet
 from analyzer.game.cards import Hand, Shape, shape_of
-from analyzer.game.lookup import EVERY_HAND, HANDS, HandSet, lookup_for
+from analyzer.game.lookup import EVERY_HAND, HandSet, lookup_for
 from analyzer.game.ranking import Ranking, Strength
 from analyzer.game.rules import LOSE, TIE, WIN, Rules, Showdown
 from analyzer.game.settlement import Result
@@ -56,6 +56,16 @@ class Enumerator:
                 counts = self._count(self._by_bets(cells, hands.hand), hands.hand)
                 tallies.setdefault(line, []).append(Tally(hands, strength, counts))
         return tallies
+
+    @cached_property
+    def by_hand(self) -> dict[Hand, tuple[Tally, Renaming]]:
+        """Each hand's tally, and the renaming of suits that turns the counted hand into it."""
+        return {
+            self.lookup.hands[place]: (tally, renaming)
+            for tallies in self.tallies.values()
+            for tally in tallies
+            for place, renaming in tally.hands.members()
+        }
 
     def cells(self, hand: Hand) -> Cells:
         """All hands, the impossible ones too, by the result that they give against `hand`."""
@@ -124,8 +134,3 @@ def line_counts(ranking: Ranking, bet_name: str) -> Counter[str]:
             for line, dealers in bet.both_hands.split(lookup, hand).items():
                 counts[line] += len(orbit) * (dealers & remainder).bit_count()
     return Counter({line: n * bet.combinations // DEALS for line, n in counts.items()})
-
-
-def cases(bet: Bet) -> int:
-    """The sum of a bet's `line_counts`."""
-    return bet.combinations if bet.both_hands else HANDS

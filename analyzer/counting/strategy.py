@@ -53,12 +53,17 @@ class Strategy:
         return bool(self._played[self._view_of[seen]] >> self._lookup.index[hand] & 1)
 
     @cached_property
-    def chart(self) -> Chart | None:
-        return None if self.rules.sees else self._chart(_BLIND)
+    def charts(self) -> dict[View, Chart]:
+        """A chart for each view. A player who sees nothing has one view, of all the cards."""
+        return {view: self._chart(view) for view in self._played}
 
-    @cached_property
+    @property
+    def chart(self) -> Chart | None:
+        return self.charts.get(_BLIND)
+
+    @property
     def by_seen(self) -> dict[str, Chart]:
-        return {view.name: self._chart(view) for view in self.rules.sees}
+        return {view.name: self.charts[view] for view in self.rules.sees}
 
     @property
     def threshold(self) -> Shape | None:

@@ -81,6 +81,10 @@ class Lookup:
     def up_to(self, strength: Strength) -> HandSet:
         return (1 << self.starts[bisect_right(self.strengths, strength)]) - 1
 
+    def of_shape(self, shape: Shape) -> HandSet:
+        strength = self.ranking.strength(shape)
+        return self.up_to(strength) ^ self.below(strength)
+
     def completing(self, held: Cards, cards: Cards, needed: int) -> HandSet:
         """The hands that, together with `held`, have at least `needed` of `cards`."""
         missing = needed - (held & cards).bit_count()
@@ -108,10 +112,9 @@ class Lookup:
         lines: dict[str, HandSet] = {}
         for place, category in enumerate(self.ranking.categories):
             lines[category] = self.below((place + 1,)) ^ self.below((place,))
-        royal = self.ranking.strength(MINI_ROYAL)
-        first = self.below(royal).bit_length()
-        for suit, hand in enumerate(self.members(self.up_to(royal) ^ self.below(royal))):
-            only, line = 1 << (first + suit), self.ranking.line(hand)
+        royals = self.of_shape(MINI_ROYAL)
+        for hand in self.members(royals):
+            only, line = royals & self.holding[hand[0]], self.ranking.line(hand)
             lines[self.ranking.category(MINI_ROYAL)] ^= only
             lines[line] = lines.get(line, 0) | only
         return lines

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.errors import InputError, listing
-from analyzer.game.bets import BETS, ENVY, PROGRESSIVE
+from analyzer.game.bets import ANTE_PLAY, BETS, ENVY, PROGRESSIVE
 from analyzer.game.bets.bet import Bet
 from analyzer.game.cards import Shape
-from analyzer.game.paytable import Paytable
+from analyzer.game.paytable import Pay, Paytable
 from analyzer.game.rules import Rules
 
 
@@ -49,6 +49,12 @@ class Game(NamedTuple):
                 f"file, or --pays {bet.section.name}:PAYS."
             )
         return self.paytables[bet.section.name]
+
+    def odds(self, bet: Bet, pay: Pay | None) -> Fraction:
+        """What a pay nets for each unit of the bet's stake. No pay is a loss, or no bonus."""
+        staked = bet is not ANTE_PLAY
+        stake = self.stakes.get(bet.stake, Fraction(1))
+        return pay.net(stake, self.jackpot, staked=staked) / stake if pay else Fraction(-staked)
 
     def with_pays(self, section: str, pays: Paytable) -> "Game":
         return self._replace(paytables={**self.paytables, section: pays})

@@ -65,6 +65,15 @@ class Section(NamedTuple):
     def in_order(self, pays: Paytable) -> dict[str, Pay]:
         return {line: pays[line] for line in self.lines if line in pays}
 
+    def best_first(self, categories: tuple[str, ...]) -> list[str]:
+        """The lines from the best hand down, under a ranking with these categories."""
+        if "pair" not in self.lines:
+            return list(self.lines)
+        return sorted(self.lines, key=lambda line: -categories.index(self._category(line)))
+
+    def _category(self, line: str) -> str:
+        return self._category(self.falls_to[line]) if line in self.falls_to else line
+
     def essence(self, pays: Paytable) -> tuple[tuple[Fraction, str] | None, ...]:
         """What every hand is paid: equal for two tables that differ only in spelling."""
         paid = (self.pay(pays, line) for line in self.lines)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from analyzer.game.cards import QUEEN, Cards, Shape
+from analyzer.game.cards import QUEEN, Card, Cards, Shape
 from analyzer.game.ranking import Ranking, ranking_for
 
 # The rules that are a choice of words. The default comes first.
@@ -15,6 +15,7 @@ CHOICES = {
     "ranking": ("poker", "brag"),
 }
 WIN, TIE, LOSE = 1, 0, -1
+VERDICTS = {WIN: "win", TIE: "tie", LOSE: "lose"}
 
 
 class View(NamedTuple):
@@ -43,6 +44,10 @@ class Rules(NamedTuple):
     @property
     def order(self) -> Ranking:
         return ranking_for(self.ranking, self.ace_low)
+
+    def view_of(self, card: Card) -> View | None:
+        """What the player knows, if this is the dealer's first card."""
+        return next((view for view in self.sees if view.cards >> card & 1), None)
 
     def ante_and_play(self, showdown: Showdown) -> tuple[int, int]:
         """What a played hand nets on the Ante and on the Play, in Antes."""

@@ -77,7 +77,7 @@ def nets(game: Game, result: Result, played: bool) -> dict[str, Exact]:
         else:
             parts[bet.name] = side_net(game, bet, result.line_for(bet), stake)
     if game.max_payout is not None:
-        parts[CAP] = min(game.max_payout - winnings(parts), 0)
+        parts[CAP] = min(game.max_payout - winnings(parts), Fraction(0))
     return parts
 
 

@@ -8,8 +8,6 @@ from analyzer.game.model import Game
 from analyzer.reading.files import decode, read_bytes
 from analyzer.reading.gamefile import parse_game
 
-# ruff: noqa: PTH  (pathlib is slow to import)
-
 
 @cache
 def _files() -> dict[str, str]:

@@ -19,6 +19,7 @@ class Changes(TypedDict, total=False):
     pays: Iterable[str]  # shorthands, each replacing or adding one table
     settings: Settings
     stakes: Settings
+    claims: Settings
     threshold: str | None
     pick: Pick
     read_as: str | None
@@ -62,6 +63,8 @@ def _settings(changes: Changes) -> list[tuple[str, object]]:
     settings = _pairs(changes.get("settings", ()), "--set rules.ties=player")
     stakes = _pairs(changes.get("stakes", ()), "--stake ante=10")
     settings += [(f"stakes.{bet}", stake) for bet, stake in stakes]
+    claims = _pairs(changes.get("claims", ()), "--claim pair_plus.house_edge=2.32%")
+    settings += [(f"claims.{figure}", stated) for figure, stated in claims]
     if (threshold := changes.get("threshold")) is not None:
         settings.append(("strategy.threshold", threshold))
     return settings

@@ -25,7 +25,7 @@ def opened(path: str) -> Iterator[BinaryIO]:
         if path == STDIN:
             yield sys.stdin.buffer
         else:
-            with open(path, "rb") as file:  # noqa: PTH123  (pathlib is slow to import)
+            with open(path, "rb") as file:
                 yield file
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}. Check the path.") from None

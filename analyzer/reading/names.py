@@ -1,9 +1,10 @@
 """The names of keys, bets, sections and figures, however they were typed."""
 
-from analyzer.errors import InputError, quote, unknown
+from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import BETS, SECTIONS
 from analyzer.game.bets.bet import Bet
 from analyzer.game.figures import OF_BET, OF_LINE, OF_ROUND, ROUND, FigureName, countable_lines
+from analyzer.game.model import Game
 from analyzer.game.paytable import Section
 
 
@@ -65,3 +66,13 @@ def assignment(text: str, example: str) -> tuple[str, str]:
     value = value.strip()
     quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
     return key.strip(), value[1:-1] if quoted else value
+
+
+def bet_of_game(game: Game, name: str | None) -> Bet:
+    """The bet that `--bet` names, which a game with one bet need not."""
+    if name is None and len(game.bets) > 1:
+        names = listing([bet.name for bet in game.bets])
+        raise InputError(f"{game.name} has several bets. Add --bet with {names}.")
+    bet = game.bets[0] if name is None else bet_named(name)
+    game.pays(bet)  # which says that the bet is not offered
+    return bet

@@ -30,8 +30,8 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         return value if isinstance(value, Numeral) else value.strip()
     if isinstance(value, bool | list | dict | tuple) or value is None:
-        kind = {dict: "a section", list: "a list", tuple: "a list"}.get(type(value), value)
-        raise InputError(f"expected a number or a word, not {str(kind).lower()}.")
+        kind = "a section" if isinstance(value, dict) else quote(value).lower()
+        raise InputError(f"expected a number or a word, not {kind}.")
     if isinstance(value, int) and value.bit_length() > 200:
         raise InputError(f"the number is too large. The limit is {LARGEST:,}.")
     return Numeral(value)
@@ -69,7 +69,7 @@ def _parse(text: str, decimal: str | None) -> tuple[Fraction, int | None]:
 
 def _parse_decimal(text: str, decimal: str | None) -> tuple[Fraction, int]:
     digits, _, power = text.removeprefix("+").replace("_", "").lower().partition("e")
-    forms = _FORMS
+    forms: tuple[str, ...] = _FORMS
     if either := re.fullmatch(_EITHER_WAY, digits):
         mark = either[1]
         in_doubt = decimal is None or (decimal == TYPED and digits.endswith("000"))

@@ -16,14 +16,12 @@ from analyzer.reading.gamefile import parse_game, syntax_of
 from analyzer.reading.names import SECTION_NAMES, key_of
 from analyzer.reading.pays import looks_like_shorthand, parse_shorthand
 
-# ruff: noqa: PTH  (pathlib is slow to import)
-
 Source = str | os.PathLike[str]
 
 
 def load(source: Source = "standard", **changes: Unpack[Changes]) -> Game:
     """The game that `source` stands for, with any changes made."""
-    return draft(read(source, bet=changes.get("read_as")), source, changes).checked()
+    return draft(read(source, read_as=changes.get("read_as")), source, changes).checked()
 
 
 def draft(reading: Reading, source: Source, changes: Changes) -> Game:
@@ -33,6 +31,13 @@ def draft(reading: Reading, source: Source, changes: Changes) -> Game:
     return changed(game, changes, published=reading.published)
 
 
+def revised(reading: Reading, source: Source, changes: Changes) -> Reading:
+    """The reading as it would be saved: the same, unless there are changes to make."""
+    if not any(value for key, value in changes.items() if key != "read_as"):
+        return reading
+    return Reading.of(draft(reading, source, changes))
+
+
 def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
     """The games of several sources; alternative tables for one bet become a game each.
 
@@ -40,7 +45,7 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
     """
     found = []
     for source in sources:
-        reading = read(source, bet=changes.get("read_as"))
+        reading = read(source, read_as=changes.get("read_as"))
         with at(place_of(source)):
             found += [(game, reading.published) for game in reading.games(changes.get("pick", ()))]
     offered = {section for game, _ in found for section in game.paytables}
@@ -50,9 +55,9 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
     ]
 
 
-def read(source: Source, *, bet: str | None = None) -> Reading:
-    """The tables in `source`, with notes. `bet` names the bet of pasted tables with no heading."""
-    path = os.fspath(source)
+def read(source: Source, *, read_as: str | None = None) -> Reading:
+    """The tables in `source`, with notes. `read_as` is the bet of tables with no heading."""
+    path, bet = os.fspath(source), read_as
     if isinstance(source, str):
         if (name := key_of(source[:100]).replace("_", "-")) in catalog_names():
             return Reading.of(catalog_game(name), published=True)

@@ -72,8 +72,7 @@ def _with_pays_from_below(statements: list[Statement]) -> list[Statement]:
     kept: list[Statement] = []
     waiting: Entry | None = None
     blanks: list[Statement] = []
-    for statement, after in pairwise([*statements, None]):
-        assert statement is not None
+    for statement in statements:
         if isinstance(statement, Loose) and waiting and _only_values(statement):
             waiting.values += statement.values
             blanks = []

@@ -16,6 +16,8 @@ from analyzer.reading.paste.headings import (
 from analyzer.reading.paste.statements import LOSERS, Entry, Statement
 from analyzer.reading.paste.tokens import Kind, Line, Token
 
+Figure = tuple[Token, Entry | None, Token]  # its name, the hand that it is about, its value
+
 
 @dataclass(eq=False)
 class Draft:
@@ -27,16 +29,14 @@ class Draft:
     label: str = ""
     pays: Column = field(default_factory=dict)
     shorthand: Token | None = None
-    figures: list[tuple[Token, Entry | None, Token]] = field(
-        default_factory=list
-    )  # name, hand, value
+    figures: list[Figure] = field(default_factory=list)
 
 
 def drafts_of(block: Block) -> list[Draft]:
     if block.entries:
         pieces = [block] if len(lanes(block)) > 1 else split_at_repeats(block)
         return [draft for piece in pieces for draft in _with_figures(piece, _down(piece))]
-    drafts = []
+    drafts: list[Draft] = []
     for row in block.rows:
         drafts += _shorthands(block, row) if row.of(Kind.SHORTHAND) else [_across(block, row)]
     for stated in block.stated if block.across else ():
@@ -66,7 +66,7 @@ def _down(whole: Block) -> list[Draft]:
                 title = title._replace(label=tags[0].text, tokens=(*title.tokens, *tags))
             for token in title.tokens:
                 token.used = True
-            figures = [
+            figures: list[Figure] = [
                 (other.figure, entry, value)
                 for values, other in zip(found, titles, strict=True)
                 for entry, value in values.items()

@@ -37,8 +37,8 @@ class Interpreter:
         for name, entry, value in draft.figures:
             claims |= self.claims(section, name, entry, value, claims)
         title = draft.label if section.title in draft.label else f"{section.title} {draft.label}"
-        name = title if draft.label else f"{section.title} {section.shorthand(pays)}"
-        return Table(name, section.name, pays, claims)
+        title = title if draft.label else f"{section.title} {section.shorthand(pays)}"
+        return Table(title, section.name, pays, claims)
 
     def _shorthand(self, draft: Draft, token: Token) -> tuple[Section, Paytable]:
         names = {bet.meaning for bet in draft.naming.tokens if not draft.naming.in_passing}

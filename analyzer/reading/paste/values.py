@@ -55,10 +55,9 @@ class Conventions:
 
     def _spelling(self, token: Token) -> str:
         text = token.meaning
-        if token.kind is Kind.CLOCK and self.clocks_are_whole:
-            if clock := re.fullmatch(r"0*(\d+):0([1-9])(?::00)?", text):
-                token.remark = "times such as 40:01:00 were read as odds such as 40 to 1"
-                return f"{clock[1]} to {clock[2]}"
+        if self.clocks_are_whole and (clock := re.fullmatch(r"0*(\d+):0([1-9])(?::00)?", text)):
+            token.remark = "times such as 40:01:00 were read as odds such as 40 to 1"
+            return f"{clock[1]} to {clock[2]}"
         if token.kind in (Kind.CLOCK, Kind.DATE):
             kind = "date" if token.kind is Kind.DATE else "time"
             raise InputError(

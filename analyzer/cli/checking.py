@@ -1,0 +1,93 @@
+"""Commands that check a paytable as it was found."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import analyzer
+from analyzer.cli.options import GAME_HELP, GamesArgument, Many, Pace, option
+from analyzer.cli.terminal import Output, tell
+from analyzer.reading.changes import Changes
+
+
+def read(
+    source: Annotated[str, typer.Argument(metavar="FILE", help=GAME_HELP)],
+    save: Annotated[str | None, option("FILE", "Save it as a game file.")] = None,
+    *,
+    output: Output,
+    changes: Changes,
+) -> None:
+    """Show what is understood of a paste, a page or a spreadsheet.
+
+    \b
+    Examples:
+      threecard read rack-card.txt
+      threecard read tables.xlsx --pick 2 --save house.toml
+    """
+    from analyzer.reading.source import draft, revised
+    from analyzer.writing.pages.tables import reading_page
+
+    found = analyzer.read(source, read_as=changes["read_as"])
+    if save:
+        analyzer.save(draft(found, source, changes), save)
+        tell([save], "saved")
+    page = reading_page(revised(found, source, changes))
+    # The notes are part of the page; they are repeated only where the page goes elsewhere.
+    output.show(
+        page._replace(notes=()) if output.format == "text" and sys.stdout.isatty() else page
+    )
+
+
+def validate(
+    games: GamesArgument,
+    claim: Annotated[Many, option("FIGURE=VALUE", "A stated figure to check.")] = None,
+    min_edge: Annotated[str | None, option("RATE", "The least house edge allowed.")] = None,
+    max_edge: Annotated[str | None, option("RATE", "The most house edge allowed.")] = None,
+    approved: Annotated[Many, option("GAME", "The tables that are allowed.")] = None,
+    minimum: Annotated[Many, option("GAME", "The least that each line may pay.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")] = False,
+    *,
+    output: Output,
+    changes: Changes,
+) -> None:
+    """Check stated figures and your limits; exit 1 on an error.
+
+    \b
+    Examples:
+      threecard validate 40-30-6-3-1 --claim pair_plus.house_edge=2.32%
+      threecard validate rack-card.txt --max-edge 8% --approved approved.csv
+    """
+    from analyzer.writing.pages.checks import validation_page
+
+    changes["claims"] = claim or ()
+    allowed, least = (
+        [analyzer.read(source) for source in sources or ()] for sources in (approved, minimum)
+    )
+    tell(note for reading in (*allowed, *least) for note in reading.notes)
+    validation = analyzer.validate(
+        analyzer.load_all(*games, **changes),
+        min_edge=min_edge,
+        max_edge=max_edge,
+        approved=[game for reading in allowed for game in reading.games()],
+        minimum=[game for reading in least for game in reading.games()],
+        strict=strict,
+    )
+    output.show(validation_page(validation), ok=validation.ok)
+
+
+def compare(
+    games: GamesArgument, rounds_per_hour: Pace = None, *, output: Output, changes: Changes
+) -> None:
+    """Set games or tables side by side.
+
+    \b
+    Examples:
+      threecard compare 40-30-6-4-1 40-30-6-3-1
+      threecard compare standard evolution --stake pair_plus=5 --rounds-per-hour 50
+    """
+    from analyzer.writing.pages.tables import comparison_page
+
+    output.show(
+        comparison_page(analyzer.compare(analyzer.load_all(*games, **changes), rounds_per_hour))
+    )

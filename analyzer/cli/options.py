@@ -1,0 +1,97 @@
+"""The options that commands share, and the decorator that gives them to a command."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from analyzer.cli.terminal import Output, tell
+from analyzer.errors import InputError
+from analyzer.reading.changes import Changes
+from analyzer.writing.formats import FORMATS, checked_places, format_named
+
+GAME_HELP = "A catalog name, a shorthand such as 40-30-6-4-1, a file, or - for standard input."
+
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
+GamesArgument = Annotated[list[str], typer.Argument(metavar="GAME...", help=GAME_HELP)]
+
+
+def option(metavar: str, help: str, *names: str, panel: str | None = None) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel)
+
+
+def _of_game(metavar: str, help: str, *names: str) -> Any:
+    return option(metavar, help, *names, panel="Change the game")
+
+
+Many = list[str] | None
+Bet = Annotated[str | None, option("BET", "The bet, if the game has several.", "--bet")]
+Places = Annotated[str | None, option("N", "Decimals shown; 4 for percentages.")]
+Pace = Annotated[str | None, option("N", "Also show the theoretical loss per hour.")]
+
+
+def _changes(
+    pays: Annotated[Many, _of_game("TABLE", "Replace or add a table: prime:4-3.", "--pays")] = None,
+    ante_bonus: Annotated[str | None, _of_game("5-4-1", "Short for --pays ante_bonus:")] = None,
+    pair_plus: Annotated[str | None, _of_game("PAYS", "Short for --pays pair_plus:")] = None,
+    six_card_bonus: Annotated[
+        str | None, _of_game("PAYS", "Short for --pays six_card_bonus:")
+    ] = None,
+    settings: Annotated[
+        Many, _of_game("KEY=VALUE", "Set a key: rules.ties=player.", "--set")
+    ] = None,
+    stake: Annotated[Many, _of_game("BET=MONEY", "Stake a bet: ante=10.")] = None,
+    threshold: Annotated[
+        str | None, _of_game("HAND", "Play this hand or better, not best play.")
+    ] = None,
+    pick: Annotated[Many, _of_game("N", "Choose among a source's alternative tables.")] = None,
+    read_as: Annotated[str | None, _of_game("BET", "The bet of a table with no heading.")] = None,
+) -> Changes:
+    tables = {"ante_bonus": ante_bonus, "pair_plus": pair_plus, "six_card_bonus": six_card_bonus}
+    return Changes(
+        pays=[
+            *(pays or ()),
+            *(f"{name}:{text}" for name, text in tables.items() if text is not None),
+        ],
+        settings=settings or (),
+        stakes=stake or (),
+        threshold=threshold,
+        pick=pick or (),
+        read_as=read_as,
+    )
+
+
+def _output(
+    format: Annotated[str, option("FORMAT", f"One of {', '.join(FORMATS)}.", "--format")] = "text",
+    places: Places = None,
+) -> Output:
+    return Output(format_named(format), checked_places(places))
+
+
+_BUNDLES: dict[object, Callable[..., object]] = {Changes: _changes, Output: _output}
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Spread each `Changes` or `Output` parameter into its options, and exit 2 on bad input."""
+    own = inspect.signature(function).parameters.values()
+    bundles = {p.name: _BUNDLES[p.annotation] for p in own if p.annotation in (Changes, Output)}
+    spread = {name: inspect.signature(make).parameters for name, make in bundles.items()}
+
+    @wraps(function)
+    def run(**values: Any) -> None:
+        try:
+            for name, make in bundles.items():
+                values[name] = make(**{key: values.pop(key) for key in spread[name]})
+            function(**values)
+        except InputError as error:
+            tell([str(error)], "error")
+            raise typer.Exit(2) from None
+
+    parameters = [p for p in own if p.name not in bundles]
+    parameters += [p for bundle in spread.values() for p in bundle.values()]
+    signature = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in parameters])
+    vars(run)["__signature__"] = signature
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run

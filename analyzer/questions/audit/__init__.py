@@ -1,0 +1,155 @@
+"""Whether a running game paid what its paytable says."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from analyzer.errors import InputError, at, unknown
+from analyzer.game.cards import Hand
+from analyzer.game.model import Game
+from analyzer.questions import Progress, silent
+from analyzer.questions.audit.causes import Cause, Diagnosis
+from analyzer.questions.audit.choices import Choices
+from analyzer.questions.audit.frequencies import Frequency, frequencies
+from analyzer.questions.audit.returns import BetReturn, Returns
+from analyzer.questions.audit.settler import Settler
+from analyzer.reading.files import opened
+from analyzer.reading.log import BadRow, Log, LoggedRound
+from analyzer.reading.log.columns import parse_renames
+from analyzer.reading.numbers import parse_whole
+from analyzer.reading.source import Source, place_of
+
+
+class Mispay(NamedTuple):
+    round: LoggedRound
+    expected: Fraction  # net or returned, as the log has it
+
+    @property
+    def line(self) -> int:
+        return self.round.line
+
+    @property
+    def logged(self) -> Fraction:
+        return self.round.amount
+
+
+@dataclass
+class Audit:
+    """The lists hold the first few of their kind; the counts hold all."""
+
+    game: Game
+    notes: list[str]
+    rounds: int = 0  # that could be settled
+    mispaid_count: int = 0
+    impossible_count: int = 0
+    unreadable_count: int = 0
+    mispaid: list[Mispay] = field(default_factory=list)
+    impossible: list[BadRow] = field(default_factory=list)
+    unreadable: list[BadRow] = field(default_factory=list)
+    owed_to_players: Fraction = Fraction(0)
+    owed_to_house: Fraction = Fraction(0)
+    causes: list[Cause] = field(default_factory=list)
+    returns: list[BetReturn] = field(default_factory=list)
+    capped: Fraction = Fraction(0)  # what the cap rightly took off
+    decisions: int = 0
+    mistakes: int = 0
+    decision_cost: Fraction = Fraction(0)  # expected, against best play
+    frequencies: list[Frequency] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return not (self.mispaid_count or self.impossible_count or self.unreadable_count)
+
+
+def audit(
+    log: Source,
+    game: Game,
+    *,
+    columns: Mapping[str, str] | Iterable[str] = (),
+    decimal: str | None = None,
+    limit: int = 1000,
+    progress: Progress = silent,
+) -> Audit:
+    """Settle every round of a log again. `limit` caps the rounds that are listed."""
+    if decimal not in (None, ".", ","):
+        raise unknown("--decimal", decimal, ['"."', '","'])
+    with at("--limit"):
+        parse_whole(limit, 0, 10**7)
+    renamed, game = parse_renames(columns), game.checked()
+    with at(place_of(log)), opened(os.fspath(log)) as stream:
+        rows = Log(stream, game, renamed, decimal)
+        auditor = _Auditor(game, rows.notes, limit)
+        size = os.fstat(stream.fileno()).st_size if stream.seekable() and log != "-" else 0
+        for count, row in enumerate(rows):
+            if isinstance(row, BadRow):
+                auditor.reject(row)
+            else:
+                auditor.check(row)
+            if not count % 4096:
+                progress(stream.tell() / size if size else 0)
+        report = auditor.finish()
+        if report.ok and not report.rounds:
+            raise InputError("the log has no rounds. Check that the export is complete.")
+    return report
+
+
+class _Auditor:
+    def __init__(self, game: Game, notes: list[str], limit: int) -> None:
+        self._report, self._limit = Audit(game, notes), limit
+        self._settler = Settler(game)
+        self._diagnosis = Diagnosis(game, self._settler)
+        self._returns, self._choices = Returns(game), Choices(game)
+        self._players: Counter[Hand] = Counter()
+        self._dealers: Counter[Hand] = Counter()
+
+    def reject(self, row: BadRow) -> None:
+        report = self._report
+        report.impossible_count += row.impossible
+        report.unreadable_count += not row.impossible
+        rows = report.impossible if row.impossible else report.unreadable
+        if len(rows) < self._limit:
+            rows.append(row)
+
+    def check(self, logged: LoggedRound) -> None:
+        _, player, dealer, _, played, wager, amount, measure = logged
+        result = self._settler.result(logged)
+        expected = self._settler.amount(result, played, wager, measure)
+        if expected == amount:
+            self._diagnosis.paid_rightly(logged, (result, played))
+        else:
+            self._mispaid(Mispay(logged, expected))
+        self._returns.add(result, played, wager)
+        self._choices.add(logged)
+        self._players[player] += 1
+        if dealer:
+            self._dealers[dealer] += 1
+
+    def _mispaid(self, mispay: Mispay) -> None:
+        report, short = self._report, mispay.expected - mispay.logged
+        report.mispaid_count += 1
+        if short > 0:
+            report.owed_to_players += short
+        else:
+            report.owed_to_house -= short
+        if len(report.mispaid) < self._limit:
+            report.mispaid.append(mispay)
+        self._diagnosis.mispaid(mispay.round)
+
+    def finish(self) -> Audit:
+        report, choices = self._report, self._choices
+        report.rounds = self._players.total()
+        report.causes = self._diagnosis.causes()
+        report.returns, report.capped = self._returns.by_bet(), self._returns.capped
+        for row in report.returns:
+            row.expected -= choices.forfeited.get(row.bet.name, 0)
+        report.decisions, report.mistakes = choices.decisions, choices.mistakes
+        report.decision_cost = choices.cost
+        dealt = {"player": self._players}
+        # Dealer hands that are shown only after a play are not a fair sample of the deck.
+        if self._dealers.total() == report.rounds:
+            dealt["dealer"] = self._dealers
+        report.frequencies = frequencies(report.game, dealt)
+        return report

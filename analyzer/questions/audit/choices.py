@@ -1,0 +1,68 @@
+"""What the players' decisions cost against best play."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import lru_cache
+
+from analyzer.counting.enumerator import enumerator_for
+from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.bets.bet import Bet
+from analyzer.game.cards import Hand
+from analyzer.game.model import Game
+from analyzer.game.rules import View
+from analyzer.game.settlement import Result, side_net
+from analyzer.questions.advice import in_view, worth
+from analyzer.reading.log import LoggedRound, Wager
+
+Forfeits = tuple[tuple[str, Fraction], ...]  # each bet that a fold lost, and what it was worth
+
+
+class Choices:
+    def __init__(self, game: Game) -> None:
+        self.decisions = self.mistakes = 0
+        self.cost = Fraction(0)
+        self.forfeited: dict[str, Fraction] = dict.fromkeys(game.rules.fold_forfeits, Fraction(0))
+        self._rules = game.rules
+        tied = game.max_payout is not None or bool(game.rules.fold_forfeits)
+        self._enumerator = enumerator_for(game.rules, game.bets if tied else ())
+        # Unless money ties the bets together, one Ante's choice is that of any other.
+        scales = ANTE_PLAY in game.bets and not tied and not game.needs_stake(ANTE_PLAY)
+        self._unit = Wager(game, {ANTE_PLAY.stake: Fraction(1)}) if scales else None
+        self._alone = not tied
+        self._views = [game.rules.view_of(card) for card in range(52)]
+        self._judged = lru_cache(maxsize=100_000)(self._judge)
+
+    def add(self, logged: LoggedRound) -> None:
+        if not logged.wager.ante or (self._rules.sees and logged.seen is None):
+            return
+        tally, renaming = self._enumerator.by_hand[logged.player]
+        view = None
+        if self._rules.sees and logged.seen is not None:
+            view = self._views[logged.seen & ~3 | renaming.index(logged.seen & 3)]
+        wager = self._unit or logged.wager
+        regret, forfeits = self._judged(tally.hands.hand, view, logged.played, wager)
+        self.decisions += 1
+        if regret:
+            self.mistakes += 1
+            self.cost += regret * logged.wager.ante if self._unit else regret
+        for bet, value in forfeits:
+            self.forfeited[bet] += value
+
+    def _judge(
+        self, hand: Hand, view: View | None, played: bool, wager: Wager
+    ) -> tuple[Fraction | None, Forfeits]:
+        game = wager.game
+        if self._alone:
+            game = game._replace(stakes={ANTE_PLAY.stake: game.stakes[ANTE_PLAY.stake]})
+        deals = in_view(self._enumerator.by_hand[hand][0].counts, view)
+        play, fold = worth(game, deals)
+        lost = [bet for bet in game.staked if not played and bet.name in self._rules.fold_forfeits]
+        forfeits = tuple((bet.name, _value(game, bet, deals)) for bet in lost)
+        return max(play, fold) - (play if played else fold) or None, forfeits
+
+
+def _value(game: Game, bet: Bet, deals: Counter[Result]) -> Fraction:
+    """What a side bet is expected to hand back, stake included."""
+    stake = game.stakes[bet.stake]
+    nets = sum(n * side_net(game, bet, result.line_for(bet), stake) for result, n in deals.items())
+    return stake + Fraction(nets, deals.total())

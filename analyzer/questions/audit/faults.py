@@ -1,0 +1,137 @@
+"""The single changes to a game that might explain its mispaid rounds."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from analyzer.exact import plain
+from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.bets.bet import Bet
+from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, TWO, Shape
+from analyzer.game.model import Game
+from analyzer.game.paytable import Pay, Paytable, label
+from analyzer.game.ranking import Ranking
+from analyzer.game.rules import CHOICES
+from analyzer.game.settlement import CAP, Result, nets, winnings
+from analyzer.reading.log import LoggedRound
+
+RULES_IN_WORDS = {
+    ("ties", "push"): "ties pushing",
+    ("ties", "player"): "ties going to the player",
+    ("ties", "dealer"): "ties going to the dealer",
+    ("unqualified_ante", "win"): "the Ante winning against an unqualified dealer",
+    ("unqualified_ante", "push"): "the Ante pushing against an unqualified dealer",
+    (
+        "unqualified_ante",
+        "higher",
+    ): "the Ante needing the higher hand against an unqualified dealer",
+    ("unqualified_play", "push"): "the Play pushing against an unqualified dealer",
+    ("unqualified_play", "win"): "the Play winning against an unqualified dealer",
+    ("ante_bonus_on", "any"): "the Ante Bonus being paid win or lose",
+    ("ante_bonus_on", "win"): "the Ante Bonus being paid only on a win",
+    ("ace_low", "lowest"): "A-2-3 ranking as the lowest straight",
+    ("ace_low", "second"): "A-2-3 ranking as the second highest straight",
+    ("ace_low", "highest"): "A-2-3 ranking as the highest straight",
+    ("ace_low", "none"): "A-2-3 not counting as a straight",
+}
+QUALIFIERS = [
+    Shape(ranks) for ranks in ((), (JACK,), (QUEEN,), (QUEEN, SIX, FOUR), (KING,), (ACE,))
+]
+
+
+class Fault(NamedTuple):
+    words: str  # to follow "these rounds fit"
+    change: Callable[[Game], Game] = lambda game: game
+    ranking: Ranking | None = None
+
+
+def _rule(words: str, **rules: Any) -> Fault:
+    return Fault(words, lambda game: game._replace(rules=game.rules._replace(**rules)))
+
+
+def _table(words: str, bet: Bet, pays: Paytable) -> Fault:
+    return Fault(words, lambda game: game.with_pays(bet.section.name, pays))
+
+
+def _cap(cap: Fraction | None) -> Fault:
+    words = "no cap being applied" if cap is None else f"a cap of {plain(cap, grouped=True)}"
+    return Fault(words, lambda game: game._replace(max_payout=cap))
+
+
+def usual_faults(game: Game) -> Iterator[Fault]:
+    """Those that can be named before any round is seen."""
+    for key, values in CHOICES.items():
+        for value in values:
+            if value != getattr(game.rules, key):
+                yield _rule(
+                    RULES_IN_WORDS.get((key, value), f'rules.{key} = "{value}"'), **{key: value}
+                )
+    for floor in QUALIFIERS:
+        words = (
+            f"the dealer needing {floor} to qualify"
+            if floor.ranks
+            else "the dealer always qualifying"
+        )
+        yield _rule(words, qualifier=floor)
+    yield from _ranking_faults(game.rules.order)
+    for bet in game.bets:
+        yield from _bet_faults(game, bet)
+    yield _cap(None)
+
+
+def _ranking_faults(ranking: Ranking) -> Iterator[Fault]:
+    for ranks in ranking.straights:
+        others = tuple(straight for straight in ranking.straights if straight != ranks)
+        yield Fault(
+            f"{Shape(ranks)} not counting as a straight", ranking=ranking._replace(straights=others)
+        )
+    corner = (ACE, KING, TWO)
+    for end, straights in (
+        ("low", (corner, *ranking.straights)),
+        ("high", (*ranking.straights, corner)),
+    ):
+        yield Fault(
+            f"K-A-2 counting as a {end} straight", ranking=ranking._replace(straights=straights)
+        )
+    for weaker, better in pairwise(ranking.categories[1:]):
+        swap = {weaker: better, better: weaker}
+        categories = tuple(swap.get(category, category) for category in ranking.categories)
+        words = f"a {label(weaker).lower()} ranking above a {label(better).lower()}"
+        yield Fault(words, ranking=ranking._replace(categories=categories))
+
+
+def _bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
+    title, pays = bet.section.title, game.pays(bet)
+    yield _table(f"{title} never being paid", bet, {})
+    for change, words in ((1, "one unit too many"), (-1, "one unit too few")):
+        shifted = {line: Pay(game.odds(bet, pay) + change) for line, pay in pays.items()}
+        yield _table(f"{title} paying {words} on every line", bet, shifted)
+    if bet is ANTE_PLAY:
+        return
+    yield _table(f"{title} pushing when it should win", bet, dict.fromkeys(pays, Pay(Fraction(0))))
+    yield Fault(
+        f"{title} being left out of the settlement",
+        lambda game: game._replace(stakes={k: v for k, v in game.stakes.items() if k != bet.stake}),
+    )
+    forfeits = tuple(set(game.rules.fold_forfeits) ^ {bet.name})
+    yield _rule(
+        f"a fold {'forfeiting' if bet.name in forfeits else 'not forfeiting'} {title}",
+        fold_forfeits=forfeits,
+    )
+
+
+def fitted_faults(logged: LoggedRound, result: Result, excess: Fraction) -> Iterator[Fault]:
+    """The other pay on one line, or the cap, that would account for this round's excess."""
+    game = logged.wager.game
+    for bet in game.staked:
+        section, pays, made = bet.section, game.pays(bet), result.line_for(bet)
+        odds = game.odds(bet, section.pay(pays, made)) + excess / game.stakes[bet.stake]
+        for line in dict.fromkeys((section.paid_line(pays, made), made)):
+            if line in section.lines and (odds >= 0 or odds == -1):
+                paying = f"paying {plain(odds)}" if odds >= 0 else "losing"
+                words = f"a {label(line).lower()} {paying} on {section.title}"
+                yield _table(words, bet, {**pays, line: Pay(odds)})
+    parts = nets(game, result, logged.played)
+    if (cap := parts.pop(CAP, 0) + winnings(parts) + excess) > 0:
+        yield _cap(cap)

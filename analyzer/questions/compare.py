@@ -1,0 +1,94 @@
+"""Tables side by side, and the published tables that a table equals or nearly equals."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.round import Round
+from analyzer.errors import at
+from analyzer.game.bets import SECTIONS
+from analyzer.game.bets.bet import Bet
+from analyzer.game.model import Game
+from analyzer.game.paytable import Paytable, Section
+from analyzer.reading.catalog import catalog, catalog_game
+from analyzer.reading.names import bet_named
+from analyzer.reading.numbers import parse_number
+
+
+class Comparison(NamedTuple):
+    tables: list[BetAnalysis]  # one for each bet of each game
+    rounds: list[Round]  # of the games that have stakes
+    rounds_per_hour: Fraction | None
+
+    def by_bet(self) -> dict[str, list[BetAnalysis]]:
+        groups: dict[str, list[BetAnalysis]] = {}
+        for table in self.tables:
+            groups.setdefault(table.bet.name, []).append(table)
+        return groups
+
+    def loss_per_hour(self, table: BetAnalysis) -> Fraction | None:
+        if self.rounds_per_hour is None or table.bet not in table.game.staked:
+            return None
+        return table.house_edge * table.stake * self.rounds_per_hour
+
+
+def compare(games: Iterable[Game], rounds_per_hour: object = None) -> Comparison:
+    """Every bet of every game, analyzed to be set side by side."""
+    games = [game.checked() for game in games]
+    with at("--rounds-per-hour"):
+        pace = None if rounds_per_hour is None else parse_number(rounds_per_hour)
+        if pace is not None and not any(game.stakes for game in games):
+            Round(games[0])  # which says that it needs stakes
+    tables = [BetAnalysis(game, bet) for game in games for bet in game.bets]
+    return Comparison(tables, [Round(game) for game in games if _is_a_round(game)], pace)
+
+
+def _is_a_round(game: Game) -> bool:
+    """Whether the round says more than its bets do alone."""
+    return len(game.stakes) > 1 or (bool(game.stakes) and game.max_payout is not None)
+
+
+def published(bet: str | None = None, name: str | None = None) -> list[BetAnalysis]:
+    """The tables of the catalog with their computed figures, or those of one bet or entry."""
+    wanted = bet_named(bet) if bet else None
+    return [
+        BetAnalysis(game, offered)
+        for game in (catalog().values() if name is None else [catalog_game(name)])
+        for offered in game.bets
+        if wanted in (None, offered)
+    ]
+
+
+def differing_lines(section: Section, tables: Iterable[Paytable]) -> list[str]:
+    """The lines, listed in any of the tables, on which they do not all pay the same."""
+    tables = list(tables)
+    columns = zip(*map(section.essence, tables), strict=True)
+    return [
+        line
+        for line, pays in zip(section.lines, columns, strict=True)
+        if len(set(pays)) > 1 and any(line in table for table in tables)
+    ]
+
+
+def known_as(game: Game, bet: Bet) -> str | None:
+    """The catalog entry with the same table. A single table is preferred to a whole game."""
+    return _names().get((bet.section.name, bet.section.essence(game.pays(bet))))
+
+
+def known_tables(section: Section) -> Iterator[tuple[str, Paytable]]:
+    for (name, _), entry in _names().items():
+        if name == section.name:
+            yield entry, catalog()[entry].paytables[name]
+
+
+@cache
+def _names() -> dict[tuple[str, object], str]:
+    names: dict[tuple[str, object], str] = {}
+    for name, game in sorted(
+        catalog().items(), key=lambda e: (len(e[1].bets), e[1].rules != Game().rules)
+    ):
+        for section, pays in game.paytables.items():
+            names.setdefault((section, SECTIONS[section].essence(pays)), name)
+    return names

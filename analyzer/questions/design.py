@@ -1,0 +1,151 @@
+"""The paytables that give a chosen house edge."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from analyzer.counting.bets import BetAnalysis
+from analyzer.errors import InputError, at, unknown
+from analyzer.game.bets.bet import Bet
+from analyzer.game.model import Game
+from analyzer.game.paytable import Pay, Paytable
+from analyzer.questions.search import Choice, choose_cut, search
+from analyzer.reading.names import assignment, bet_of_game
+from analyzer.reading.numbers import parse_whole
+from analyzer.reading.pays import line_named
+from analyzer.reading.ranges import parse_pay_range, parse_rate_range
+
+ORDERS = {
+    "changes": "fewest changed lines",
+    "middle": "nearest the middle of the range",
+    "lowest-volatility": "lowest volatility",
+    "highest-volatility": "highest volatility",
+}
+MAX_LIMIT = 10_000
+ROUND_PAYS = sorted(
+    {*range(1, 11), 12, *range(15, 55, 5), 75, *range(60, 110, 10)}
+    | {n * 10**power for n in (125, 150, 200, 250, 300, 400, 500, 750, 1000) for power in range(4)}
+)
+
+
+class Design(NamedTuple):
+    current: BetAnalysis
+    low: Fraction
+    high: Fraction
+    order: str
+    ranges: dict[str, list[Fraction]]
+    searched: int  # tables in the ranges in which no weaker hand pays more
+    matches: int
+    tables: list[BetAnalysis]  # the best few; each one's `game` is ready to be saved
+    nearest: list[BetAnalysis]  # where nothing matches, the nearest on each side
+
+
+def design(
+    game: Game,
+    bet: str | None = None,
+    *,
+    edge: str,
+    vary: Mapping[str, str] | Iterable[str] = (),
+    order: str = "changes",
+    limit: int = 10,
+) -> Design:
+    """Search every table in the ranges, such as `{"flush": "2..5"}`, for an edge of "4%..5%"."""
+    current = BetAnalysis(game.checked(), bet_of_game(game, bet))
+    with at("--edge"):
+        low, high = parse_rate_range(edge)
+    with at("--limit"):
+        parse_whole(limit, 1, MAX_LIMIT)
+    if order not in ORDERS:
+        raise unknown("--order", order, ORDERS)
+    ranges = _ranges(current, vary)
+    options = _options(current, ranges)
+    odds = {pay: game.odds(current.bet, pay) for pays in options.values() for pay in pays}
+    heights = {value: height for height, value in enumerate(sorted(set(odds.values())))}
+    choose_cut([[heights[odds[pay]] for pay in pays] for pays in options.values()])
+
+    # Each hand's return depends on its own line alone, so a table is the sum of its changes.
+    base = {line: pays[0] for line, pays in options.items()}
+    mean, square = _moments(game, current.bet, base)
+    shifts = {
+        (line, pay): (m - mean, s - square)
+        for line, pays in options.items()
+        for pay in pays
+        for m, s in [_moments(game, current.bet, base | {line: pay})]
+    }
+    first = next(iter(options))
+    shifts |= {key: (m + mean, s + square) for key, (m, s) in shifts.items() if key[0] == first}
+    least, most = -high - current.envy, -low - current.envy
+    scale = lcm(*(x.denominator for pair in (*shifts.values(), (least, most)) for x in pair))
+    lines = [
+        [
+            Choice(
+                heights[odds[pay]],
+                int(shifts[line, pay][0] * scale),
+                int(shifts[line, pay][1] * scale**2),
+                pay[:2] != current.pays.get(line, ())[:2],
+            )
+            for pay in pays
+        ]
+        for line, pays in options.items()
+    ]
+    found = search(lines, int(least * scale), int(most * scale), order.partition("-")[0], limit)
+
+    def table(places: list[int]) -> BetAnalysis:
+        pays = {line: options[line][place] for line, place in zip(options, places, strict=True)}
+        designed = game.with_pays(current.bet.section.name, current.bet.section.in_order(pays))
+        renamed = designed._replace(
+            name=f"{game.name} (redesigned)", source=None, claims={}, notes=()
+        )
+        return BetAnalysis(renamed, current.bet)
+
+    nearest = [] if found.matching else [table(places) for places in found.nearest[::-1]]
+    tables = [table(places) for places in found.best]
+    return Design(current, low, high, order, ranges, found.tables, found.matching, tables, nearest)
+
+
+def _moments(game: Game, bet: Bet, pays: Paytable) -> tuple[Fraction, Fraction]:
+    results = BetAnalysis(game.with_pays(bet.section.name, pays), bet).distribution
+    return results.mean, results.variance + results.mean**2
+
+
+def _options(current: BetAnalysis, ranges: dict[str, list[Fraction]]) -> dict[str, list[Pay]]:
+    """The pays open to each line, best hand first."""
+    lines = current.bet.section.best_first(current.game.rules.order.categories)
+    return {
+        line: [Pay(value) for value in ranges[line]] if line in ranges else [current.pays[line]]
+        for line in lines
+        if line in ranges or line in current.pays
+    }
+
+
+def _ranges(
+    current: BetAnalysis, vary: Mapping[str, str] | Iterable[str]
+) -> dict[str, list[Fraction]]:
+    if isinstance(vary, Mapping):
+        pairs = list(vary.items())
+    else:
+        pairs = [
+            assignment(text, "--vary flush=2..5")
+            for text in ([vary] if isinstance(vary, str) else vary)
+        ]
+    ranges = {}
+    for name, text in pairs:
+        with at(f"--vary {name[:40]}"):
+            line = line_named(current.bet.section, name)
+            if line in ranges:
+                raise InputError("this line is varied twice. Give it one range.")
+            ranges[line] = parse_pay_range(text)
+    ranges = ranges or {
+        line: sorted(
+            {
+                pay.amount,
+                *(Fraction(n) for n in ROUND_PAYS if pay.amount <= 2 * n <= 4 * pay.amount),
+            }
+        )
+        for line, pay in current.pays.items()
+        if pay.kind == "odds"
+    }
+    if not ranges:
+        raise InputError("the table has no odds to vary. Add a range, as in --vary straight=1..3.")
+    return ranges

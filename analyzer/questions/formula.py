@@ -1,0 +1,98 @@
+"""The house edge as an exact expression in the pays."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from analyzer.counting.bets import BetAnalysis
+from analyzer.errors import InputError, at
+from analyzer.exact import percent
+from analyzer.game.model import Game
+from analyzer.game.paytable import Pay, label
+from analyzer.reading.names import bet_of_game
+from analyzer.reading.numbers import parse_rate
+from analyzer.reading.pays import line_named
+
+
+class Solution(NamedTuple):
+    line: str
+    house_edge: Fraction
+    pay: Fraction  # net to 1
+
+
+class Formula(NamedTuple):
+    """house edge = constant - the sum of worth[line] * pay[line], with pays net to 1.
+
+    Prize lines are part of the constant. For Ante and Play it holds under `analysis.strategy`.
+    """
+
+    analysis: BetAnalysis
+    constant: Fraction
+    worth: dict[str, Fraction]  # what one more unit on each line takes off the edge
+    solutions: list[Solution]
+
+    @property
+    def expression(self) -> Any:
+        """A sympy expression whose symbols are the names of the lines."""
+        import sympy
+
+        terms = (sympy.Rational(worth) * sympy.Symbol(line) for line, worth in self.worth.items())
+        return sympy.Rational(self.constant) - sympy.Add(*terms)
+
+    @property
+    def text(self) -> str:
+        return self._written(latex=False)
+
+    @property
+    def latex(self) -> str:
+        return self._written(latex=True)
+
+    def _written(self, *, latex: bool) -> str:
+        """Over one denominator, with the lines in the order of the paytable."""
+        import sympy
+
+        top, bottom = sympy.fraction(sympy.together(self.expression, deep=False))
+        top = sympy.expand(top)
+        symbols = [sympy.Symbol(line) for line in self.worth]
+        terms = [top.as_coeff_Add()[0], *(top.coeff(symbol) * symbol for symbol in symbols)]
+        ordered = sympy.Add(*terms, evaluate=False)
+        if not latex:
+            return f"({sympy.sstr(ordered, order='none')})/{bottom}"
+        names = {symbol: rf"\,\text{{{label(symbol.name).lower()}}}" for symbol in symbols}
+        return rf"\frac{{{sympy.latex(ordered, order='none', symbol_names=names)}}}{{{bottom}}}"
+
+
+def formula(
+    game: Game, bet: str | None = None, *, solve: str | None = None, edge: str | Fraction = "0%"
+) -> Formula:
+    """The formula of one bet, and the pay on the line `solve` (or on each) that gives `edge`."""
+    analysis = BetAnalysis(game.checked(), bet_of_game(game, bet))
+    pays = {line: pay.amount for line, pay in analysis.pays.items() if pay.kind == "odds"}
+    worth = {line: analysis.line_chances[line] for line in pays}
+    constant = analysis.house_edge + sum(worth[line] * pay for line, pay in pays.items())
+    with at("--edge"):
+        target = parse_rate(edge)
+    with at("--solve"):
+        lines = [line_named(analysis.bet.section, solve)] if solve else list(pays)
+        solutions = [found for line in lines if (found := _solve(analysis, line, target))]
+        if solve and not solutions:
+            raise InputError(
+                f"no pay of 0 or more on {lines[0]} gives an edge of {percent(target)}. "
+                "Choose a lower edge, or another line."
+            )
+    return Formula(analysis, constant, worth, solutions)
+
+
+def _solve(analysis: BetAnalysis, line: str, edge: Fraction) -> Solution | None:
+    """Newton's method. The edge is concave and piecewise linear in a pay, so it ends exactly."""
+    game, bet = analysis.game, analysis.bet
+    pay = Fraction(10**6)  # high enough that every hand on the line is played
+    while pay >= 0:
+        trial = BetAnalysis(
+            game.with_pays(bet.section.name, {**analysis.pays, line: Pay(pay)}), bet
+        )
+        if trial.house_edge == edge:
+            return Solution(line, edge, pay)
+        if not trial.line_chances[line]:
+            return None
+        pay += (trial.house_edge - edge) / trial.line_chances[line]
+    return None

@@ -1,0 +1,160 @@
+"""What many rounds do to a player's pocket, or to the bank."""
+
+from fractions import Fraction
+from math import ceil, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from analyzer.counting.distribution import Distribution
+from analyzer.counting.round import Round
+from analyzer.errors import InputError, at
+from analyzer.exact import plain
+from analyzer.game.model import Game
+from analyzer.game.settlement import wagered
+from analyzer.questions import Progress, silent
+from analyzer.questions.convolution import Totals, Walk
+from analyzer.reading.numbers import parse_money, parse_number, parse_rate, parse_whole
+
+MAX_ROUNDS = 1_000_000
+PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
+
+
+class Band(NamedTuple):
+    """A bar of the histogram: results from `low` up to but not including `high`."""
+
+    low: Fraction | None
+    high: Fraction | None
+    chance: float
+
+
+class Reserves(NamedTuple):
+    """The least bankrolls that keep the risk of ruin at or under `chance`."""
+
+    chance: Fraction
+    player: Fraction
+    banker: Fraction
+
+
+class Risk(NamedTuple):
+    game: Game
+    rounds: int
+    banker: bool  # results are the bank's, not the player's
+    bankroll: Fraction | None
+    mean: Fraction | float  # exact, unless a bankroll can end the session
+    variance: Fraction | float
+    p_ahead: float
+    percentiles: dict[int, Fraction]
+    histogram: list[Band]
+    risk_of_ruin: float | None
+    rounds_played: float | None  # on average, with a bankroll
+    reserves: Reserves | None
+    loss_per_hour: Fraction | None  # the player's
+
+    @property
+    def std_dev(self) -> float:
+        return sqrt(self.variance)
+
+
+def risk(
+    game: Game,
+    rounds: int | str,
+    *,
+    bankroll: object = None,
+    banker: bool = False,
+    ruin: str | Fraction | None = None,
+    rounds_per_hour: object = None,
+    progress: Progress = silent,
+) -> Risk:
+    """The result of `rounds` rounds at the game's stakes. Chances are floats, good to 1e-9."""
+    with at("--rounds"):
+        rounds = parse_whole(rounds, 1, MAX_ROUNDS)
+    with at("--rounds-per-hour"):
+        pace = None if rounds_per_hour is None else parse_number(rounds_per_hour)
+    with at("--ruin"):
+        chance = None if ruin is None else parse_rate(ruin)
+        if chance is not None and not Fraction(1, 10**6) <= chance < 1:
+            raise InputError("give a chance from 0.0001% up to but not including 100%.")
+    player = Round(game.checked()).distribution
+    bank = Distribution((-net, n) for net, n in player.weights.items())
+    results, needed = (bank, Fraction(0)) if banker else (player, wagered(game, played=True))
+    with at("--bankroll"):
+        money = None if bankroll is None else parse_money(bankroll)
+        if money is not None and money < needed:
+            raise InputError(
+                f"{plain(money)} does not cover one round. The stakes and any Play bet come to "
+                f"{plain(needed)}: bring that much, or lower the stakes."
+            )
+
+    walk = Walk(results, rounds)
+    mean: Fraction | float = rounds * results.mean
+    variance: Fraction | float = rounds * results.variance
+    risk_of_ruin = played = None
+    if money is None:
+        totals = walk.totals()
+    else:
+        totals, risk_of_ruin, played = walk.stopped(ceil((needed - money) / walk.step), progress)
+        mean = played * float(results.mean)  # Wald's identity
+        variance = _variance(totals, mean) if risk_of_ruin else float(variance)
+    reserves = None
+    if chance is not None:
+        depths = (Walk(side, rounds).deepest_loss(progress) for side in (player, bank))
+        own, banks = (depth.percentile(float(1 - chance)) for depth in depths)
+        reserves = Reserves(chance, own + wagered(game, played=True), banks)
+    return Risk(
+        game=game,
+        rounds=rounds,
+        banker=banker,
+        bankroll=money,
+        mean=mean,
+        variance=variance,
+        p_ahead=totals.above_zero(),
+        percentiles={share: totals.percentile(share / 100) for share in PERCENTILES},
+        histogram=histogram(totals),
+        risk_of_ruin=risk_of_ruin,
+        rounds_played=played,
+        reserves=reserves,
+        loss_per_hour=None if pace is None else -player.mean * pace,
+    )
+
+
+def _variance(totals: Totals, mean: float) -> float:
+    offsets = (np.arange(len(totals.chances)) + totals.first) * float(totals.step) - mean
+    return max(float(offsets**2 @ totals.chances), 0.0)
+
+
+def histogram(totals: Totals, most: int = 16) -> list[Band]:
+    """Bands of a round width over the bulk of the results, with the tails in the outer two."""
+    low, high = totals.percentile(0.002), totals.percentile(0.995)
+    widths = (totals.step * n * 10**power for power in range(20) for n in (1, 2, 5))
+    width = next(width for width in widths if high // width - low // width < most)
+    edges = [width * n for n in range(low // width + 1, high // width + 1)]
+    places = [0, *(int(edge / totals.step) - totals.first for edge in edges), len(totals.chances)]
+    bounds = [None, *edges, None]
+    return [
+        Band(
+            bounds[i],
+            bounds[i + 1],
+            max(float(totals.chances[places[i] : places[i + 1]].sum()), 0.0),
+        )
+        for i in range(len(edges) + 1)
+    ]
+
+
+class Spread(NamedTuple):
+    """Where the observed return of a bet falls, 95 times in 100."""
+
+    rounds: int
+    low: float
+    high: float
+    by_convolution: bool  # otherwise by the normal approximation
+
+
+def spread(results: Distribution, rounds: int) -> Spread:
+    try:
+        totals = Walk(results, rounds).totals()
+    except InputError:
+        middle, half = 1 + float(results.mean), 1.96 * sqrt(results.variance / rounds)
+        return Spread(rounds, middle - half, middle + half, by_convolution=False)
+    low, high = (float(1 + totals.percentile(share) / rounds) for share in (0.025, 0.975))
+    return Spread(rounds, low, high, by_convolution=True)

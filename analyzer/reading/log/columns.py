@@ -1,0 +1,92 @@
+"""Which column of a log is which."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from analyzer.errors import InputError, listing, quote, unknown
+from analyzer.game.bets import BETS
+from analyzer.reading.names import assignment, key_of
+
+STAKES = [bet.stake for bet in BETS.values()]
+# Each field's names, the surest first: "player" may be a person where "player cards" is there too.
+NAMES = {
+    "player": ("player_cards", "player_hand", "player"),
+    "dealer": ("dealer_cards", "dealer_hand", "dealer"),
+    "decision": ("decision", "player_decision", "action", "player_action"),
+    "net": ("net", "net_win", "net_result", "profit"),
+    "returned": ("returned", "total_returned", "amount_returned"),
+} | {
+    bet.stake: tuple(
+        f"{name}{ending}"
+        for name in (bet.stake, key_of(bet.title))
+        for ending in ("", "_bet", "_stake", "_wager")
+    )
+    for bet in BETS.values()
+}
+
+
+class Columns:
+    def __init__(self, places: dict[str, int], delimiter: str, ignored: list[str]) -> None:
+        self.places, self.delimiter, self.ignored = places, delimiter, ignored
+        self.amount = "net" if "net" in places else "returned"
+        self.stakes = tuple(stake for stake in STAKES if stake in places)
+
+
+def _squeezed(name: str) -> str:
+    """A name without its case, separators or unit: "Pair Plus ($)" is "pairplus"."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name[:200].lower())
+
+
+def parse_renames(columns: Mapping[str, str] | Iterable[str]) -> dict[str, str]:
+    """`--column net=Profit`: our name, then the log's. The other way round is understood too."""
+    if not isinstance(columns, Mapping):
+        columns = dict(assignment(text, "--column net=Profit") for text in columns)
+    renamed = {}
+    for ours, theirs in columns.items():
+        if key_of(ours) not in NAMES and key_of(theirs) in NAMES:
+            ours, theirs = theirs, ours
+        if key_of(ours) not in NAMES:
+            raise unknown("--column", ours, NAMES)
+        renamed[key_of(ours)] = theirs
+    return renamed
+
+
+def field_names(header: Sequence[str], renamed: Mapping[str, str]) -> dict[str, list[int]]:
+    """The places in a header at which each field stands."""
+    names = [_squeezed(name) for name in header[:1000]]
+    taken = {_squeezed(name) for name in renamed.values()}
+    found = {}
+    for field, usual in NAMES.items():
+        options = (
+            [_squeezed(renamed[field])]
+            if field in renamed
+            else [n for n in map(_squeezed, usual) if n not in taken]
+        )
+        if name := next((option for option in options if option in names), None):
+            found[field] = [place for place, other in enumerate(names) if other == name]
+    return found
+
+
+def find_columns(header: Sequence[str], renamed: Mapping[str, str], delimiter: str) -> Columns:
+    found = field_names(header, renamed)
+    has = f"Its columns are {quote(', '.join(header), 200)}."
+    if absent := [name for field, name in renamed.items() if field not in found and delimiter]:
+        raise InputError(f"--column names {quote(absent[0])}, which the log lacks. {has}")
+    if twice := [field for field, places in found.items() if len(places) > 1]:
+        raise InputError(f"two columns are named {twice[0]}. Rename one.")
+    if "returned" in renamed and "net" not in renamed:
+        found.pop("net", None)
+    missing = [] if "player" in found else ["player"]
+    missing += [] if found.keys() & {"net", "returned"} else ["net (or returned)"]
+    if delimiter and "ante" in found:  # a JSON record may leave out what its round does not need
+        missing += [field for field in ("dealer", "decision") if field not in found]
+    if missing:
+        raise InputError(
+            f"the log has no column for {listing(missing, 'and')}. {has} "
+            f"Name it with --column {missing[0].split()[0]}=NAME."
+        )
+    places = {field: at[0] for field, at in found.items()}
+    if "net" in places:
+        places.pop("returned", None)
+    ignored = [name for place, name in enumerate(header) if place not in places.values() and name]
+    return Columns(places, delimiter, ignored)

@@ -1,0 +1,138 @@
+"""A log as a stream of records: CSV or JSON Lines, gzipped or not, however it was saved."""
+
+import codecs
+import csv
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+from analyzer.errors import InputError
+from analyzer.reading.files import check_text, encoding_of
+from analyzer.reading.log.columns import Columns, field_names, find_columns
+from analyzer.reading.numbers import Numeral
+
+MAX_LINE = 100_000
+TITLE_ROWS = 50
+
+# A line's number, then the columns and cells of its record, or why it cannot be read.
+Record = tuple[int, Columns, Sequence[str]] | tuple[int, None, str]
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """A log that starts as plain ASCII may turn out not to be UTF-8 a million rows later."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("threecard.cp1252", _as_windows_1252)
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with its first bytes put back, since a pipe cannot seek."""
+
+    def __init__(self, head: bytes, rest: Any) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return int(self._head.readinto(buffer) or self._rest.readinto(buffer))
+
+
+def _lines(stream: BinaryIO) -> Iterator[str]:
+    source: Any = stream
+    try:
+        if (head := source.read(4096)).startswith(b"\x1f\x8b"):
+            source = gzip.GzipFile(fileobj=io.BufferedReader(_Rejoined(head, source)))
+            head = source.read(4096)
+        if head.startswith(b"PK\x03\x04"):
+            raise InputError("it is a workbook or a zip file. Save the log as CSV.")
+        encoding = encoding_of(head, whole=False)
+        check_text(head.decode(encoding, "ignore").removeprefix("\ufeff"))
+        errors = "threecard.cp1252" if encoding == "utf-8" else "replace"
+        text = io.TextIOWrapper(io.BufferedReader(_Rejoined(head, source)), encoding, errors)
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
+            if len(line) == MAX_LINE:
+                raise InputError(
+                    f"line {number} has over {MAX_LINE:,} characters. Put each round on its own line."
+                )
+            yield line.removeprefix("\ufeff")
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("the gzip file is damaged or cut short. Export the log again.") from None
+
+
+def records(stream: BinaryIO, renamed: Mapping[str, str]) -> Iterator[Record]:
+    lines = _lines(stream)
+    top = list(islice(lines, TITLE_ROWS))
+    first = next((line.strip() for line in top if line.strip()), "")
+    if first.startswith("{") and first != "{":
+        return _json_records(chain(top, lines), renamed)
+    if first in ("{", "[") or first.startswith("[{"):
+        raise InputError("it is one JSON document. Write JSON Lines: one object on each line.")
+    headers = [
+        (len(field_names(cells, renamed)), -number, delimiter, cells)
+        for number, line in enumerate(top, 1)
+        for delimiter in ",;\t|"
+        for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=delimiter != "\t")
+    ]
+    _, minus_number, delimiter, cells = max(headers, key=lambda header: header[:2])
+    columns = find_columns(cells, renamed, delimiter)
+    return _csv_records(chain(top[-minus_number:], lines), -minus_number, columns, cells)
+
+
+def _csv_records(
+    lines: Iterable[str], above: int, columns: Columns, header: list[str]
+) -> Iterator[Record]:
+    delimiter, width = columns.delimiter, len(header)
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+    needed = max(columns.places.values())
+    while True:
+        number = above + reader.line_num + 1
+        try:
+            for cells in reader:
+                if len(cells) == width or (len(cells) > needed and not any(cells[width:])):
+                    if cells != header:  # logs that were joined repeat their headers
+                        yield number, columns, cells
+                elif any(map(str.strip, cells)):
+                    yield number, None, f"it has {len(cells)} cells, but the header has {width}."
+                number = above + reader.line_num + 1
+            return
+        except csv.Error:
+            end = above + reader.line_num
+            extent = f" It swallows the rows down to line {end}." if end > number else ""
+            yield number, None, f"a quotation mark is out of place.{extent}"
+
+
+def _json_records(lines: Iterable[str], renamed: Mapping[str, str]) -> Iterator[Record]:
+    decode: Callable[[str], Any] = json.JSONDecoder(
+        parse_float=Numeral, parse_int=str, parse_constant=str
+    ).decode
+    columns_of = lru_cache(maxsize=64)(lambda keys: find_columns(keys, renamed, ""))
+    is_first = True
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = decode(line)
+            columns = columns_of(tuple(record.keys()))
+        except InputError as error:
+            if is_first:
+                raise InputError(f"line {number}: {error}") from None
+            yield number, None, str(error)
+        except (ValueError, RecursionError, AttributeError):
+            yield number, None, "it is not a JSON object."
+        else:
+            yield number, columns, [v if isinstance(v, str) else _cell(v) for v in record.values()]
+        is_first = False
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(card if isinstance(card, str) else "?" for card in value)
+    return "" if value is None else "{...}" if isinstance(value, dict) else str(value)

@@ -1,0 +1,1 @@
+"""Writing: results become neutral documents, and documents become text and files."""

@@ -1,0 +1,45 @@
+"""A user's text stays text in every format."""
+
+import re
+
+_LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+}
+
+
+def printable(text: str) -> str:
+    """On one line, with no character that could steer a terminal or turn the text round."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = re.sub(r"[\t-\r\x85\u2028\u2029]+", " ", text)
+    return re.sub(
+        r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]", "?", text
+    )
+
+
+def markdown(text: str) -> str:
+    r"""
+    >>> print(markdown("# <b>|*x* pair_plus"))
+    \# &lt;b&gt;\|\*x\* pair_plus
+    """
+    text = printable(text).strip().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = re.sub(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    return re.sub(r"^(\d*)([.)+-](?= |$)|-(?=-)|=)", r"\1\\\2", text)
+
+
+def latex(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", printable(text).translate(str.maketrans(_LATEX)))
+
+
+def spreadsheet(text: str) -> str:
+    """A leading quote keeps a spreadsheet from running text as a formula."""
+    text = printable(text)
+    return "'" + text if text.lstrip()[:1] in tuple("=+-@") and text.strip("-") else text

@@ -1,0 +1,127 @@
+"""The pages of `formula` and `design`."""
+
+from fractions import Fraction
+
+from analyzer.counting.bets import BetAnalysis
+from analyzer.exact import percent, plain
+from analyzer.game.paytable import label
+from analyzer.questions.design import ORDERS, Design
+from analyzer.questions.formula import Formula
+from analyzer.writing.document import (
+    Block,
+    Cell,
+    Code,
+    Document,
+    Heading,
+    Paragraph,
+    Table,
+    counted,
+    decimal,
+    fraction,
+    rate,
+    root,
+    whole,
+)
+from analyzer.writing.pages.common import Data, pay_cell, pays_data
+from analyzer.writing.words import strategy_words
+
+
+def formula_page(formula: Formula) -> Document:
+    one, text, latex = formula.analysis, formula.text, formula.latex
+    holds = "Each name stands for that line's pay, net to 1."
+    strategy = strategy_words(one.game, one.strategy) if one.strategy else None
+    if strategy:
+        holds += f" The formula holds under {strategy}. Other pays may call for other play."
+    if one.game.needs_stake(one.bet):
+        holds += " Prizes, at the present stake and meter, are part of the constant."
+    worths: list[list[Cell]] = [
+        [label(line), pay_cell(one.pays[line]), rate(worth), fraction(worth)]
+        for line, worth in formula.worth.items()
+    ]
+    blocks: list[Block] = [
+        Heading(f"House edge of {one.bet.title}", 1),
+        Code(text, latex),
+        Paragraph(holds),
+        Table(("Line", "Pays now", "One unit is worth", "Exact"), worths),
+    ]
+    if formula.solutions:
+        edge = formula.solutions[0].house_edge
+        aim = f"gives a house edge of {percent(edge)}" if edge else "breaks even"
+        solved: list[list[Cell]] = [
+            [label(line), decimal(pay), fraction(pay)] for line, _, pay in formula.solutions
+        ]
+        blocks += [
+            Paragraph(f"The pay that {aim}, with the other lines as they are:"),
+            Table(("Line", "Pay", "Exact"), solved),
+        ]
+    data = {
+        "bet": one.bet.name,
+        "house_edge": text,
+        "latex": latex,
+        "constant": formula.constant,
+        "worth": formula.worth,
+        **pays_data(one.pays),
+        "strategy": strategy,
+        "solutions": [solution._asdict() for solution in formula.solutions],
+    }
+    return Document(blocks, data, one.game.notes)
+
+
+def design_page(design: Design) -> Document:
+    current, section = design.current, design.current.bet.section
+    ranges = "; ".join(
+        f"{label(line).lower()} {_range_words(pays)}" for line, pays in design.ranges.items()
+    )
+    blocks: list[Block] = [
+        Heading(
+            f"{section.title} with an edge of {plain(design.low * 100)}% to {plain(design.high * 100)}%",
+            1,
+        ),
+        Paragraph(
+            f"Now {section.shorthand(current.pays)}, with an edge of {percent(current.house_edge)}. Varied: {ranges}."
+        ),
+    ]
+    found = f"Of {counted(design.searched, 'table')} in which no weaker hand pays more, "
+    if design.tables:
+        found += f"{design.matches:,} {'matches' if design.matches == 1 else 'match'}. By {ORDERS[design.order]}:"
+    elif design.nearest:
+        found += f"none matches. The nearest on {'each side' if len(design.nearest) > 1 else 'the one side that has any'}:"
+    else:
+        found = "In every table in these ranges a weaker hand pays more than a better one. Widen them, or vary more lines."
+    blocks.append(Paragraph(found))
+    if shown := design.tables or design.nearest:
+        rows: list[list[Cell]] = [
+            [
+                whole(n),
+                section.shorthand(one.pays),
+                whole(_changes(one, current)),
+                rate(one.house_edge),
+                rate(one.hit_rate),
+                root(one.variance),
+            ]
+            for n, one in enumerate(shown, 1)
+        ]
+        blocks.append(Table(("No.", "Pays", "Changes", "House edge", "Hit rate", "Std dev"), rows))
+
+    def table(one: BetAnalysis) -> Data:
+        figures = {"house_edge": one.house_edge, "hit_rate": one.hit_rate, "std_dev": one.std_dev}
+        return pays_data(one.pays) | figures | {"changes": _changes(one, current)}
+
+    data = {
+        "bet": current.bet.name,
+        "searched": design.searched,
+        "count": design.matches,
+        "tables": [table(one) for one in design.tables],
+        "nearest": [table(one) for one in design.nearest],
+    }
+    return Document(blocks, data, current.game.notes)
+
+
+def _changes(one: BetAnalysis, current: BetAnalysis) -> int:
+    return sum(pay[:2] != current.pays.get(line, ())[:2] for line, pay in one.pays.items())
+
+
+def _range_words(pays: list[Fraction]) -> str:
+    if len(pays) == 1:
+        return plain(pays[0])
+    return f"{plain(pays[0])} to {plain(pays[-1])} ({len(pays):,} values)"

@@ -1,0 +1,113 @@
+"""The page of `risk`."""
+
+from fractions import Fraction
+
+from analyzer.exact import plain
+from analyzer.game.bets import ENVY, PROGRESSIVE
+from analyzer.questions.risk import Band, Risk
+from analyzer.writing.document import (
+    Block,
+    Cell,
+    Document,
+    Heading,
+    Paragraph,
+    Table,
+    counted,
+    decimal,
+    fraction,
+    rate,
+    root,
+    whole,
+)
+from analyzer.writing.words import money, stakes_words
+
+BAR = 40
+FLOAT = "floating point"
+
+
+def risk_page(risk: Risk) -> Document:
+    side = "the bank" if risk.banker else "the player"
+    intro = f"Stakes: {stakes_words(risk.game)}. Results are those of {side}."
+    if risk.bankroll is not None:
+        stop = (
+            "it cannot pay a round"
+            if risk.banker
+            else "the stakes and a Play bet cannot be covered"
+        )
+        intro += f" The bankroll is {money(risk.bankroll)}, and play stops once {stop}."
+    if (
+        PROGRESSIVE in risk.game.staked
+        and risk.game.paytables.get(ENVY.name)
+        and risk.game.players > 1
+    ):
+        intro += " Envy pays rest on cards outside the deal, and are left out."
+    tallest = max(band.chance for band in risk.histogram)
+    bars: list[list[Cell]] = [
+        [band_words(band), rate(band.chance), "#" * round(BAR * band.chance / tallest)]
+        for band in risk.histogram
+    ]
+    percentiles: list[list[Cell]] = [
+        [f"{share}%", whole(v, signed=True)] for share, v in risk.percentiles.items()
+    ]
+    blocks: list[Block] = [
+        Heading(f"{counted(risk.rounds, 'round')} of {risk.game.name}", 1),
+        Paragraph(intro),
+        risk_table(risk),
+        Paragraph(
+            "Chances and percentiles come from a convolution in floating point, good to 1e-9."
+        ),
+        Table(("Percentile", "Result"), percentiles),
+        Table(("Result", "Chance", ""), bars),
+    ]
+    data = {
+        "rounds": risk.rounds,
+        "side": "banker" if risk.banker else "player",
+        "bankroll": risk.bankroll,
+        "mean": risk.mean,
+        "variance": risk.variance,
+        "std_dev": risk.std_dev,
+        "p_ahead": risk.p_ahead,
+        "risk_of_ruin": risk.risk_of_ruin,
+        "rounds_played": risk.rounds_played,
+        "percentiles": {str(share): float(value) for share, value in risk.percentiles.items()},
+        "histogram": [band._asdict() for band in risk.histogram],
+        "reserves": risk.reserves._asdict() if risk.reserves else None,
+        "loss_per_hour": risk.loss_per_hour,
+    }
+    return Document(blocks, data, risk.game.notes)
+
+
+def risk_table(risk: Risk) -> Table:
+    is_exact = isinstance(risk.mean, Fraction)
+    rows: list[list[Cell]] = [
+        [
+            "Expected result",
+            decimal(risk.mean, 2, signed=True),
+            fraction(Fraction(risk.mean)) if is_exact else FLOAT,
+        ],
+        [
+            "Standard deviation",
+            root(risk.variance, 2),
+            "from the exact variance" if is_exact else FLOAT,
+        ],
+        ["Chance of ending ahead", rate(risk.p_ahead), FLOAT],
+    ]
+    if risk.risk_of_ruin is not None and risk.rounds_played is not None:
+        rows.append(["Risk of ruin", rate(risk.risk_of_ruin), FLOAT])
+        rows.append(["Rounds played, on average", decimal(risk.rounds_played, 1), FLOAT])
+    if risk.reserves:
+        ruin = f"for at most {plain(risk.reserves.chance * 100)}% ruin"
+        rows.append([f"Player's bankroll {ruin}", whole(risk.reserves.player), FLOAT])
+        rows.append([f"Bank {ruin}", whole(risk.reserves.banker), FLOAT])
+    if risk.loss_per_hour is not None:
+        loss = risk.loss_per_hour
+        rows.append(["Player's theoretical loss per hour", decimal(loss, 2), fraction(loss)])
+    return Table(("Figure", "Value", "Exact"), rows)
+
+
+def band_words(band: Band) -> str:
+    if band.low is None:
+        return "any" if band.high is None else f"below {money(band.high)}"
+    if band.high is None:
+        return f"{money(band.low)} or more"
+    return f"{money(band.low)} to under {money(band.high)}"

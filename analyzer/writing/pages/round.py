@@ -1,0 +1,101 @@
+"""The whole round, as `analyze` and `report` show it."""
+
+from fractions import Fraction
+
+from analyzer.counting.round import Round
+from analyzer.writing.document import (
+    Block,
+    Cell,
+    Paragraph,
+    Table,
+    decimal,
+    fraction,
+    one_in,
+    rate,
+    root,
+    whole,
+)
+from analyzer.writing.pages.common import Data
+from analyzer.writing.pages.strategy import strategy_data
+from analyzer.writing.words import stakes_words, strategy_words
+
+
+def round_blocks(whole_round: Round) -> list[Block]:
+    game, results = whole_round.game, whole_round.distribution
+    intro = f"Stakes: {stakes_words(game)}. Results are in money"
+    if whole_round.strategy:
+        intro += f", under {strategy_words(game, whole_round.strategy)} for all the stakes together"
+    rows: list[list[Cell]] = [
+        ["Expected result", decimal(whole_round.mean, signed=True), fraction(whole_round.mean)],
+        ["Standard deviation", root(whole_round.variance), ""],
+        ["Hit rate (a net win)", rate(whole_round.hit_rate), fraction(whole_round.hit_rate)],
+        ["Largest win", whole(whole_round.largest_win), ""],
+        ["Largest loss", whole(whole_round.largest_loss), ""],
+    ]
+    if game.max_payout is not None:
+        cost = whole_round.cap_cost
+        rows.append(["Cost of the cap to the player", decimal(cost), fraction(cost)])
+    outcomes: list[list[Cell]] = [
+        [
+            whole(net, signed=True),
+            whole(n),
+            rate(Fraction(n, results.total)),
+            one_in(Fraction(n, results.total)),
+        ]
+        for net, n in results.weights.items()
+    ]
+    return [
+        Paragraph(f"{intro}."),
+        Table(("Figure", "Value", "Exact"), rows),
+        *_cap_blocks(whole_round),
+        Table(("Net result", "Combinations", "Probability", "1 in"), outcomes),
+    ]
+
+
+def _cap_blocks(whole_round: Round) -> list[Block]:
+    if whole_round.game.max_payout is None:
+        return []
+    limits = whole_round.cap_bites_above
+    if limits is None:
+        return [Paragraph("No stakes in these proportions reach the cap.")]
+    if not any(limits.values()):
+        return [
+            Paragraph("A fixed prize is over the cap by itself, so the cap bites at any stake.")
+        ]
+    rows: list[list[Cell]] = [
+        [
+            bet.title,
+            whole(whole_round.game.stakes[bet.stake]),
+            decimal(limits[bet.stake], 2),
+            fraction(limits[bet.stake]),
+        ]
+        for bet in whole_round.game.staked
+    ]
+    return [
+        Paragraph("With the stakes kept in proportion, the cap starts to bite above these:"),
+        Table(("Bet", "Stake now", "Cap bites above", "Exact"), rows),
+    ]
+
+
+def round_data(whole_round: Round) -> Data:
+    figures = (
+        "mean",
+        "variance",
+        "std_dev",
+        "hit_rate",
+        "largest_win",
+        "largest_loss",
+        "average_wager",
+    )
+    results = whole_round.distribution
+    data: Data = {name: getattr(whole_round, name) for name in figures}
+    data["stakes"] = dict(whole_round.game.stakes)
+    data["outcomes"] = [
+        {"net": net, "combinations": n, "probability": Fraction(n, results.total)}
+        for net, n in results.weights.items()
+    ]
+    if whole_round.strategy:
+        data["strategy"] = strategy_data(whole_round.strategy)
+    if whole_round.game.max_payout is not None:
+        data |= {"cap_cost": whole_round.cap_cost, "cap_bites_above": whole_round.cap_bites_above}
+    return data

@@ -1,0 +1,198 @@
+"""The pages of `strategy`."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import groupby
+
+from analyzer.counting.strategy import Chart, Strategy
+from analyzer.game.cards import DECK, RANKS, Hand, shape_of, spell
+from analyzer.questions.advice import Advice, StrategyGuide
+from analyzer.writing.document import (
+    Block,
+    Cell,
+    Document,
+    Heading,
+    Paragraph,
+    Table,
+    capitalized,
+    decimal,
+    fraction,
+    rate,
+    whole,
+)
+from analyzer.writing.pages.common import Data
+from analyzer.writing.words import chart_words, hand_words, stakes_words
+
+
+def strategy_data(strategy: Strategy) -> Data:
+    by_seen = {name: _chart_data(chart) for name, chart in strategy.by_seen.items()}
+    return _chart_data(strategy.chart) | {"by_seen": by_seen or None}
+
+
+def _chart_data(chart: Chart | None) -> Data:
+    return {
+        "threshold": str(chart.threshold) if chart and chart.threshold else None,
+        "hands_played": chart.hands_played if chart else None,
+        "exceptions": [spell(hand) for hand in chart.exceptions] if chart else None,
+    }
+
+
+def strategy_page(guide: StrategyGuide) -> Document:
+    data = strategy_data(guide.strategy) | {
+        "house_edge": guide.house_edge,
+        "borderline": [row._asdict() | {"hand": spell(row.hand)} for row in guide.borderline],
+        "shortcuts": [shortcut._asdict() for shortcut in guide.shortcuts],
+        "round": strategy_data(guide.in_round) if guide.in_round else None,
+    }
+    blocks = [Heading(f"Strategy for {guide.game.name}", 1), *strategy_blocks(guide)]
+    return Document(blocks, data, guide.game.notes)
+
+
+def strategy_blocks(guide: StrategyGuide) -> list[Block]:
+    game = guide.game
+    blocks = chart_blocks(
+        guide.strategy, "Best play" if game.threshold is None else "The fixed rule"
+    )
+    if guide.borderline:
+        rows: list[list[Cell]] = [
+            [
+                spell(hand),
+                _suit_pattern(hand),
+                whole(hands),
+                decimal(play, 6),
+                fraction(play),
+                decision,
+            ]
+            for hand, hands, play, decision in guide.borderline
+        ]
+        blocks += [
+            Paragraph(
+                "What playing is worth on each side of the threshold, in Antes. A fold is worth -1."
+            ),
+            Table(("Hand", "Suits", "Hands", "Playing", "Exact", "Decision"), rows),
+        ]
+    shortcuts: list[list[Cell]] = [
+        [name, rate(edge), rate(cost)] for name, edge, cost in guide.shortcuts
+    ]
+    blocks += [
+        Paragraph("What simpler play costs:"),
+        Table(("Strategy", "House edge", "Cost"), shortcuts),
+    ]
+    if guide.in_round:
+        blocks += chart_blocks(guide.in_round, f"For the whole round ({stakes_words(game)})")
+    elif game.max_payout is not None or game.rules.fold_forfeits:
+        blocks.append(
+            Paragraph(
+                "This is for the Ante alone. Add stakes to see what the cap or a forfeit changes."
+            )
+        )
+    return blocks
+
+
+def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
+    if strategy.chart is None:
+        return [Paragraph(f"{title}, by the dealer's card:"), chart_table(strategy)]
+    chart = strategy.chart
+    words = (
+        f"{title}: {chart_words(chart)}. That is {chart.hands_played:,} of {chart.hands:,} hands."
+    )
+    if not chart.exceptions:
+        return [Paragraph(words)]
+    return [
+        Paragraph(f"{words} No plain threshold is right; fold these:"),
+        _exceptions_table(chart),
+    ]
+
+
+def chart_table(strategy: Strategy) -> Table:
+    """One row for each run of views that are played alike."""
+    charts = [(view.name, chart) for view, chart in strategy.charts.items()]
+    rows: list[list[Cell]] = []
+    by_card = len(charts) == len(DECK)
+    for _, alike in groupby(charts, key=lambda view: _summary(view[1]) if by_card else view[0]):
+        names, (chart, *_) = zip(*alike, strict=True)
+        seen = _span(names) if by_card else names[0]
+        folds = ", ".join(dict.fromkeys(str(shape_of(hand)) for hand in chart.exceptions))
+        words = capitalized(chart_words(chart)) + (
+            f": some or all suit patterns of {folds}" if folds else ""
+        )
+        rows.append([seen, words, whole(chart.hands_played), whole(chart.hands)])
+    return Table(("Seen", "Play", "Hands played", "Of"), rows)
+
+
+def _summary(chart: Chart) -> object:
+    return chart.threshold, chart.hands_played, [shape_of(hand) for hand in chart.exceptions]
+
+
+def _span(cards: tuple[str, ...]) -> str:
+    first, last = cards[0], cards[-1]
+    if (first[1], last[1]) == ("c", "s"):
+        first, last = first[0], last[0]
+    return first if first == last else f"{first} to {last}"
+
+
+def _exceptions_table(chart: Chart) -> Table:
+    patterns = Counter((shape_of(hand), _suit_pattern(hand)) for hand in chart.exceptions)
+    rows: list[list[Cell]] = [
+        [str(shape), suits, whole(n)] for (shape, suits), n in patterns.items()
+    ]
+    return Table(("Hand", "Suits", "Hands"), rows)
+
+
+def _suit_pattern(hand: Hand) -> str:
+    suits = [card & 3 for card in hand]
+    shared = [RANKS[card >> 2] for card in hand if suits.count(card & 3) > 1]
+    return {0: "three suits", 2: " and ".join(shared) + " suited", 3: "one suit"}[len(shared)]
+
+
+def advice_page(advice: Advice) -> Document:
+    game, deals = advice.game, sum(advice.dealer.values())
+    seen = f", seeing {advice.view.name}" if advice.view else ""
+    names = {
+        "unqualified": "Dealer does not qualify",
+        "win": "Player wins",
+        "tie": "Tie",
+        "lose": "Dealer wins",
+    }
+    results: list[list[Cell]] = [
+        [names[name], whole(n), rate(Fraction(n, deals))] for name, n in advice.dealer.items()
+    ]
+    values = {"Play, in Antes": advice.play, "Fold, in Antes": advice.fold}
+    if advice.in_round:
+        values |= {
+            "Play, the whole round in money": advice.in_round.play,
+            "Fold, the whole round in money": advice.in_round.fold,
+        }
+    better = "Playing" if advice.play > advice.fold else "Folding"
+    why = f"{better} is better by {decimal(abs(advice.play - advice.fold), 6).text()} Antes."
+    if advice.play == advice.fold:
+        why = "Playing is worth no more than folding."
+    if game.threshold is not None:
+        why = f"The decision follows the fixed threshold. {why}"
+    if advice.in_round:
+        why += f" With these stakes, the round as a whole is best {'played' if advice.in_round.play > advice.in_round.fold else 'folded'}."
+    blocks: list[Block] = [
+        Heading(
+            f"{spell(advice.hand)} ({hand_words(game.rules, advice.hand)}){seen}: {advice.decision}",
+            1,
+        ),
+        Paragraph(why),
+        Table(
+            ("Choice", "Expected result", "Exact"),
+            [[name, decimal(v, 6, signed=True), fraction(v)] for name, v in values.items()],
+        ),
+        Table(
+            ("If it is played", "Dealer hands", "Probability"),
+            [*results, ["Total", whole(deals), rate(1)]],
+        ),
+    ]
+    data = {
+        "hand": spell(advice.hand),
+        "seen": advice.view.name if advice.view else None,
+        "decision": advice.decision,
+        "play": advice.play,
+        "fold": advice.fold,
+        "dealer": advice.dealer,
+        "round": advice.in_round._asdict() if advice.in_round else None,
+    }
+    return Document(blocks, data, game.notes)

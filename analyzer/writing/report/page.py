@@ -1,0 +1,59 @@
+"""The report as one HTML file that loads nothing."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from analyzer.writing.document import Bars, Block
+from analyzer.writing.escapes import printable
+
+LABELS, PLOT, ROW = 150, 200, 20  # the width for names, that for bars, and the height of a bar
+
+
+class Bar(NamedTuple):
+    name: str
+    value: str
+    x: float
+    y: int
+    width: float
+    is_loss: bool
+
+
+class Drawing(NamedTuple):
+    bars: list[Bar]
+    axis: float
+    height: int
+
+
+def draw(chart: Bars) -> Drawing:
+    lengths = [float(number.value) - float(chart.baseline) for _, number in chart.bars]
+    left, right = min(*lengths, 0.0), max(*lengths, 0.0)
+    scale = PLOT / (right - left or 1)
+    axis = LABELS - left * scale
+    bars = [
+        Bar(
+            name,
+            number.text(),
+            round(axis + min(length, 0) * scale, 1),
+            ROW * row,
+            round(abs(length) * scale, 1),
+            length < 0 if chart.losses is None else row < chart.losses,
+        )
+        for row, ((name, number), length) in enumerate(zip(chart.bars, lengths, strict=True))
+    ]
+    return Drawing(bars, round(axis, 1), ROW * len(bars))
+
+
+def html_report(blocks: Sequence[Block], places: int | None) -> str:
+    environment = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if isinstance(value, str) else value,
+    )
+    template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
+    kinds = [(type(block).__name__, block) for block in blocks]
+    return template.render(blocks=kinds, places=places, draw=draw, labels=LABELS) + "\n"

@@ -1,0 +1,190 @@
+"""The report as a workbook, in which editing a pay updates the figures."""
+
+import io
+from collections.abc import Sequence
+from datetime import datetime
+from math import ceil, sqrt
+from typing import Any
+
+import xlsxwriter
+
+from analyzer.counting.analysis import Analysis
+from analyzer.counting.bets import BetAnalysis
+from analyzer.exact import Exact
+from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.paytable import label
+from analyzer.writing.document import Block, Cell, Heading, Paragraph, Table
+from analyzer.writing.escapes import printable
+from analyzer.writing.words import strategy_words
+
+PERCENT, DECIMAL, COUNT = "0.0000%", "0.0000", "#,##0"
+COLUMNS = 6
+
+
+def xlsx_report(analysis: Analysis, blocks: Sequence[Block], places: int | None) -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same input, the same bytes
+        for one in analysis.bets.values():
+            _live_sheet(_Sheet(book, one.bet.title), one)
+        sheet = _Sheet(book, "Report")
+        sheet.paragraph("This sheet holds the game as it was analyzed. It does not follow edits.")
+        for block in blocks:
+            if isinstance(block, Heading):
+                sheet.row([block.text], bold=True, font_size=17 - 2 * block.level)
+            elif isinstance(block, Paragraph):
+                sheet.paragraph(block.text)
+            elif isinstance(block, Table):
+                sheet.table(block, places)
+    return out.getvalue()
+
+
+class _Sheet:
+    """Writes downward. Text is always written as a string, so that none can become a formula."""
+
+    def __init__(self, book: Any, name: str) -> None:
+        self._book, self._sheet = book, book.add_worksheet(name)
+        self._styles: dict[str, Any] = {}
+        self._sheet.set_column(0, 0, 38)
+        self._sheet.set_column(1, COLUMNS - 1, 17)
+        self._sheet.fit_to_pages(1, 0)
+        self.at = 1  # the next row, counted as a spreadsheet does
+
+    def _style(self, **style: object) -> Any:
+        if str(style) not in self._styles:
+            self._styles[str(style)] = self._book.add_format(style)
+        return self._styles[str(style)]
+
+    def row(self, texts: Sequence[str], **style: object) -> int:
+        """Start a row with these texts, and say which row it is."""
+        for column, text in enumerate(texts):
+            self.text(self.at, column, text, **style, **({"align": "right"} if column else {}))
+        self.at += 1
+        return self.at - 1
+
+    def text(self, row: int, column: int, text: str, **style: object) -> None:
+        self._sheet.write_string(row - 1, column, printable(text), self._style(**style))
+
+    def number(
+        self, row: int, column: int, value: Exact | float, shown: str, **style: object
+    ) -> None:
+        self._sheet.write_number(
+            row - 1, column, float(value), self._style(num_format=shown, **style)
+        )
+
+    def formula(
+        self, row: int, column: int, formula: str, value: Exact | float, shown: str
+    ) -> None:
+        self._sheet.write_formula(
+            row - 1, column, f"={formula}", self._style(num_format=shown), float(value)
+        )
+
+    def paragraph(self, text: str) -> None:
+        style = self._style(text_wrap=True, valign="top")
+        self._sheet.merge_range(self.at - 1, 0, self.at - 1, COLUMNS - 1, "", style)
+        self._sheet.set_row(self.at - 1, 15 * ceil(len(text) / 115) + 4)
+        self._sheet.write_string(self.at - 1, 0, printable(text), style)
+        self.at += 1
+
+    def table(self, table: Table, places: int | None) -> None:
+        self.row(table.headers, bold=True, bottom=1)
+        for cells in table.rows:
+            for column, cell in enumerate(cells):
+                self._cell(column, cell, places)
+            self.at += 1
+        self.at += 1
+
+    def _cell(self, column: int, cell: Cell, places: int | None) -> None:
+        if isinstance(cell, str) or cell.style == "fraction":
+            self.text(
+                self.at,
+                column,
+                cell if isinstance(cell, str) else cell.text(),
+                indent=int(column > 0),
+            )
+            return
+        decimals = ("0." + "0" * (cell.places if places is None else places)).rstrip(".")
+        whole = COUNT if cell.value == int(cell.value) else "General"
+        shown = {"rate": f"{decimals}%", "plain": whole}.get(cell.style, f"#,##{decimals}")
+        self.number(
+            self.at, column, sqrt(cell.value) if cell.style == "root" else cell.value, shown
+        )
+
+
+def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
+    sheet.row([one.game.name], bold=True, font_size=15)
+    play = (
+        f" The counts are those of {strategy_words(one.game, one.strategy)}, and stay fixed."
+        if one.strategy
+        else ""
+    )
+    sheet.paragraph(
+        f"{one.bet.title} alone, uncapped. Edit the shaded cells and the figures follow.{play}"
+    )
+    odds = _inputs(sheet, one)
+
+    sheet.at += 1
+    headers = ("Outcome", "Net", "Combinations", "Probability", "Contribution")
+    first = sheet.row(headers, bold=True, bottom=1) + 1
+    end = first + len(one.outcomes)
+    for outcome in one.outcomes:
+        row = sheet.row([outcome.name])
+        if outcome.line:
+            rest = outcome.net - one.game.odds(one.bet, one.pays[outcome.line])
+            sheet.formula(
+                row,
+                1,
+                odds[outcome.line] + (f"{int(rest):+}" if rest else ""),
+                outcome.net,
+                "General",
+            )
+        else:
+            sheet.number(row, 1, outcome.net, "General")
+        sheet.number(row, 2, outcome.combinations, COUNT)
+        sheet.formula(row, 3, f"C{row}/C{end}", outcome.probability, PERCENT)
+        sheet.formula(row, 4, f"B{row}*D{row}", outcome.contribution, PERCENT)
+    nets, counts, chances, shares = (f"{column}{first}:{column}{end - 1}" for column in "BCDE")
+    sheet.row(["Total"], bold=True)
+    sheet.formula(end, 2, f"SUM({counts})", one.total_combinations, COUNT)
+    sheet.formula(end, 3, f"SUM({chances})", 1, PERCENT)
+    sheet.formula(end, 4, f"SUM({shares})", one.distribution.mean, PERCENT)
+
+    sheet.at += 1
+    envy = f"-{odds['envy']}" if "envy" in odds else ""
+    edge = sheet.at
+    figures: list[tuple[str, str, Exact | float, str]] = [
+        ("House edge", f"-E{end}{envy}", one.house_edge, PERCENT),
+        ("Element of risk", f"-E{end}/({one.average_wager})", one.element_of_risk, PERCENT),
+        ("Return to player", f"1-B{edge}", one.rtp, PERCENT),
+        ("Hit rate", f"SUMPRODUCT(({nets}>0)*{chances})", one.hit_rate, PERCENT),
+        ("Variance", f"SUMPRODUCT({nets},{nets},{chances})-E{end}^2", one.variance, DECIMAL),
+        ("Standard deviation", f"SQRT(B{edge + 4})", one.std_dev, DECIMAL),
+    ]
+    for name, formula, value, shown in figures:
+        sheet.formula(sheet.row([name], bold=True), 1, formula, value, shown)
+
+
+def _inputs(sheet: _Sheet, one: BetAnalysis) -> dict[str, str]:
+    """Write the cells that may be edited; return the formula of each line's net odds."""
+
+    def field(name: str, value: Exact, unit: str) -> str:
+        row = sheet.row([name])
+        sheet.number(row, 1, value, "General", bg_color="#FFF4CC", border=1)
+        sheet.text(row, 2, unit, indent=1)
+        return f"B{row}"
+
+    sheet.row((one.bet.section.title, "Pays"), bold=True, bottom=1)
+    units = {"odds": "to 1", "prize": "fixed prize", "jackpot": "share of the meter"}
+    odds = {line: field(label(line), pay.amount, units[pay.kind]) for line, pay in one.pays.items()}
+    if not one.game.needs_stake(one.bet):
+        return odds
+    stake = field("Stake", one.stake, "money")
+    meter = f"*{field('Meter', one.game.jackpot, 'money')}" if one.game.jackpot is not None else ""
+    for line, pay in one.pays.items():
+        if pay.kind != "odds":
+            odds[line] += (
+                f"{meter * (pay.kind == 'jackpot')}/{stake}{'-1' * (one.bet is not ANTE_PLAY)}"
+            )
+    if one.envy:
+        odds["envy"] = f"{field('Envy expected per round', one.envy * one.stake, 'money')}/{stake}"
+    return odds
