@@ -6,7 +6,7 @@ from functools import cached_property
 from math import sqrt
 from typing import NamedTuple
 
-from analyzer.counting.decisions import ante_alone, play_ante
+from analyzer.counting.decisions import ante_alone, deals_of, play_ante
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.enumerator import line_counts
 from analyzer.counting.strategy import Strategy
@@ -101,7 +101,7 @@ class BetAnalysis:
 
     def _ante_rows(self) -> Counter[Row]:
         game = ante_alone(self.game)
-        deals = [deal for play in play_ante(game) for deal in play.deals.items()]
+        deals = deals_of(play_ante(game)).items()
         rows: Counter[Row] = Counter()
         for (result, played), n in sorted(deals, key=lambda deal: self._order(*deal[0])):
             net = Fraction(sum(ante_nets(game, result, played, self.stake).values()), self.stake)

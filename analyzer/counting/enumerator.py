@@ -1,29 +1,59 @@
 """The enumerator: for every player hand, the exact tally of its 18,424 dealer hands."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache
+from math import comb
+from operator import sub
+from typing import NamedTuple, TypeVar
 
 from analyzer.counting.classes import HandClass, Renaming, classes_of
 from analyzer.game.bets import BETS
 from analyzer.game.bets.bet import DEALS, Bet
-from analyzer.game.cards import Hand, Shape, shape_of
+from analyzer.game.cards import DECK, Card, Hand, Shape, shape_of
 from analyzer.game.lookup import EVERY_HAND, HandSet, lookup_for
-from analyzer.game.ranking import Ranking, Strength
+from analyzer.game.ranking import Ranking
 from analyzer.game.rules import LOSE, TIE, WIN, Rules, Showdown
 from analyzer.game.settlement import Result
 
-# The dealer hands that give each result. When a card is seen there are 52 counts, one for the
-# hands that hold each card; otherwise there is one.
-Counts = dict[Result, list[int]]
 Cells = dict[Result, HandSet]
+Counts = dict[Result, list[int]]
+T = TypeVar("T")
+
+
+class Tallies:
+    """The tallies of some classes of hands that can all meet the same results.
+
+    A situation is a class of hands or, where a card is seen, a class and that card. `counts` has
+    for each result the number of dealer hands that give it, one situation after another.
+    """
+
+    def __init__(self, results: Iterable[Result], width: int) -> None:
+        self.classes: list[HandClass] = []
+        self.counts: Counts = {result: [] for result in results}
+        self.width = width  # situations for each class
+
+    def spread(self, values: list[T]) -> list[T]:
+        """A value for each class, repeated for each of its situations."""
+        return [value for value in values for _ in range(self.width)] if self.width > 1 else values
+
+    def of_class(self, place: int) -> Counts:
+        span = slice(place * self.width, (place + 1) * self.width)
+        rows = ((result, counts[span]) for result, counts in self.counts.items())
+        return {result: row for result, row in rows if any(row)}
 
 
 class Tally(NamedTuple):
-    hands: HandClass
-    strength: Strength
-    counts: Counts
+    """Where one hand was counted."""
+
+    tallies: Tallies
+    place: int  # of its class
+    renaming: Renaming  # the one that turns the counted hand into it
+
+    def column(self, seen: Card) -> Card:
+        """The card that the counted hand sees when this one sees `seen`."""
+        return seen & ~3 | self.renaming.index(seen & 3)
 
 
 class Enumerator:
@@ -33,78 +63,97 @@ class Enumerator:
         self.lookup = lookup_for(ranking)
         self.bets = tuple(bets)
         self.seen = seen
-        unqualified = self.lookup.below(ranking.strength(qualifier))
-        self._showdowns = [
-            (Showdown(qualifies, versus), dealers)
-            for qualifies, dealers in ((False, unqualified), (True, EVERY_HAND ^ unqualified))
-            for versus in (WIN, TIE, LOSE)
-        ]
+        self._unqualified = self.lookup.below(ranking.strength(qualifier))
 
     @cached_property
-    def tallies(self) -> dict[str, list[Tally]]:
-        """One tally for each class of hands, by the line of the player's hand, weakest first."""
-        lookup = self.lookup
-        tallies: dict[str, list[Tally]] = {}
-        for shape, strength, start in zip(
-            lookup.shapes, lookup.strengths, lookup.starts, strict=False
-        ):
-            cells: Cells = {}
-            for hands in classes_of(lookup, shape, start, self.bets):
-                if not cells or shape.suited:  # only a suited hand's line can depend on the suit
-                    line = lookup.ranking.line(hands.hand)
-                    cells = self._by_showdown(line, strength)
-                counts = self._count(self._by_bets(cells, hands.hand), hands.hand)
-                tallies.setdefault(line, []).append(Tally(hands, strength, counts))
-        return tallies
+    def tallies(self) -> dict[str, list[Tallies]]:
+        """The tally of every class of hands, by the line of the player's hand."""
+        batches: dict[tuple[Result, ...], Tallies] = {}
+        for classes, cells in self._classes_and_cells():
+            if (results := tuple(cells)) not in batches:
+                batches[results] = Tallies(results, len(DECK) if self.seen else 1)
+            self._count(batches[results], classes, cells)
+        by_line: dict[str, list[Tallies]] = {}
+        for results, batch in batches.items():
+            by_line.setdefault(results[0].line, []).append(batch)
+        return by_line
 
     @cached_property
-    def by_hand(self) -> dict[Hand, tuple[Tally, Renaming]]:
-        """Each hand's tally, and the renaming of suits that turns the counted hand into it."""
+    def by_hand(self) -> dict[Hand, Tally]:
         return {
-            self.lookup.hands[place]: (tally, renaming)
-            for tallies in self.tallies.values()
-            for tally in tallies
-            for place, renaming in tally.hands.members()
+            self.lookup.hands[member]: Tally(batch, place, renaming)
+            for batches in self.tallies.values()
+            for batch in batches
+            for place, hands in enumerate(batch.classes)
+            for member, renaming in hands.members()
         }
 
     def cells(self, hand: Hand) -> Cells:
-        """All hands, the impossible ones too, by the result that they give against `hand`."""
-        ranking = self.lookup.ranking
-        cells = self._by_showdown(ranking.line(hand), ranking.strength(shape_of(hand)))
-        return self._by_bets(cells, hand)
+        """Sets of dealer hands, by the result that they give against this one."""
+        place = bisect_left(self.lookup.strengths, self.lookup.ranking.strength(shape_of(hand)))
+        return self._by_bets(self._by_showdown(hand, place), hand)
 
     def counts(self, hand: Hand) -> Counts:
-        return self._count(self.cells(hand), hand)
+        """The tally of one hand, without counting the others."""
+        cells = self.cells(hand)
+        alone = Tallies(cells, len(DECK) if self.seen else 1)
+        self._count(alone, [HandClass(hand, 0, {})], cells)
+        return alone.of_class(0)
 
-    def _by_showdown(self, line: str, strength: Strength) -> Cells:
-        beaten, matched = self.lookup.below(strength), self.lookup.up_to(strength)
-        versus = {WIN: beaten, TIE: matched ^ beaten, LOSE: EVERY_HAND ^ matched}
-        return {
-            Result(line, showdown): both
-            for showdown, dealers in self._showdowns
-            if (both := dealers & versus[showdown.versus])
-        }
+    def _classes_and_cells(self) -> Iterator[tuple[list[HandClass], Cells]]:
+        for place, shape in enumerate(self.lookup.shapes):
+            classes = classes_of(self.lookup, shape, self.lookup.starts[place], self.bets)
+            if self.bets or shape.suited:  # then the results can depend on the suits
+                yield from (([hands], self.cells(hands.hand)) for hands in classes)
+            else:
+                yield classes, self._by_showdown(classes[0].hand, place)
+
+    def _by_showdown(self, hand: Hand, place: int) -> Cells:
+        start, end = self.lookup.starts[place : place + 2]
+        beaten, matched = (1 << start) - 1, (1 << end) - 1
+        cells: list[HandSet] = []
+        for dealers in (beaten, matched ^ beaten, EVERY_HAND ^ matched):
+            unqualified = dealers & self._unqualified
+            cells += (unqualified, dealers ^ unqualified)
+        results = _showdowns(self.lookup.ranking.line(hand))
+        return {result: cell for result, cell in zip(results, cells, strict=True) if cell}
 
     def _by_bets(self, cells: Cells, hand: Hand) -> Cells:
         for bet in self.bets:
-            lines = bet.both_hands.split(self.lookup, hand) if bet.both_hands else {}
+            remainder = self.lookup.remainder(hand)
+            split = bet.both_hands.split(self.lookup, hand) if bet.both_hands else {}
+            lines = [(line, dealers & remainder) for line, dealers in split.items()]
             cells = {
                 Result(own, showdown, (*shared, (bet.name, line))): both
                 for (own, showdown, shared), cell in cells.items()
-                for line, dealers in lines.items()
+                for line, dealers in lines
                 if (both := cell & dealers)
             }
         return cells
 
-    def _count(self, cells: Cells, hand: Hand) -> Counts:
-        remainder, holding = self.lookup.remainder(hand), self.lookup.holding
-        return {
-            result: [(dealers & card).bit_count() for card in holding]
-            if self.seen
-            else [dealers.bit_count()]
-            for result, cell in cells.items()
-            if (dealers := cell & remainder)
-        }
+    def _count(self, batch: Tallies, classes: list[HandClass], cells: Cells) -> None:
+        batch.classes += classes
+        dealers = [self.lookup.remainder(hands.hand) for hands in classes]
+        if self.seen:
+            dealers = [hands & card for hands in dealers for card in self.lookup.holding]
+        # The strongest hands make the longest integer, so the last cell is counted as the rest.
+        size = comb(48, 2) if self.seen else comb(49, 3)
+        rest: Iterable[int] = [size if hands else 0 for hands in dealers]
+        *others, last = batch.counts.values()
+        for counts, cell in zip(others, cells.values(), strict=False):
+            found = [(cell & hands).bit_count() for hands in dealers]
+            counts += found
+            rest = map(sub, rest, found)
+        last += rest
+
+
+@cache
+def _showdowns(line: str) -> list[Result]:
+    return [
+        Result(line, Showdown(qualifies, versus))
+        for versus in (WIN, TIE, LOSE)
+        for qualifies in (False, True)
+    ]
 
 
 def enumerator_for(rules: Rules, bets: Iterable[Bet] = ()) -> Enumerator:

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import sqrt
 
 from analyzer.counting.bets import envy_per_player
-from analyzer.counting.decisions import play_round
+from analyzer.counting.decisions import deals_of, play_round
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.strategy import Strategy
 from analyzer.errors import InputError
@@ -22,8 +22,8 @@ class Round:
             stake = game.bets[0].stake
             raise InputError(f"{game.name} has no stakes. Add [stakes], or --stake {stake}=10.")
         self.game = game
-        self._play = play_round(game)
-        deals = self._play.deals
+        self._plays = play_round(game)
+        deals = deals_of(self._plays)
         self.distribution = Distribution((total(game, *deal), n) for deal, n in deals.items())
         self.envy = envy_per_player(game) * (game.players - 1) * (PROGRESSIVE in game.staked)
         self.mean = self.distribution.mean + self.envy
@@ -39,7 +39,7 @@ class Round:
 
     @cached_property
     def strategy(self) -> Strategy | None:
-        return Strategy(self.game.rules, [self._play]) if ANTE_PLAY in self.game.staked else None
+        return Strategy(self.game.rules, self._plays) if ANTE_PLAY in self.game.staked else None
 
     @cached_property
     def _uncapped(self) -> "Round":
@@ -61,7 +61,7 @@ class Round:
             return None
         doubled = game._replace(stakes={bet: 2 * stake for bet, stake in game.stakes.items()})
         limits = []
-        for deal in self._uncapped._play.deals:
+        for deal in deals_of(self._uncapped._plays):
             # Each net is linear in the stakes, so two sizes give its fixed and its growing part.
             now, twice = nets(game, *deal), nets(doubled, *deal)
             parts = [(2 * now[p] - twice[p], twice[p] - now[p]) for p in now if bet_of(p).capped]

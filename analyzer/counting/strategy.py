@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 from analyzer.counting.classes import renamed
 from analyzer.counting.decisions import Play
 from analyzer.game.cards import (
     ALL_CARDS,
+    DECK,
     OF_SUIT,
     Card,
     Cards,
@@ -28,6 +30,8 @@ class Chart(NamedTuple):
     hands_played: int
     hands: int  # that can be held in this view
     exceptions: tuple[Hand, ...]  # hands at or above the threshold that fold
+    always_from: Shape | None = None  # the weakest hand above all the exceptions
+    between: tuple[tuple[Shape, bool], ...] = ()  # played below that, and whether in every suit
 
 
 class Strategy:
@@ -37,8 +41,9 @@ class Strategy:
         self.rules = rules
         self._lookup = lookup_for(rules.order)
         self._played_against: dict[Cards, HandSet] = {}
-        for tallies, decisions, _ in plays:
-            for (hands, _, _), columns in zip(tallies, decisions, strict=True):
+        for batch, decisions, _ in plays:
+            for i, hands in enumerate(batch.classes):
+                columns = decisions[i * batch.width : (i + 1) * batch.width]
                 cards, own = _cards_played_against(columns), card_set(hands.hand)
                 whole_ranks = _whole_ranks(cards & ~own)
                 if whole_ranks & ~own == cards & ~own:  # then every member is played alike
@@ -87,17 +92,28 @@ class Strategy:
             return Chart(None, 0, possible.bit_count(), ())
         threshold = shape_of(next(lookup.members(played)))
         folded_above = possible & ~played & ~lookup.below(lookup.ranking.strength(threshold))
-        exceptions = tuple(lookup.members(folded_above))
-        return Chart(threshold, played.bit_count(), possible.bit_count(), exceptions)
+        settled = max(folded_above.bit_length() - 1, 0)
+        unsettled = lookup.up_to(lookup.ranking.strength(shape_of(lookup.hand_at(settled))))
+        mixed = played & unsettled if folded_above else 0
+        shapes = dict.fromkeys(map(shape_of, lookup.members(mixed)))
+        return Chart(
+            threshold=threshold,
+            hands_played=played.bit_count(),
+            hands=possible.bit_count(),
+            exceptions=tuple(lookup.members(folded_above)),
+            always_from=next(map(shape_of, lookup.members(played ^ mixed)), None),
+            between=tuple((shape, not lookup.of_shape(shape) & folded_above) for shape in shapes),
+        )
 
 
 _BLIND = View("nothing", ALL_CARDS)
+_BITS = [1 << card for card in DECK]
 
 
 def _cards_played_against(columns: list[bool]) -> Cards:
     if len(columns) == 1:
         return ALL_CARDS * columns[0]
-    return sum([1 << card for card, played in enumerate(columns) if played])
+    return sum(compress(_BITS, columns))
 
 
 def _whole_ranks(cards: Cards) -> Cards:

@@ -119,14 +119,16 @@ class Lookup:
             lines[line] = lines.get(line, 0) | only
         return lines
 
+    def hand_at(self, place: int) -> Hand:
+        nth = bisect_right(self.starts, place) - 1
+        shape = self.shapes[nth]
+        return dress(shape, suitings(kind_of(shape))[place - self.starts[nth]])
+
     def members(self, hands: HandSet) -> Iterator[Hand]:
         """The hands of a set, weakest first."""
         while hands:
             weakest = hands & -hands
-            place = weakest.bit_length() - 1
-            nth = bisect_right(self.starts, place) - 1
-            shape = self.shapes[nth]
-            yield dress(shape, suitings(kind_of(shape))[place - self.starts[nth]])
+            yield self.hand_at(weakest.bit_length() - 1)
             hands ^= weakest
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from analyzer.game.cards import QUEEN, Card, Cards, Shape
+from analyzer.game.cards import QUEEN, Card, Cards, Hand, Shape, shape_of
 from analyzer.game.ranking import Ranking, ranking_for
 
 # The rules that are a choice of words. The default comes first.
@@ -44,6 +44,9 @@ class Rules(NamedTuple):
     @property
     def order(self) -> Ranking:
         return ranking_for(self.ranking, self.ace_low)
+
+    def reaches(self, hand: Hand, floor: Shape) -> bool:
+        return self.order.strength(shape_of(hand)) >= self.order.strength(floor)
 
     def view_of(self, card: Card) -> View | None:
         """What the player knows, if this is the dealer's first card."""

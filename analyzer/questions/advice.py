@@ -143,12 +143,8 @@ def _advise(game: Game, hand: Hand, view: View | None) -> Advice:
     if bets_interact(game):
         counts = enumerator_for(game.rules, game.staked).counts(hand)
         in_round = worth(game, in_view(counts, view))
-    played = play > fold if game.threshold is None else reaches(game.rules, hand, game.threshold)
+    played = play > fold if game.threshold is None else game.rules.reaches(hand, game.threshold)
     return Advice(game, hand, view, "play" if played else "fold", play, fold, dealer, in_round)
-
-
-def reaches(rules: Rules, hand: Hand, floor: Shape) -> bool:
-    return rules.order.strength(shape_of(hand)) >= rules.order.strength(floor)
 
 
 def in_view(counts: Counts, view: View | None) -> Counter[Result]:

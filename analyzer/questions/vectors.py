@@ -92,14 +92,16 @@ def _results(game: Game) -> Iterator[Deal]:
     """One deal for every line of every bet against every result of the showdown."""
     enumerator = enumerator_for(game.rules._replace(sees=()), game.staked)
     lookup, covered = enumerator.lookup, set[object]()
-    for tallies in enumerator.tallies.values():
-        for (hand, _, _), _, counts in tallies:
-            for result in counts:
-                lines = {(line, result.showdown) for line in (result.line, *result.shared_lines)}
-                if not lines <= covered:
-                    covered |= lines
-                    dealers = enumerator.cells(hand)[result] & lookup.remainder(hand)
-                    yield _named(result), hand, next(lookup.members(dealers))
+    for hand in lookup.hands:
+        tally = enumerator.by_hand[hand]
+        if tally.tallies.classes[tally.place].hand != hand:
+            continue
+        for result in tally.tallies.of_class(tally.place):
+            lines = {(line, result.showdown) for line in (result.line, *result.shared_lines)}
+            if not lines <= covered:
+                covered |= lines
+                dealers = enumerator.cells(hand)[result] & lookup.remainder(hand)
+                yield _named(result), hand, next(lookup.members(dealers))
 
 
 def _named(result: Result) -> str:

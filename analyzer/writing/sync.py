@@ -24,7 +24,7 @@ from analyzer.writing.files import write_file
 from analyzer.writing.formats import FORMATS, checked_places
 from analyzer.writing.markers import Marker, find_markers
 from analyzer.writing.pages.analysis import figures_table, hands_table, return_table
-from analyzer.writing.pages.strategy import chart_table
+from analyzer.writing.pages.strategy import chart_by_view
 from analyzer.writing.pages.tables import catalog_table
 
 MAX_BYTES = 20_000_000
@@ -161,7 +161,7 @@ def _blocks(analysis: Analysis, marker: Marker) -> list[Block]:
         return [figures_table(analysis.bets[bet_of_game(game, bet).name])]
     if name == "strategy":
         strategy = analysis.bets[bet_of_game(game, ANTE_PLAY.name).name].strategy
-        return [chart_table(strategy)] if strategy else []
+        return chart_by_view(strategy) if strategy else []
     if name in ("hands", "six_card_hands"):
         return [hands_table(hands(game, six=name != "hands"))]
     if name == "catalog":

@@ -53,10 +53,13 @@ def _tables(table: Table, places: int | None, width: int) -> Iterator[str]:
     columns = range(len(table.headers))
     cells = [max((_width(row[i]) for row in rows), default=1) for i in columns]
     widths = [max(cells[i], _width(table.headers[i])) for i in columns]
-    longest_word = [min(max(map(_width, h.split()), default=1), NARROWEST) for h in table.headers]
-    floors = [
-        max(longest_word[i], min(cells[i], width - NARROWEST - GAP if numeric[i] else NARROWEST), 1)
+    # A column is never narrower than its longest word, unless that alone fills the page.
+    words = [
+        max(_width(word) for row in (table.headers, *rows) for word in row[i].split() or [" "])
         for i in columns
+    ]
+    floors = [
+        min(max(words[i], min(cells[i], NARROWEST)), width - NARROWEST - GAP) for i in columns
     ]
     pages = [[0]]
     for i in columns[1:]:

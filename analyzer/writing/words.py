@@ -6,6 +6,7 @@ from analyzer.counting.strategy import Chart, Strategy
 from analyzer.errors import listing
 from analyzer.exact import Exact, plain
 from analyzer.game.bets import ANTE_PLAY, BETS, PROGRESSIVE
+from analyzer.game.bets.bet import Bet
 from analyzer.game.cards import DECK, RANKS, Hand, Shape, hand_of, shape_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, label
@@ -56,9 +57,12 @@ def pays_words(pays: Paytable) -> str:
     return ", ".join(f"{label(line).lower()} {pay}" for line, pay in pays.items()) or "none"
 
 
+def stake_title(bet: Bet) -> str:
+    return "Ante" if bet is ANTE_PLAY else bet.title
+
+
 def stakes_words(game: Game) -> str:
-    names = {bet.name: "Ante" if bet is ANTE_PLAY else bet.title for bet in game.staked}
-    return ", ".join(f"{names[bet.name]} {money(game.stakes[bet.stake])}" for bet in game.staked)
+    return ", ".join(f"{stake_title(bet)} {money(game.stakes[bet.stake])}" for bet in game.staked)
 
 
 def ranking_words(rules: Rules) -> str:
@@ -132,5 +136,5 @@ def strategy_words(game: Game, strategy: Strategy) -> str:
     """Such as "best play (play Q-6-4 or better)"."""
     if game.threshold is not None:
         return f"the fixed rule of playing {floor_words(game.threshold)}"
-    how = chart_words(strategy.chart) if strategy.chart else "which depends on the card seen"
+    how = chart_words(strategy.chart) if strategy.chart else "by the card seen"
     return f"best play ({how})"

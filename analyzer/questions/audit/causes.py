@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from analyzer.game.model import Game
-from analyzer.questions.audit.faults import Fault, fitted_faults, usual_faults
+from analyzer.questions.audit.faults import Fault, fitted_faults, together, usual_faults
 from analyzer.questions.audit.settler import Settler
 from analyzer.reading.log import LoggedRound
 
@@ -16,11 +16,15 @@ WITNESSES = 1500  # rightly paid rounds that are kept, to test a cause against
 
 @dataclass(eq=False)
 class Cause:
-    words: str
+    fault: Fault = field(repr=False)
     settler: Settler = field(repr=False)
     rounds: int = 0
     first_line: int = 0
     always: bool = True  # no rightly paid round that was kept speaks against it
+
+    @property
+    def words(self) -> str:
+        return self.fault.words
 
     def fits(self, logged: LoggedRound) -> bool:
         return self.settler.expected(logged) == logged.amount
@@ -57,29 +61,34 @@ class Diagnosis:
     def _explain(self) -> None:
         rounds, self._waiting = self._waiting, []
         self._batches += 1
-        candidates = [
-            Cause(f.words, Settler(self._game, f.change, f.ranking)) for f in self._faults(rounds)
-        ]
-        fitting = {
-            cause: [logged for logged in rounds if cause.fits(logged)] for cause in candidates
-        }
-        consistent = {
-            cause for cause in candidates if fitting[cause] and self._is_consistent(cause)
-        }
+        fitting: dict[Cause, list[LoggedRound]] = {}
+        consistent: set[Cause] = set()
 
-        def merit(cause: Cause) -> tuple[int, bool]:
+        def consider(faults: list[Fault], unexplained: list[LoggedRound]) -> None:
+            for fault in faults:
+                cause = Cause(fault, Settler(self._game, fault.change, fault.ranking))
+                fitting[cause] = [logged for logged in unexplained if cause.fits(logged)]
+                if fitting[cause] and self._is_consistent(cause):
+                    consistent.add(cause)
+
+        def merit(cause: Cause) -> tuple[int, bool, bool]:
             # A fault that comes and goes must explain several rounds, and counts for half.
-            count = len(fitting[cause])
-            return (2 * count, True) if cause in consistent else (count * (count >= 3), False)
+            count, steady = len(fitting[cause]), cause in consistent
+            return 2 * count if steady else count * (count >= 3), cause.fault.is_pair, steady
 
-        while candidates and len(self._causes) < MOST_CAUSES:
-            best = max(candidates, key=merit)
+        consider(self._faults(rounds), rounds)
+        while rounds and len(self._causes) < MOST_CAUSES:
+            best = max(fitting, key=merit)
             if not merit(best)[0]:
                 break
             lines = {logged.line for logged in fitting[best]}
             best.rounds, best.first_line = len(lines), min(lines)
+            rounds = [logged for logged in rounds if logged.line not in lines]
+            for cause, fit in fitting.items():
+                fitting[cause] = [logged for logged in fit if logged.line not in lines]
+            singles = [c.fault for c in self._causes if not (c.fault.is_pair or best.fault.is_pair)]
+            consider([together(fault, best.fault) for fault in singles], rounds)
             self._causes.append(best)
-            fitting = {c: [r for r in fit if r.line not in lines] for c, fit in fitting.items()}
 
     def _faults(self, rounds: list[LoggedRound]) -> list[Fault]:
         fitted: dict[str, Fault] = {}

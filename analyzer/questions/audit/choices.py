@@ -4,10 +4,9 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 
-from analyzer.counting.enumerator import enumerator_for
+from analyzer.counting.enumerator import Tallies, enumerator_for
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.bets.bet import Bet
-from analyzer.game.cards import Hand
 from analyzer.game.model import Game
 from analyzer.game.rules import View
 from analyzer.game.settlement import Result, side_net
@@ -35,12 +34,10 @@ class Choices:
     def add(self, logged: LoggedRound) -> None:
         if not logged.wager.ante or (self._rules.sees and logged.seen is None):
             return
-        tally, renaming = self._enumerator.by_hand[logged.player]
-        view = None
-        if self._rules.sees and logged.seen is not None:
-            view = self._views[logged.seen & ~3 | renaming.index(logged.seen & 3)]
+        tally = self._enumerator.by_hand[logged.player]
+        view = self._views[tally.column(logged.seen or 0)] if self._rules.sees else None
         wager = self._unit or logged.wager
-        regret, forfeits = self._judged(tally.hands.hand, view, logged.played, wager)
+        regret, forfeits = self._judged(tally.tallies, tally.place, view, logged.played, wager)
         self.decisions += 1
         if regret:
             self.mistakes += 1
@@ -49,12 +46,12 @@ class Choices:
             self.forfeited[bet] += value
 
     def _judge(
-        self, hand: Hand, view: View | None, played: bool, wager: Wager
+        self, tallies: Tallies, place: int, view: View | None, played: bool, wager: Wager
     ) -> tuple[Fraction | None, Forfeits]:
         game = wager.game
         if self._alone:
             game = game._replace(stakes={ANTE_PLAY.stake: game.stakes[ANTE_PLAY.stake]})
-        deals = in_view(self._enumerator.by_hand[hand][0].counts, view)
+        deals = in_view(tallies.of_class(place), view)
         play, fold = worth(game, deals)
         lost = [bet for bet in game.staked if not played and bet.name in self._rules.fold_forfeits]
         forfeits = tuple((bet.name, _value(game, bet, deals)) for bet in lost)

@@ -44,6 +44,14 @@ class Fault(NamedTuple):
     words: str  # to follow "these rounds fit"
     change: Callable[[Game], Game] = lambda game: game
     ranking: Ranking | None = None
+    is_pair: bool = False
+
+
+def together(first: Fault, second: Fault) -> Fault:
+    """Two faults that were each found alone, meeting in one round."""
+    words = f"both {first.words} and {second.words}"
+    ranking = first.ranking or second.ranking
+    return Fault(words, lambda game: second.change(first.change(game)), ranking, is_pair=True)
 
 
 def _rule(words: str, **rules: Any) -> Fault:

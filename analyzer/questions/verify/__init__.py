@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from operator import itemgetter
 from typing import NamedTuple
 
 from analyzer.counting.analysis import Analysis, analyze
@@ -15,6 +16,8 @@ from analyzer.game.settlement import Result
 from analyzer.questions import Progress, silent
 from analyzer.questions.verify.recount import HANDS, THREE_CARD_LINES, Recount
 from analyzer.questions.verify.repricing import Ledger, returned
+
+BATCH = 200  # player hands
 
 
 class Check(NamedTuple):
@@ -44,23 +47,30 @@ def verify(game: Game, progress: Progress = silent) -> Verification:
         for name, one in analysis.bets.items()
     }
     whole_round = [Ledger(game, recount, bets)] if game.stakes else []
+    results = {
+        (line, code): Result(
+            line, Showdown(qualifies, versus), tuple(zip(bets, shared, strict=True))
+        )
+        for line in THREE_CARD_LINES
+        for code, (qualifies, versus, *shared) in enumerate(recount.meanings)
+    }
 
     deals, differing = 0, []
-    for player, (codes, counts) in enumerate(recount.tallies()):
-        line, rows = THREE_CARD_LINES[recount.lines[player]], counts.tolist()
-        found = {}
-        for code, row in zip(codes.tolist(), rows, strict=True):
-            qualifies, versus, *shared = recount.meanings[code]
-            found[
-                Result(line, Showdown(qualifies, versus), tuple(zip(bets, shared, strict=True)))
-            ] = row
-        if found != _tally(enumerator, HANDS[player]):
-            differing.append(spell(HANDS[player]))
-        deals += sum(map(sum, rows))
+    for first in range(0, len(HANDS), BATCH):
+        players = range(first, min(first + BATCH, len(HANDS)))
+        tallies = [recount.tally(player) for player in players]
+        for player, (codes, counts) in zip(players, tallies, strict=True):
+            line = THREE_CARD_LINES[recount.lines[player]]
+            found = {
+                results[line, code]: row
+                for code, row in zip(codes.tolist(), counts.tolist(), strict=True)
+            }
+            if found != _tally(enumerator, HANDS[player]):
+                differing.append(spell(HANDS[player]))
+            deals += sum(map(sum, found.values()))
         for ledger in (*ledgers.values(), *whole_round):
-            ledger.add(player, codes, counts)
-        if player % 100 == 0:
-            progress(player / len(HANDS))
+            ledger.add(players, tallies)
+        progress(players.stop / len(HANDS))
 
     checks = [Check(f"The tally of each of the {len(HANDS):,} player hands", not differing)]
     for name, one in analysis.bets.items():
@@ -77,11 +87,12 @@ def verify(game: Game, progress: Progress = silent) -> Verification:
 
 
 def _tally(enumerator: Enumerator, hand: Hand) -> dict[Result, list[int]]:
-    tally, renaming = enumerator.by_hand[hand]
+    tally = enumerator.by_hand[hand]
+    counts = tally.tallies.of_class(tally.place)
     if not enumerator.seen:
-        return tally.counts
-    counted_as = [card - card % 4 + renaming.index(card % 4) for card in DECK]
-    return {result: [row[card] for card in counted_as] for result, row in tally.counts.items()}
+        return counts
+    columns = itemgetter(*map(tally.column, DECK))
+    return {result: list(columns(row)) for result, row in counts.items()}
 
 
 def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: Fraction) -> bool:

@@ -5,7 +5,7 @@ no symmetry, and looks at each of the 407,170,400 deals in an array.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 from typing import Any
@@ -21,6 +21,8 @@ Finder = Callable[[int], Any]  # a player's hand -> an array with a line for eac
 HANDS = list(combinations(range(51, -1, -1), 3))
 CARDS = np.array(HANDS)
 RANKS, SUITS = CARDS // 4 + 2, CARDS % 4  # an ace is 14; suits are clubs, diamonds, hearts, spades
+LACKS = np.array([~np.isin(CARDS, card).any(axis=1) for card in range(52)])
+HOLDERS = np.array([np.flatnonzero(~lacks) for lacks in LACKS])
 THREE_CARD_LINES = [
     "high_card",
     "pair",
@@ -80,36 +82,34 @@ class Recount:
         categories = np.array([category for category, _ in values])
         self.lines = (categories + royal + (royal & (SUITS[:, 0] == 3))).astype(np.int16)
         self._rules = rules
-        self._qualifies = self.at_least(*rules.qualifier)
+        self._base = 3 * self.at_least(*rules.qualifier).astype(np.int16)
         known = {"six_card_bonus": _six_card_bonus, "prime": _prime, "bad_beat": self._bad_beat}
         self._finders = [known[bet]() for bet in bets]
         axes = [(False, True), (-1, 0, 1), *(names for names, _ in self._finders)]
-        self.meanings = list(product(*axes))
+        self.meanings: list[tuple[Any, ...]] = list(product(*axes))
 
     def at_least(self, ranks: tuple[int, ...], suited: bool) -> NDArray[np.bool_]:
         floor = value([rank + 2 for rank in ranks], suited, self._rules)[1]
         return np.array([key >= floor for key in self._keys])
 
-    def tallies(self) -> Iterator[tuple[Numbers, Numbers]]:
-        """For each of HANDS: the codes that occur, and their counts by the card seen."""
-        holds = np.array([np.isin(CARDS, card).any(axis=1) for card in range(52)])
-        holders = np.array([np.flatnonzero(row) for row in holds])
-        base, impossible = 3 * self._qualifies.astype(np.int16), len(self.meanings)
-        for player, (a, b, c) in enumerate(HANDS):
-            score = self.scores[player]
-            codes = base + (score >= self.scores) + (score > self.scores)
-            for names, find in self._finders:
-                codes = codes * len(names) + find(player)
-            codes[holds[a] | holds[b] | holds[c]] = impossible
+    def tally(self, player: int) -> tuple[Numbers, Numbers]:
+        """The codes that occur against one of HANDS, and their counts by the card seen."""
+        score, (a, b, c) = self.scores[player], HANDS[player]
+        codes = self._base + (score >= self.scores) + (score > self.scores)
+        for names, find in self._finders:
+            codes = codes * len(names) + find(player)
+        codes = (codes + 1) * (LACKS[a] & LACKS[b] & LACKS[c])  # 0 marks an impossible deal
+        if self._finders:
             counts = np.bincount(codes)
-            present = np.flatnonzero(counts)
-            if self._rules.sees:
-                row_of = np.cumsum(counts > 0) - 1
-                cells = row_of[codes[holders]] * 52 + np.arange(52)[:, None]
-                by_card = np.bincount(cells.ravel(), minlength=52 * len(present))
-                yield present[:-1], by_card.reshape(-1, 52)[:-1]
-            else:
-                yield present[:-1], counts[present[:-1], None]
+        else:  # with so few codes, looking for each is the quicker way
+            counts = np.array([np.count_nonzero(codes == code) for code in range(7)])
+        present = np.flatnonzero(counts)
+        if not self._rules.sees:
+            return present[1:] - 1, counts[present[1:], None]
+        row_of = 52 * (np.cumsum(counts > 0) - 1)
+        cells = row_of[codes][HOLDERS] + np.arange(52)[:, None]
+        by_card = np.bincount(cells.ravel(), minlength=52 * len(present))
+        return present[1:] - 1, by_card.reshape(-1, 52)[1:]
 
     def _bad_beat(self) -> tuple[list[str], Finder]:
         def find(player: int) -> Any:

@@ -82,14 +82,19 @@ class Ledger:
         alike = [[any(v >> a & v >> b & 1 for v in views) for a in range(52)] for b in range(52)]
         self._alike = np.array(alike if views else [[1]], dtype=np.int64)
 
-    def add(self, player: int, codes: Numbers, counts: Numbers) -> None:
-        line = self._lines[player]
+    def add(self, players: range, tallies: list[tuple[Numbers, Numbers]]) -> None:
+        sizes = [len(codes) for codes, _ in tallies]
+        codes, counts = map(np.concatenate, zip(*tallies, strict=True))
+        lines = np.repeat(self._lines[players], sizes)
         if self._fixed is None:
-            plays = self._gains[line, codes] @ counts @ self._alike > 0
+            gains = self._gains[lines, codes][:, None] * counts
+            worth = np.add.reduceat(gains, np.cumsum([0, *sizes[:-1]])) @ self._alike
+            plays = worth > 0
         else:
-            plays = np.full(counts.shape[1], self._fixed[player])
-        self._deals[1, line, codes] += counts @ plays
-        self._deals[0, line, codes] += counts @ ~plays
+            plays = self._fixed[players][:, None]
+        played = (counts * np.repeat(plays, sizes, axis=0)).sum(axis=1)
+        np.add.at(self._deals[1], (lines, codes), played)
+        np.add.at(self._deals[0], (lines, codes), counts.sum(axis=1) - played)
 
     def by_net(self) -> Counter[Fraction]:
         deals: Counter[Fraction] = Counter()

@@ -17,7 +17,7 @@ from analyzer.writing.document import (
 )
 from analyzer.writing.pages.common import Data
 from analyzer.writing.pages.strategy import strategy_data
-from analyzer.writing.words import stakes_words, strategy_words
+from analyzer.writing.words import stake_title, stakes_words, strategy_words
 
 
 def round_blocks(whole_round: Round) -> list[Block]:
@@ -64,7 +64,7 @@ def _cap_blocks(whole_round: Round) -> list[Block]:
         ]
     rows: list[list[Cell]] = [
         [
-            bet.title,
+            stake_title(bet),
             whole(whole_round.game.stakes[bet.stake]),
             decimal(limits[bet.stake], 2),
             fraction(limits[bet.stake]),

@@ -23,6 +23,8 @@ from analyzer.writing.document import (
 from analyzer.writing.pages.common import Data
 from analyzer.writing.words import chart_words, hand_words, stakes_words
 
+SOME_SUITS = "*"
+
 
 def strategy_data(strategy: Strategy) -> Data:
     by_seen = {name: _chart_data(chart) for name, chart in strategy.by_seen.items()}
@@ -91,7 +93,7 @@ def strategy_blocks(guide: StrategyGuide) -> list[Block]:
 
 def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
     if strategy.chart is None:
-        return [Paragraph(f"{title}, by the dealer's card:"), chart_table(strategy)]
+        return [Paragraph(f"{title}, by the dealer's card:"), *chart_by_view(strategy)]
     chart = strategy.chart
     words = (
         f"{title}: {chart_words(chart)}. That is {chart.hands_played:,} of {chart.hands:,} hands."
@@ -104,7 +106,7 @@ def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
     ]
 
 
-def chart_table(strategy: Strategy) -> Table:
+def chart_by_view(strategy: Strategy) -> list[Block]:
     """One row for each run of views that are played alike."""
     charts = [(view.name, chart) for view, chart in strategy.charts.items()]
     rows: list[list[Cell]] = []
@@ -112,12 +114,20 @@ def chart_table(strategy: Strategy) -> Table:
     for _, alike in groupby(charts, key=lambda view: _summary(view[1]) if by_card else view[0]):
         names, (chart, *_) = zip(*alike, strict=True)
         seen = _span(names) if by_card else names[0]
-        folds = ", ".join(dict.fromkeys(str(shape_of(hand)) for hand in chart.exceptions))
-        words = capitalized(chart_words(chart)) + (
-            f": some or all suit patterns of {folds}" if folds else ""
+        rows.append([seen, _rule_of(chart), whole(chart.hands_played), whole(chart.hands)])
+    blocks: list[Block] = [Table(("Seen", "Play", "Hands played", "Of"), rows)]
+    if not all(always for _, chart in charts for _, always in chart.between):
+        blocks.append(
+            Paragraph(f"{SOME_SUITS} In some suit patterns only: strategy --hand tells which.")
         )
-        rows.append([seen, words, whole(chart.hands_played), whole(chart.hands)])
-    return Table(("Seen", "Play", "Hands played", "Of"), rows)
+    return blocks
+
+
+def _rule_of(chart: Chart) -> str:
+    if not chart.between:
+        return capitalized(chart_words(chart).removeprefix("play "))
+    also = ", ".join(f"{shape}{'' if always else SOME_SUITS}" for shape, always in chart.between)
+    return f"{chart.always_from} or better; also {also}" if chart.always_from else f"Only {also}"
 
 
 def _summary(chart: Chart) -> object:

@@ -34,9 +34,12 @@ def catalog_table(tables: Sequence[BetAnalysis]) -> Table:
 
 
 def _brief(one: BetAnalysis) -> str:
-    if one.game.needs_stake(one.bet):
-        return ", ".join(pay.brief for pay in one.pays.values())
-    return one.bet.section.shorthand(one.pays)
+    shorthand = one.bet.section.shorthand(one.pays)
+    return (
+        ", ".join(pay.brief for pay in one.pays.values())
+        if one.game.needs_stake(one.bet)
+        else shorthand
+    )
 
 
 def catalog_page(tables: Sequence[BetAnalysis]) -> Document:
@@ -135,7 +138,7 @@ def _compared(group: list[BetAnalysis], comparison: Comparison) -> list[Block]:
     figures: dict[str, Callable[[BetAnalysis], Cell]] = {
         "House edge": lambda one: rate(one.house_edge),
         "Hit rate": lambda one: rate(one.hit_rate),
-        "Standard deviation": lambda one: root(one.variance),
+        "Std dev": lambda one: root(one.variance),
     }
     if any(comparison.loss_per_hour(one) is not None for one in group):
         figures["Loss per hour"] = lambda one: (
