@@ -22,6 +22,11 @@ class Pay(NamedTuple):
         prize = self.amount if self.kind == "prize" else self.amount * (jackpot or 0)
         return prize - stake if staked else prize
 
+    @property
+    def worth(self) -> tuple[Fraction, str]:
+        """Equal for two pays that differ only in spelling."""
+        return self.amount, self.kind
+
     def __str__(self) -> str:
         if self.kind == "prize":
             return self.currency + plain(self.amount, grouped=True)
@@ -77,7 +82,7 @@ class Section(NamedTuple):
     def essence(self, pays: Paytable) -> tuple[tuple[Fraction, str] | None, ...]:
         """What every hand is paid: equal for two tables that differ only in spelling."""
         paid = (self.pay(pays, line) for line in self.lines)
-        return tuple(pay and (pay.amount, pay.kind) for pay in paid)
+        return tuple(pay and pay.worth for pay in paid)
 
     @property
     def shorthand_lines(self) -> tuple[str, ...]:

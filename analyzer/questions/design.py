@@ -83,7 +83,7 @@ def design(
                 heights[odds[pay]],
                 int(shifts[line, pay][0] * scale),
                 int(shifts[line, pay][1] * scale**2),
-                pay[:2] != current.pays.get(line, ())[:2],
+                is_change(current.pays, line, pay),
             )
             for pay in pays
         ]
@@ -102,6 +102,10 @@ def design(
     nearest = [] if found.matching else [table(places) for places in found.nearest[::-1]]
     tables = [table(places) for places in found.best]
     return Design(current, low, high, order, ranges, found.tables, found.matching, tables, nearest)
+
+
+def is_change(pays: Paytable, line: str, pay: Pay) -> bool:
+    return line not in pays or pays[line].worth != pay.worth
 
 
 def _moments(game: Game, bet: Bet, pays: Paytable) -> tuple[Fraction, Fraction]:

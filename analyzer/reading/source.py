@@ -67,9 +67,11 @@ def read(source: Source, *, read_as: str | None = None) -> Reading:
         data = read_bytes(path)
         name, ending = ("input", "") if path == STDIN else os.path.splitext(os.path.basename(path))
         if data.startswith(b"PK\x03\x04"):
-            from analyzer.reading.paste import read_workbook
+            from analyzer.reading.paste import read_rows
+            from analyzer.reading.paste.workbook import workbook_rows
 
-            return read_workbook(data, name, bet)
+            rows, notes = workbook_rows(data)
+            return read_rows(rows, name, bet, notes)
         return _from_text(decode(data), name, ending.lower().lstrip("."), bet)
 
 

@@ -1,224 +1,165 @@
 """Statements gathered into blocks: the headings above a table, its rows, and figures about it."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from enum import Enum, auto
+from itertools import groupby
 
 from analyzer.reading.paste.statements import Entry, Heading, Loose, Stated, Statement
-from analyzer.reading.paste.tokens import Kind, Token
+from analyzer.reading.paste.tokens import Kind
 
-HEADING_KINDS = (Kind.BET, Kind.LABEL)
-SHORTEST_TABLE = 3
+NEAREST = 20  # headings above a table that can still bear on it
+
+
+class Layout(Enum):
+    DOWN = auto()  # a hand on each row
+    ACROSS = auto()  # hands head the columns, and each row is a table
+    SHORTHANDS = auto()
 
 
 @dataclass(eq=False)
 class Block:
+    layout: Layout | None = None
     headings: list[Statement] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)  # hands that run down the page
-    across: list[Entry] = field(default_factory=list)  # or hands that head columns
-    rows: list[Loose] = field(default_factory=list)  # below those, or shorthands
+    entries: list[Entry] = field(default_factory=list)
+    rows: list[Statement] = field(default_factory=list)  # of values, or of shorthands
     stated: list[Stated] = field(default_factory=list)
     gaps: dict[Entry, list[Statement]] = field(default_factory=dict)  # what stands before each
-    earlier: "Block | None" = None  # whose bet carries on, if this block names none
+    after: list[Statement] = field(default_factory=list)  # and after the last
+    heads_bet: "Block | None" = None  # the last block before this whose headings name a bet
 
-    @property
-    def is_empty(self) -> bool:
-        return not (self.entries or self.across or self.rows)
+    def following(self, gap: list[Statement], layout: Layout | None) -> "Block":
+        """The block that starts after this one, under the headings in `gap`."""
+        worded = [s for s in gap if s.tokens and not isinstance(s, Stated)]
+        # The last few, and however far above it stands, the last that names a bet.
+        named = [s for s in worded[:-NEAREST] if s.of(Kind.BET) and not s.prose][-1:]
+        earlier = self if any(heading.of(Kind.BET) for heading in self.headings) else self.heads_bet
+        return Block(layout, named + worded[-NEAREST:], stated=stated_in(gap), heads_bet=earlier)
+
+
+def stated_in(gap: list[Statement]) -> list[Stated]:
+    return [statement for statement in gap if isinstance(statement, Stated)]
+
+
+def own_part(gap: list[Statement]) -> int:
+    """How much of the gap between two tables is about the first."""
+    heading = next((i for i, statement in enumerate(gap) if _starts_table(statement)), None)
+    figures = [i + 1 for i, statement in enumerate(gap) if isinstance(statement, Stated)]
+    return max(figures, default=0) if heading is None else heading
 
 
 def gather(statements: list[Statement]) -> list[Block]:
+    """The blocks, and at last one with no table for whatever follows them."""
     statements = _with_pays_from_below(statements)
-    blocks = [Block()]
+    column_heads = _column_heads(statements)
+    block, blocks = Block(), list[Block]()
+    by_own_heading: dict[tuple[str, ...], Block] = {}
     gap: list[Statement] = []  # since the last row of a table
-    tagged: dict[tuple[str, ...], Block] = {}
-    for at, statement in enumerate(statements):
-        block = blocks[-1]
-        if isinstance(statement, Stated):
+    headed = False
+    for statement in statements:
+        layout = _layout(statement, column_heads, under_hands=not headed and _is_across(block))
+        if layout is None:
             gap.append(statement)
+            headed |= _starts_table(statement)
             continue
-        if not _is_table_row(statement, block, gap):
-            gap.append(statement)
-            continue
-        start = _heading_start(gap)
-        shorthand = bool(statement.of(Kind.SHORTHAND))
-        transposed = isinstance(statement, Entry) and _heads_columns(statements, at, block)
-        other_layout = (
-            bool(block.entries)
-            if shorthand or transposed
-            else isinstance(statement, Entry) and not block.entries
-        )
-        if block.is_empty or start < len(gap) or other_layout or (transposed and block.rows):
-            start = 0 if block.is_empty else start if start < len(gap) else _after_figures(gap)
-            _close(block, gap[:start])
-            block = _resumed(tagged, gap[start:], statement) or _opened(gap[start:], block)
-            blocks.append(block)
-            tagged[_tag(gap[start:], statement)] = block
-        elif isinstance(statement, Entry):
-            _close(block, gap, before=statement)
+        new_header = statement in column_heads and bool(block.rows)
+        if headed or new_header or layout is not block.layout:
+            cut = own_part(gap) if blocks else 0
+            block.after, block.stated = gap, block.stated + stated_in(gap[:cut])
+            opened = block.following(gap[cut:], layout)
+            block = _resumed(by_own_heading, opened, statement)
+            blocks += [block] if block is opened else []
+        else:
+            block.stated += stated_in(gap)
+        if isinstance(statement, Entry):
+            block.entries.append(statement)
             block.gaps[statement] = gap
         else:
-            _close(block, gap)
-        gap = []
-        if isinstance(statement, Entry):
-            (block.across if transposed else block.entries).append(statement)
-        elif isinstance(statement, Loose):
             block.rows.append(statement)
-    _close(blocks[-1], gap[: _heading_start(gap)])
-    trailing = _opened(gap[_heading_start(gap) :], blocks[-1])
-    return [*dict.fromkeys(blocks[1:]), trailing]
+        gap, headed = [], False
+    cut = own_part(gap)
+    block.after, block.stated = gap, block.stated + stated_in(gap[:cut])
+    return [*blocks, block.following(gap[cut:], None)]
+
+
+def _is_across(block: Block) -> bool:
+    return block.layout is Layout.ACROSS
+
+
+def _layout(statement: Statement, column_heads: set[Entry], *, under_hands: bool) -> Layout | None:
+    """The kind of table that the statement is a row of, if any."""
+    if isinstance(statement, Entry):
+        return Layout.ACROSS if statement in column_heads else Layout.DOWN
+    if statement.of(Kind.SHORTHAND):
+        return Layout.SHORTHANDS
+    return Layout.ACROSS if under_hands and _is_row_of_values(statement) else None
+
+
+def _is_row_of_values(statement: Statement) -> bool:
+    plain = statement.line.gridded or not statement.prose
+    return isinstance(statement, Loose) and len(statement.values) > 1 and plain
+
+
+def _starts_table(statement: Statement) -> bool:
+    """A bet or a label does, unless its row only says what the Ante or the Play pays."""
+    return bool(statement.of(Kind.BET, Kind.LABEL)) and not statement.of(Kind.ODDS)
+
+
+def _resumed(known: dict[tuple[str, ...], Block], opened: Block, row: Statement) -> Block:
+    """Rows that each name their own bet, as in "Pair Plus, Flush, 4", may come in any order."""
+    own = [t for h in opened.headings if h.line is row.line for t in h.of(Kind.BET, Kind.LABEL)]
+    if not own or opened.layout is not Layout.DOWN:
+        return opened
+    name = tuple(token.text.lower() for token in own)
+    if name not in known or known[name].entries[-1].line is row.line or _is_whole_table(row):
+        known[name] = opened
+    for token in own if known[name] is not opened else ():
+        token.used = True
+    return known[name]
+
+
+def _is_whole_table(row: Statement) -> bool:
+    return sum(token.kind is Kind.HAND for token in row.line.tokens[:40]) > 2
+
+
+def _column_heads(statements: list[Statement]) -> set[Entry]:
+    """The hands that share a row with no pays in it, above a row of values."""
+    lines = [
+        list(same) for _, same in groupby((s for s in statements if s.tokens), lambda s: s.line)
+    ]
+    heads: set[Entry] = set()
+    for line, below in zip(lines, lines[1:], strict=False):
+        hands = [statement for statement in line if isinstance(statement, Entry)]
+        valued = any(not isinstance(s, Entry) and len(s.values) > 1 for s in below)
+        if len(hands) > 1 and valued and not any(hand.values for hand in hands):
+            heads.update(hands)
+    return heads
 
 
 def _with_pays_from_below(statements: list[Statement]) -> list[Statement]:
-    """Give a hand with no pay the rows of values that come right after it."""
+    """Give a hand that ends its row without a pay the rows of values that come right after."""
     kept: list[Statement] = []
-    waiting: Entry | None = None
     blanks: list[Statement] = []
+    waiting: Statement | None = None
     for statement in statements:
-        if isinstance(statement, Loose) and waiting and _only_values(statement):
+        if isinstance(statement, Heading) and not statement.tokens:
+            blanks.append(statement)
+        elif waiting and _only_values(statement):
             waiting.values += statement.values
             blanks = []
-        elif isinstance(statement, Heading) and not statement.tokens:
-            blanks.append(statement)
         else:
-            alone = not (
-                kept
-                and isinstance(kept[-1], Entry)
-                and kept[-1].line is statement.line
-                and not kept[-1].values
-            )
-            unpaid = isinstance(statement, Entry) and not statement.values and alone
-            waiting = statement if unpaid and isinstance(statement, Entry) else None
+            one_of_several = bool(kept) and kept[-1].line is statement.line and _is_unpaid(kept[-1])
+            waiting = statement if _is_unpaid(statement) and not one_of_several else None
             kept += [*blanks, statement]
             blanks = []
     return kept
 
 
-def _only_values(loose: Loose) -> bool:
-    return all(
-        token.is_value or token.aside or token.kind in (Kind.PAYS, Kind.FILLER)
-        for token in loose.tokens
+def _is_unpaid(statement: Statement) -> bool:
+    return isinstance(statement, Entry) and not statement.values
+
+
+def _only_values(statement: Statement) -> bool:
+    silent = (Kind.PAYS, Kind.FILLER)
+    return isinstance(statement, Loose) and all(
+        token.is_value or token.aside or token.kind in silent for token in statement.tokens
     )
-
-
-def _is_table_row(statement: Statement, block: Block, gap: list[Statement]) -> bool:
-    if isinstance(statement, Loose):
-        below_hands = (
-            bool(block.across) and len(statement.values) > 1 and _heading_start(gap) == len(gap)
-        )
-        return below_hands or bool(statement.of(Kind.SHORTHAND))
-    return isinstance(statement, Entry)
-
-
-def _heads_columns(statements: list[Statement], at: int, block: Block) -> bool:
-    """Whether this hand is one of several in a row that have their values in the rows below."""
-    line = statements[at].line
-    if block.across and block.across[-1].line is line:
-        return True
-    if at and isinstance(statements[at - 1], Entry) and statements[at - 1].line is line:
-        return False
-    rest = statements[at : at + 40]
-    hands = [s for s in rest if s.line is line and isinstance(s, Entry)]
-    below = next((s for s in rest if s.line is not line and s.tokens), None)
-    valued = isinstance(below, Loose | Stated) and len(below.values) > 1
-    return len(hands) > 1 and valued and not any(hand.values for hand in hands)
-
-
-def _is_heading(statement: Statement) -> bool:
-    named = statement.of(*HEADING_KINDS) and not isinstance(statement, Stated)
-    return bool(named) and not (isinstance(statement, Loose) and statement.of(Kind.ODDS))
-
-
-def _heading_start(gap: list[Statement]) -> int:
-    return next((i for i, statement in enumerate(gap) if _is_heading(statement)), len(gap))
-
-
-def _after_figures(gap: list[Statement]) -> int:
-    return max((i + 1 for i, s in enumerate(gap) if isinstance(s, Stated)), default=0)
-
-
-def _tag(headings: list[Statement], row: Statement) -> tuple[str, ...]:
-    """The bet and label that a row names for itself, as in "Pair Plus, Flush, 4"."""
-    own = [heading for heading in headings if heading.line is row.line]
-    return tuple(token.text.lower() for heading in own for token in heading.of(*HEADING_KINDS))
-
-
-def _resumed(
-    tagged: dict[tuple[str, ...], Block], headings: list[Statement], row: Statement
-) -> Block | None:
-    tag = _tag(headings, row)
-    block = tagged.get(tag) if tag and isinstance(row, Entry) else None
-    if block is None or not block.entries or (row.line is block.entries[-1].line):
-        return None
-    _use(
-        [
-            token
-            for heading in headings
-            if heading.line is row.line
-            for token in heading.of(*HEADING_KINDS)
-        ]
-    )
-    return block
-
-
-def _use(tokens: list[Token]) -> None:
-    for token in tokens:
-        token.used = True
-
-
-def _opened(gap: list[Statement], earlier: Block) -> Block:
-    stated = [statement for statement in gap if isinstance(statement, Stated)]
-    return Block([s for s in gap if not isinstance(s, Stated)], stated=stated, earlier=earlier)
-
-
-def _close(block: Block, gap: list[Statement], before: Entry | None = None) -> None:
-    """Give a block what follows one of its rows."""
-    block.stated += [statement for statement in gap if isinstance(statement, Stated)]
-    for statement in gap:
-        if block.entries and isinstance(statement, Loose):
-            refuse_stray_pay(statement, inside=before is not None and len(gap) == 1)
-        if statement.tokens:
-            break
-
-
-def refuse_stray_pay(loose: Statement, *, inside: bool = False) -> None:
-    """A pay that touches a table but has no known hand may be one of its lines."""
-    pays = [
-        value
-        for value in loose.of(Kind.ODDS)
-        if inside or value.meaning not in ("1 to 1", "even money", "push")
-    ]
-    pays += loose.of(Kind.BARE, Kind.MONEY) if inside else []
-    if pays and not loose.prose:
-        raise loose.line.row.error(
-            f'"{pays[0].text}" is a pay with no hand that is known. Name the hand as a paytable '
-            'does, such as "Straight flush", or take the row out.'
-        )
-
-
-def split_at_repeats(block: Block) -> list[Block]:
-    """A block in which hands come again is several tables, if clear gaps divide them."""
-    entries = block.entries
-    if len({entry.key for entry in entries}) == len(entries):
-        return [block]
-
-    def width(entry: Entry) -> tuple[bool, int]:
-        gap = block.gaps.get(entry, [])
-        worded = any(statement.tokens for statement in gap)
-        return worded, 0 if worded else len(gap)
-
-    narrowest, widest = min(map(width, entries[1:])), max(map(width, entries[1:]))
-    pieces = [Block(block.headings, earlier=block.earlier)]
-    for entry in entries:
-        if pieces[-1].entries and widest > narrowest and width(entry) > narrowest:
-            pieces.append(
-                _opened(block.gaps[entry][_after_figures(block.gaps[entry]) :], pieces[-1])
-            )
-        pieces[-1].entries.append(entry)
-    if any(len(piece.entries) < SHORTEST_TABLE for piece in pieces):
-        return [block]
-    for piece, following in pairwise(pieces):
-        piece.stated = [s for s in block.gaps[following.entries[0]] if isinstance(s, Stated)]
-    between = {stated for piece in pieces for stated in piece.stated}
-    opening = [s for s in block.stated if s.line.number <= entries[0].line.number]
-    pieces[0].stated += opening
-    pieces[-1].stated += [s for s in block.stated if s not in between and s not in opening]
-    return pieces

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from analyzer.game.bets import SECTIONS
 from analyzer.reading.paste.blocks import Block
-from analyzer.reading.paste.headings import column_bets
+from analyzer.reading.paste.headings import column_bets, section_named_by
 from analyzer.reading.paste.statements import LOSERS, Entry, Statement
 from analyzer.reading.paste.tokens import Kind, Line, Token
 
 Column = dict[Entry, Token]
+MOST_COLUMNS = 2000
+MOST_LANES = 20
 
 
 def lanes(block: Block) -> list[Block]:
@@ -20,7 +21,7 @@ def lanes(block: Block) -> list[Block]:
     bets = column_bets(block.headings)
     repeats = len({entry.key for entry in block.entries}) < len(block.entries)
     full = [row for row in rows.values() if len(row) == count]
-    if count == 1 or not (len(bets) == count or (repeats and len(full) > 1)):
+    if not 1 < count <= MOST_LANES or not (len(bets) == count or (repeats and len(full) > 1)):
         return [block]
 
     cells = sorted({entry.hand.cell for entry in block.entries})
@@ -36,7 +37,9 @@ def lanes(block: Block) -> list[Block]:
             found[place].append(entry)
     edges = [0, *cells[1:], 10**6] if len(cells) == count else []
     return [
-        Block([_share(heading, i, count, edges) for heading in block.headings], entries)
+        replace(
+            block, headings=[_share(h, i, count, edges) for h in block.headings], entries=entries
+        )
         for i, entries in enumerate(found)
     ]
 
@@ -70,14 +73,20 @@ def _share(heading: Statement, lane: int, count: int, edges: list[int]) -> State
 
 
 def _is_usual(entry: Entry, bet: Token) -> bool:
-    return entry.hand.meaning in SECTIONS.get(bet.meaning, SECTIONS["ante_bonus"]).usual
+    return entry.hand.meaning in section_named_by(bet).usual
 
 
 def columns(block: Block) -> tuple[list[Column], list[int] | None]:
     """The values in columns, and the cell of each column if they stand in a grid."""
     bets = column_bets(block.headings)
     values = _without_separators(block.entries, several=bool(bets))
-    count = max(len(row) for entry, row in values.items() if _counts(entry, values))
+    # A losing hand's row is often ragged, so it does not set the number of columns.
+    winners = [row for entry, row in values.items() if entry.hand.meaning not in LOSERS]
+    count = max(map(len, winners or values.values()))
+    if count > MOST_COLUMNS:
+        raise block.entries[0].line.row.error(
+            f"a table may have {MOST_COLUMNS:,} columns. Split it."
+        )
     cells = sorted({value.cell for row in values.values() for value in row})
     in_grid = all(entry.line.gridded for entry in values) and all(
         len({value.cell for value in row}) == len(row) and row[0].line is entry.line
@@ -103,11 +112,6 @@ def columns(block: Block) -> tuple[list[Column], list[int] | None]:
         for place, value in zip(places, row, strict=True):
             found[place][entry] = value
     return found, None
-
-
-def _counts(entry: Entry, values: dict[Entry, list[Token]]) -> bool:
-    """A losing hand's row is often ragged, so it does not set the number of columns."""
-    return entry.hand.meaning not in LOSERS or all(e.hand.meaning in LOSERS for e in values)
 
 
 def _without_separators(entries: list[Entry], *, several: bool) -> dict[Entry, list[Token]]:

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from analyzer.game.bets import ANTE_PLAY, ENVY, SECTIONS
+from analyzer.game.paytable import Section
 from analyzer.reading.paste.statements import Statement
 from analyzer.reading.paste.tokens import Kind, Token
 
 TITLES = (Kind.BET, Kind.LABEL, Kind.PAYS, Kind.FIGURE)
+MOST_BETS = 20
 
 
 class Naming(NamedTuple):
@@ -23,15 +26,21 @@ class Title(NamedTuple):
     tokens: tuple[Token, ...] = ()
 
 
+def section_named_by(bet: Token) -> Section:
+    return SECTIONS.get(bet.meaning, ANTE_PLAY.section)
+
+
 def naming_of(headings: list[Statement], cell: int | None = None) -> Naming:
     """The last heading that names a bet counts; in a grid, the one over or left of `cell`."""
     vague: list[Token] = []
     mentioned: list[Token] = []
     for heading in reversed(headings):
-        bets = heading.of(Kind.BET)
+        bets = heading.of(Kind.BET)[: MOST_BETS if cell is None else None]
         bets = [bet for bet in bets if not bet.aside] or bets
         if cell is not None and (left := [bet.cell for bet in bets if bet.cell <= cell]):
             bets = [bet for bet in bets if bet.cell == max(left)]
+        elif cell is not None and any(token.cell == cell for token in heading.of(Kind.PAYS)):
+            continue  # in "Hand, Pays, Envy" the bet of the pays is named further up
         names = {bet.meaning for bet in bets}
         if heading.prose:
             mentioned += bets
@@ -53,10 +62,13 @@ def column_bets(headings: list[Statement]) -> list[Token]:
 
 
 def titles_by_position(headings: list[Statement], cells: list[int]) -> list[Title]:
-    grid = [heading for heading in headings if heading.line.gridded and heading.tokens]
+    by_cell: dict[int, list[Token]] = {}
+    for heading in [heading for heading in headings if heading.line.gridded][-3:]:
+        for token in heading.tokens:
+            by_cell.setdefault(token.cell, []).append(token)
     titles = []
     for cell in cells:
-        above = [token for heading in grid[-3:] for token in heading.tokens if token.cell == cell]
+        above = by_cell.get(cell, [])
         figure = next((token for token in above if token.kind is Kind.FIGURE), None)
         text = above[-1].line.cells[cell].strip() if above else ""
         named = len(cells) > 1 and any(t.kind in (Kind.LABEL, Kind.WORD, Kind.BARE) for t in above)
@@ -88,6 +100,10 @@ def titles_by_order(headings: list[Statement], may_be_figure: list[bool]) -> lis
     named = {bet.meaning: bet for h in headings[-3:] if not h.prose for bet in h.of(Kind.BET)}
     if figures.count(None) > 1 and len(named) > 1:
         naming = Naming(tuple(named.values()))  # the columns may be these bets, in any order
+    if count == 2 and [token.meaning for token in tokens if token.kind is Kind.BET] == [ENVY.name]:
+        envy = tuple(token for token in tokens if token.kind is Kind.BET)
+        above = [heading for heading in headings if envy[0] not in heading.of(Kind.BET)]
+        return [Title(naming_of(above)), Title(Naming(envy, sure=True))]
     titles = []
     for figure in figures:
         tag = None if figure else next(tags, None)
@@ -97,7 +113,7 @@ def titles_by_order(headings: list[Statement], may_be_figure: list[bool]) -> lis
 
 def _after_hands_title(headings: list[Statement]) -> list[Token]:
     """What follows the word "Hand", over as many rows as a copied table has left it."""
-    tokens = [token for heading in headings[-20:] if not heading.prose for token in heading.tokens]
+    tokens = [token for heading in headings if not heading.prose for token in heading.tokens]
     starts = [i for i, token in enumerate(tokens) if token.kind is Kind.HANDS]
     return tokens[starts[-1] + 1 :] if starts else []
 

@@ -1,12 +1,16 @@
 """Which bet a draft table is for, and which of that bet's lines each of its hands is."""
 
-from analyzer.errors import listing
-from analyzer.game.bets import ANTE_PLAY, BETS, ENVY, PROGRESSIVE, SECTIONS
+import re
+
+from analyzer.errors import InputError, listing
+from analyzer.game.bets import BETS, ENVY, PROGRESSIVE, SECTIONS
 from analyzer.game.paytable import Section
-from analyzer.reading.paste.headings import Naming, naming_of
-from analyzer.reading.paste.layout import Draft
+from analyzer.reading.numbers import DASHES
+from analyzer.reading.paste.draft import Draft
+from analyzer.reading.paste.headings import Naming, naming_of, section_named_by
 from analyzer.reading.paste.statements import LOSERS, ROYALS, Entry
 from analyzer.reading.paste.tokens import Kind, Token
+from analyzer.reading.pays import BY_COUNT
 
 ALL_SUITS = {"clubs", "diamonds", "hearts", "spades"}
 NOT_PAID = (Kind.OMIT, Kind.LOSE)
@@ -37,44 +41,55 @@ def line_of(entry: Entry, section: Section) -> str:
     )
 
 
-def section_of(draft: Draft, given: Section | None) -> tuple[Section, str | None]:
-    """The table's section, and a note if no heading settles it."""
+def section_of(draft: Draft, given: Section | None, notes: list[str]) -> Section:
+    """The table's section. If no heading settles it, a note says what was assumed."""
     naming = draft.naming
-    if naming.sure:
-        return _named(naming)[0], None
-    if given:
-        return given, None
+    if naming.sure or given:
+        section = _named(naming)[0] if naming.sure or not given else given
+    elif draft.shorthand:
+        section = _by_count(draft, draft.shorthand)
+        notes.append(f"A shorthand with no heading was taken for {section.title} from its length.")
+    else:
+        section = _inferred(draft)
+        place = draft.block.entries[0].line.row.place
+        notes.append(f"{place}: with no heading of its own, this was taken for {section.title}.")
+    for bet in naming.tokens[:20]:
+        bet.used |= section_named_by(bet) is section
+    return section
+
+
+def _by_count(draft: Draft, shorthand: Token) -> Section:
+    count = len(re.split(f"[/{DASHES}]", shorthand.meaning))
+    named = [] if draft.naming.in_passing else _named(draft.naming)
+    fitting = [s for s in named if len(s.usual) <= count <= len(s.shorthand_lines)]
+    if len(fitting) == 1:
+        return fitting[0]
+    if count not in BY_COUNT:
+        raise _no_heading(draft)
+    return BY_COUNT[count].section
+
+
+def _inferred(draft: Draft) -> Section:
+    naming, earlier = draft.naming, draft.block.heads_bet
     candidates = [section for section in _named(naming) if _fits(draft, section)]
-    if not naming.tokens and (carried := _carried_on(draft)):
-        candidates = [carried]
+    if not naming.tokens and earlier and (carried := naming_of(earlier.headings)).sure:
+        candidates = [section for section in _named(carried) if _fits(draft, section)]
     if not candidates and (naming.in_passing or not naming.tokens):
         candidates = _by_lines(draft)
     if len(candidates) != 1:
-        raise draft.line.row.error(
-            "no heading says for sure which bet this table is for, and its lines do not settle "
-            f"it. Put a heading above it, or add --read-as with {listing(BETS)}."
-        )
-    section = candidates[0]
-    note = f"{draft.line.row.place}: the table was taken for {section.title} from its lines."
-    return section, note
+        raise _no_heading(draft)
+    return candidates[0]
+
+
+def _no_heading(draft: Draft) -> InputError:
+    return draft.line.row.error(
+        "no heading says for sure which bet this table is for, and its lines do not settle it. "
+        f"Put a heading above it, or add --read-as with {listing(BETS)}."
+    )
 
 
 def _named(naming: Naming) -> list[Section]:
-    names = dict.fromkeys(token.meaning for token in naming.tokens)
-    return list({s.name: s for s in (SECTIONS.get(n, ANTE_PLAY.section) for n in names)}.values())
-
-
-def _carried_on(draft: Draft) -> Section | None:
-    """The bet of the tables before this one, if this one is like them."""
-    block = draft.block.earlier
-    for _ in range(2000):
-        if block is None:
-            break
-        if (naming := naming_of(block.headings)).tokens:
-            section = _named(naming)[0]
-            return section if naming.sure and _fits(draft, section) else None
-        block = block.earlier
-    return None
+    return list({s.name: s for s in map(section_named_by, naming.tokens[:20])}.values())
 
 
 def _by_lines(draft: Draft) -> list[Section]:

@@ -1,7 +1,9 @@
 """What each row says: a heading, a hand with its values, a stated figure, or loose values."""
 
+import re
 from dataclasses import dataclass, field
 
+from analyzer.errors import InputError
 from analyzer.reading.paste.tokens import Kind, Line, Token
 
 PROSE = 4  # unknown words that make a row a sentence
@@ -16,9 +18,12 @@ class Statement:
     tokens: list[Token]
     values: list[Token] = field(default_factory=list)
     prose: bool = False
+    _of: dict[tuple[Kind, ...], list[Token]] = field(default_factory=dict, init=False)
 
     def of(self, *kinds: Kind) -> list[Token]:
-        return [token for token in self.tokens if token.kind in kinds]
+        if kinds not in self._of:
+            self._of[kinds] = [token for token in self.tokens if token.kind in kinds]
+        return self._of[kinds]
 
 
 class Heading(Statement):
@@ -50,13 +55,19 @@ class Entry(Statement):
         royal = self.hand.meaning in ROYALS
         return self.hand.meaning, frozenset(self.suits - {"any"} if royal else ())
 
+    def lacks_pay(self) -> InputError:
+        return self.line.row.error(
+            f'"{self.hand.text}" has no pay. Add one such as "40 to 1", or a dash if the table '
+            "has no such line."
+        )
+
 
 def statements(line: Line) -> list[Statement]:
     tokens = line.tokens
     _demote(tokens)
     prose = sum(token.kind is Kind.WORD and not token.aside for token in tokens) >= PROSE
     paid = any(token.kind in EXPLICIT for token in tokens)
-    if not any(token.kind is Kind.BET for token in tokens) and prose and not line.gridded:
+    if prose and not line.bets and not line.gridded:
         _as_words(tokens, Kind.SHORTHAND)  # in a sentence, 7-6-5 is more likely a hand
     if prose and not paid and not line.gridded and tokens[0].kind is not Kind.HAND:
         _as_words(tokens, Kind.HAND, Kind.BARE, Kind.OMIT, Kind.LOSE)
@@ -77,6 +88,9 @@ def _as_words(tokens: list[Token], *kinds: Kind) -> None:
 def _demote(tokens: list[Token]) -> None:
     """Turn into plain words whatever only looks like a hand or a value."""
     hand: Token | None = None
+    paid_outright = any(
+        token.kind in (*EXPLICIT, Kind.BARE) and not token.aside for token in tokens
+    )
     for token, after in zip(tokens, [*tokens[1:], None], strict=False):
         joined = after is not None and after.cell == token.cell and after.start - token.end <= 1
         if token.kind is Kind.HAND and not (token.aside and hand):
@@ -85,10 +99,19 @@ def _demote(tokens: list[Token]) -> None:
             token.kind = Kind.WORD  # "(except a mini royal)"
         elif token.kind is Kind.BARE and after and joined and after.kind is Kind.WORD:
             token.kind = Kind.WORD  # "3 cards"
-        elif token.aside and token.is_value and token.kind not in EXPLICIT:
-            token.kind = Kind.WORD if hand or token.kind is not Kind.RATE else token.kind
-    if hand:
-        _as_words(tokens, Kind.SHORTHAND)
+        elif token.aside and token.is_value:
+            is_pay = token.kind in EXPLICIT and not paid_outright  # "Flush (4 to 1)"
+            is_figure = token.kind is Kind.RATE and not hand  # "Pair Plus (edge 2.32%)"
+            token.kind = token.kind if is_pay or is_figure else Kind.WORD
+    worded = any(token.kind is Kind.WORD for token in tokens)
+    for token in tokens:
+        if token.kind is Kind.SHORTHAND and (hand or (worded and _rises(token))):
+            token.kind = Kind.WORD  # "4-5-6" beside a straight, or a telephone number
+
+
+def _rises(shorthand: Token) -> bool:
+    first, *_, last = re.findall(r"[\d.,]+", shorthand.meaning)
+    return len(first) < len(last)
 
 
 def _same_hand(first: Token, second: Token) -> bool:
@@ -127,9 +150,9 @@ def _with_hands(line: Line) -> list[Statement]:
             entry = Entry(line, [token, *_suits_before(before)])
             found += [*_lead(line, before), entry]
             before = []
-        elif token.is_value and entry and before and _is_column_name(before):
+        elif token.is_value and entry and _is_column_name(before):
             # "Flush: Pair Plus 4 to 1": the same hand again, under another bet.
-            entry = Entry(line, list(entry.tokens), [token])
+            entry = Entry(line, entry.tokens[:20], [token])
             found += [Heading(line, before), entry]
             before = []
         elif entry is None or before or _ends_entry(entry, token, after):
@@ -145,7 +168,7 @@ def _precision(hand: str) -> int:
 
 def _describes(entry: Entry, hand: Token) -> bool:
     """Whether a second name, as in "Mini royal, A-K-Q suited", is for the same hand."""
-    paid = any(value.kind is not Kind.OMIT for value in entry.values)
+    paid = any(value.kind is not Kind.OMIT for value in entry.values[:5])
     crowded = entry.hand.meaning == "straight_flush" == hand.meaning and not hand.aside
     described = entry.hand.text[:1].isdigit() or hand.text[:1].isdigit()
     return _same_hand(entry.hand, hand) and (hand.aside or not paid) and (described or not crowded)
@@ -161,7 +184,7 @@ def _ends_entry(entry: Entry, token: Token, after: Token | None) -> bool:
 
 def _is_column_name(tokens: list[Token]) -> bool:
     known = {Kind.BET, Kind.LABEL, Kind.PAYS, Kind.FILLER}
-    return len(tokens) < 6 and all(token.kind in known for token in tokens)
+    return 0 < len(tokens) < 6 and all(token.kind in known for token in tokens)
 
 
 def _suits_before(before: list[Token]) -> list[Token]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from analyzer.reading.numbers import CURRENCY, DASHES
@@ -78,13 +79,19 @@ class Line:
     def gridded(self) -> bool:
         return len(self.cells) > 1
 
+    @cached_property
+    def bets(self) -> list[Token]:
+        return [token for token in self.tokens if token.kind is Kind.BET]
+
 
 def _words(name: str) -> str:
     words = [word for word, meaning in ODDS_WORDS.items() if meaning.name in name.split()]
     return "|".join(sorted(words, key=len, reverse=True))
 
 
-_NUMBER = r"(?>(?:\d++|(?<![\w.])(?=\.\d))(?:[.,'’]\d++| 0\d\d(?!\d|[.,]\d{3}))*+(?:e[+-]?\d++)?)"
+_NUMBER = (
+    r"(?>(?:\d++|(?<![\w.])(?<!\. )(?=\.\d))(?:[.,'’]\d++| 0\d\d(?!\d|[.,]\d{3}))*+(?:e[+-]?\d++)?)"
+)
 _DASH = f"[{DASHES}]"
 _MONTH = (
     r"(?:jan|feb|f[eé]v|m[aä]r|mrz|apr|avr|abr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|ene|gen)"
@@ -108,7 +115,7 @@ _PATTERNS = {
     "odds": (
         rf"(?P<minus>(?<![^\s(]){_DASH})?(?P<won>{_NUMBER}) {{0,3}}"
         rf"(?:{_DASH}?(?P<link>{_words('to for either')}){_DASH}? {{0,3}}|[:/] {{0,3}}"
-        rf"|(?<! ){_DASH}|{_DASH} ?(?=[12](?![\d.,])))(?P<staked>{_STAKE})"
+        rf"|(?<! ){_DASH}|{_DASH} (?=[12](?![\d.,])))(?P<staked>{_STAKE})"
     ),
     "times": (
         rf"(?P<by>{_NUMBER})[ -]?(?:{_words('times')})(?![^\W\d])(?: (?:the |your )?(?:ante|bet)\b"

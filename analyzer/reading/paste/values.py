@@ -3,29 +3,30 @@
 import re
 
 from analyzer.errors import InputError
+from analyzer.exact import plain
 from analyzer.game.model import Claim
 from analyzer.game.paytable import Pay, Section
 from analyzer.reading.numbers import DASHES, decimal_mark, parse_number, parse_stated
 from analyzer.reading.paste.tokens import Kind, Token
 from analyzer.reading.pays import parse_pay
 
-_DIGITS = r"\d[\d.,]*\d"
+_DIGITS = r"\d[\d.,]{1,30}(?<=\d)"
 _EITHER_WAY = r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])"
 
 
 class Conventions:
-    """What one value cannot show by itself, but the document's other values may."""
+    """What one value cannot show by itself, but the document's other values may.
 
-    def __init__(self, tokens: list[Token]) -> None:
-        marks = {token.decimal for token in tokens}
+    A bare number is evidence only if it is `placed` in a table: "1.4" may number a chapter.
+    """
+
+    def __init__(self, tokens: list[Token], placed: set[Token]) -> None:
+        marks = {token.decimal for token in tokens if token.kind is not Kind.FILLER}
         for token in tokens:
-            if token.is_value or token.kind is Kind.SHORTHAND:
-                percent = token.meaning.endswith("%")
-                for number in re.findall(_DIGITS, token.meaning[:200]):
-                    marks.add(
-                        decimal_mark(number + "0" * percent * bool(number.strip("0123456789")))
-                        or ""
-                    )
+            if token.kind is Kind.RATE and not token.meaning.startswith("1 "):
+                marks.update(re.findall("[.,]", token.meaning)[-1:])  # a rate has no thousands
+            elif token.kind in (Kind.ODDS, Kind.MONEY, Kind.SHORTHAND) or token in placed:
+                marks.update(decimal_mark(n) or "" for n in re.findall(_DIGITS, token.meaning))
         marks.discard("")
         self.decimal = marks.pop() if len(marks) == 1 else None
         self.either_is_to = any(token.meaning == "1 either 1" for token in tokens)
@@ -50,7 +51,7 @@ class Conventions:
             value = parse_number(number, self.decimal)
             if "." in number or value < 1000:
                 token.remark = (
-                    f'"{number}" was read as {float(value):g}, to suit the rest of the document'
+                    f'"{number}" was read as {plain(value)}, to suit the rest of the document'
                 )
 
     def _spelling(self, token: Token) -> str:
@@ -92,9 +93,8 @@ class Conventions:
         if staked.isdigit() and int(staked) > 10:
             token.remark = f'"{token.text}" was read as {pay}'
 
-    def claim(self, token: Token, *, rate: bool) -> Claim | None:
+    def claim(self, text: str, *, rate: bool) -> Claim | None:
         """A stated figure, or None if it cannot be read as one."""
-        text = token.meaning
         try:
             if rate and re.match(rf"[{DASHES}]?0?[.,]\d+$", text):  # a probability as a share of 1
                 return parse_stated(text, rate=False, decimal=decimal_mark(text))

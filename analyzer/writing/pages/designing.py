@@ -5,7 +5,7 @@ from fractions import Fraction
 from analyzer.counting.bets import BetAnalysis
 from analyzer.exact import percent, plain
 from analyzer.game.paytable import label
-from analyzer.questions.design import ORDERS, Design
+from analyzer.questions.design import ORDERS, Design, is_change
 from analyzer.questions.formula import Formula
 from analyzer.writing.document import (
     Block,
@@ -118,7 +118,7 @@ def design_page(design: Design) -> Document:
 
 
 def _changes(one: BetAnalysis, current: BetAnalysis) -> int:
-    return sum(pay[:2] != current.pays.get(line, ())[:2] for line, pay in one.pays.items())
+    return sum(is_change(current.pays, line, pay) for line, pay in one.pays.items())
 
 
 def _range_words(pays: list[Fraction]) -> str:

@@ -1,0 +1,190 @@
+"""Speed and memory against the C walk, measured in one run. It needs a C compiler and a Unix.
+
+python tests/benchmarks/run.py [WORD ...]    only the rows whose names hold one of the words
+"""
+
+import compileall
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from tabulate import tabulate
+
+import analyzer
+
+PYTHON = sys.executable
+THREECARD = [PYTHON, "-m", "analyzer"]
+EMPTY_APP = """
+import typer
+app = typer.Typer(add_completion=False)
+@app.command()
+def one(n: int = 0): pass
+@app.command()
+def two(): pass
+app(["one"])
+"""
+LIBRARY = "import analyzer; analyzer.analyze(analyzer.load()).bets['ante_play'].house_edge"
+WARM = """
+import analyzer, time
+analyzer.analyze(analyzer.load())
+games = [analyzer.load(f"{5 + n}-{4 + n}-{2 + n}", pays=[f"{41 + n}-30-6-4-1"]) for n in range(50)]
+start = time.process_time()
+for game in games:
+    analyzer.analyze(game)
+print((time.process_time() - start) / len(games))
+"""
+SIX_CARD_RANGES = {
+    "royal_flush": "500..2400:100",
+    "straight_flush": "110..300:10",
+    "four_of_a_kind": "30..125:5",
+    "full_house": "20..39",
+    "flush": "12..31",
+    "straight": "6..25",
+    "three_of_a_kind": "1..20",
+}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class Case(NamedTuple):
+    name: str
+    command: list[str]
+    target: str
+    beyond_typer: bool = False
+    repeats: int = 5
+
+
+# A child's peak memory starts at its parent's, so a small go-between starts it and reports.
+GO_BETWEEN = """
+import os, sys
+os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+_, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(status, used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
+"""
+
+
+def measure(command):
+    ran = subprocess.run([PYTHON, "-S", "-c", GO_BETWEEN, *command], capture_output=True, text=True)
+    status, seconds, peak = ran.stderr.split()[-3:]
+    if int(status):
+        sys.exit(f"{command} failed:\n{ran.stderr}")
+    return Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def cli(line):
+    return THREECARD + line.split()
+
+
+def cases():
+    vary = " ".join(f"--vary {line}={values}" for line, values in SIX_CARD_RANGES.items())
+    design = f"design 1000-200-50-25-20-10-5 --edge 5%..15% {vary}"
+    trio = "evolution --stake ante=15 --stake pair_plus=10 --stake six_card_bonus=7"
+    return [
+        Case("library: import and analyze", [PYTHON, "-c", LIBRARY], "2 x; goal 1 x", repeats=21),
+        Case("analyze", cli("analyze"), "2.5 x, 100 MB", beyond_typer=True, repeats=11),
+        Case("analyze, one card seen", cli("analyze hole-card"), "8 x, 200 MB", beyond_typer=True),
+        Case("analyze, three bets as a round", cli(f"analyze {trio}"), "12 x, 200 MB", beyond_typer=True),
+        Case("verify", cli("verify"), "40 x", repeats=3),
+        Case("compare, 1,000 tables", cli("compare tables.csv"), "3 s", repeats=3),
+        Case("sync, 4 markers on 4 games", cli("sync few.md"), ""),
+        Case("sync, 200 markers on 4 games", cli("sync many.md"), "about the same"),
+        Case("design, 20^7 tables", cli(design), "5 s, 500 MB", repeats=3),
+        Case("design, the same by volatility", cli(f"{design} --order lowest-volatility"), "5 s, 500 MB", repeats=3),
+        Case("risk, 10,000 rounds", cli("risk --stake ante=25 --stake pair_plus=24 --rounds 10000"), "2 s, 500 MB"),
+        Case("risk, 1,000 rounds with a bankroll", cli(f"risk {trio} --rounds 1000 --bankroll 1000"), "5 s, 500 MB", repeats=3),
+        Case("audit, 100,000 rounds", cli("audit 100000.csv evolution"), "", repeats=1),
+        Case("audit, 1,000,000 rounds", cli("audit 1000000.csv evolution"), "15 s, flat memory", repeats=1),
+        Case("read, 100 kB of prose", cli("read 100.txt"), "", repeats=3),
+        Case("read, 900 kB of prose", cli("read 900.txt"), "linear", repeats=3),
+    ]  # fmt: skip
+
+
+def write_inputs(commands):
+    rng = random.Random(1)
+    rows = [
+        f"T{n},{rng.randint(35, 60)},{rng.randint(20, 35)},6,{rng.randint(2, 5)},1"
+        for n in range(1000)
+    ]
+    Path("tables.csv").write_text(
+        "\n".join(["Pair Plus,Straight flush,Trips,Straight,Flush,Pair", *rows])
+    )
+    games = ("standard", "evolution", "france", "40-25-6-4-1")
+    marker = "<!-- threecard figure=pair_plus.house_edge game={} --><!-- /threecard -->\n\n"
+    for name, copies in (("few.md", 1), ("many.md", 50)):
+        Path(name).write_text("".join(map(marker.format, games * copies)))
+    prose = "The dealer turns over 3 cards, and the table was busy until 10:30 that night.\n"
+    for size in (100, 900):
+        Path(f"{size}.txt").write_text(
+            prose * (size * 1000 // len(prose)) + "Pair Plus 40-30-6-4-1\n"
+        )
+    if any("audit" in command for command in commands):
+        write_logs(rng)
+
+
+def write_logs(rng):
+    """Rounds at forty different sets of stakes, shuffled together."""
+    pool = []
+    for seed in range(40):
+        stakes = {
+            "ante": rng.choice((5, 10, 15, 25, 50)),
+            "pair_plus": seed % 8 * 2.5,
+            "six_card_bonus": seed % 5,
+        }
+        game = analyzer.load("evolution", stakes=stakes)
+        for _, settled, best in list(analyzer.vectors(game, random=5000, seed=seed))[-5000:]:
+            hands = [
+                " ".join("23456789TJQKA"[c // 4] + "cdhs"[c % 4] for c in hand)
+                for hand in (settled.player, settled.dealer)
+            ]
+            pool.append(
+                ",".join(map(str, (*hands, best, *stakes.values(), float(settled.total)))) + "\n"
+            )
+    for size in (100_000, 1_000_000):
+        with open(f"{size}.csv", "w") as log:
+            log.write("player,dealer,decision,ante,pair_plus,six_card_bonus,net\n")
+            log.writelines(rng.choices(pool, k=size))
+
+
+def main(words):
+    source = Path(__file__).resolve().with_name("walk.c")
+    compileall.compile_dir(Path(analyzer.__file__).parent, quiet=1)  # as an installer does
+    chosen = [case for case in cases() if not words or any(word in case.name for word in words)]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        subprocess.run(["cc", "-O3", "-march=native", source, "-o", "walk"], check=True)
+        write_inputs([case.command for case in chosen])
+        # Turn by turn, so that a busy spell slows both sides; the best of each is kept.
+        walks, empties, costs = [], [], {case.name: [] for case in chosen}
+        for turn in range(max(case.repeats for case in cases())):
+            walks.append(measure([os.path.abspath("walk")]))
+            empties.append(measure([PYTHON, "-c", EMPTY_APP]))
+            for case in chosen:
+                costs[case.name] += [measure(case.command)] if turn < case.repeats else []
+        warm = min(float(subprocess.check_output([PYTHON, "-c", WARM])) for _ in range(3))
+    walk, empty = min(walks).seconds, min(empties).seconds
+    rows = [
+        ["C walk", f"{walk:.3f}", "1.0", "", ""],
+        ["empty typer app", f"{empty:.3f}", f"{empty / walk:.1f}", "", ""],
+    ]
+    for case in chosen:
+        seconds, megabytes = min(costs[case.name])
+        ratio = f"{(seconds - empty * case.beyond_typer) / walk:.1f}" + " *" * case.beyond_typer
+        rows.append([case.name, f"{seconds:.3f}", ratio, f"{megabytes:.0f}", case.target])
+    rows.append(["library: another paytable", f"{warm:.4f}", f"{warm / walk:.2f}", "", "2 ms"])
+    print(
+        tabulate(
+            rows, ["Job", "CPU s", "x C walk", "Peak MB", "Target"], "pipe", disable_numparse=True
+        )
+    )
+    print("\n* beyond the empty typer app")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
