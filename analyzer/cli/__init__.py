@@ -1,5 +1,6 @@
 """The command line. It only wraps the library."""
 
+import gc
 import io
 import signal
 import sys
@@ -11,9 +12,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # little here is cyclic, and frequent sweeps cost a tenth of the time
     try:
         from analyzer.cli.app import app
 
         app(prog_name="threecard")
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # nor is there any need of a last sweep

@@ -74,10 +74,11 @@ class Section(NamedTuple):
         """The lines from the best hand down, under a ranking with these categories."""
         if "pair" not in self.lines:
             return list(self.lines)
-        return sorted(self.lines, key=lambda line: -categories.index(self._category(line)))
+        return sorted(self.lines, key=lambda line: -categories.index(self.category(line)))
 
-    def _category(self, line: str) -> str:
-        return self._category(self.falls_to[line]) if line in self.falls_to else line
+    def category(self, line: str) -> str:
+        """The ordinary line that a special one lies within."""
+        return self.category(self.falls_to[line]) if line in self.falls_to else line
 
     def essence(self, pays: Paytable) -> tuple[tuple[Fraction, str] | None, ...]:
         """What every hand is paid: equal for two tables that differ only in spelling."""

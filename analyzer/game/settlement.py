@@ -30,7 +30,14 @@ class Result(NamedTuple):
 
 @cache
 def _rater(ranking: Ranking) -> Callable[[Hand], tuple[Strength, str]]:
-    return cache(lambda hand: (ranking.strength(shape_of(hand)), ranking.line(hand)))
+    """A hand's strength and line. Equal ratings share one object, which keeps lookups quick."""
+    shared: dict[tuple[Strength, str], tuple[Strength, str]] = {}
+
+    def rate(hand: Hand) -> tuple[Strength, str]:
+        rating = ranking.strength(shape_of(hand)), ranking.line(hand)
+        return shared.setdefault(rating, rating)
+
+    return cache(rate)
 
 
 def referee(
@@ -38,13 +45,17 @@ def referee(
 ) -> Callable[[Hand, Hand], Result]:
     """A function that judges the player's hand against the dealer's."""
     rate, floor = _rater(ranking), ranking.strength(qualifier)
-    shared = [(bet.name, bet.both_hands.line) for bet in bets if bet.both_hands]
+    shared = {bet.name: bet.both_hands.line for bet in bets if bet.both_hands}
+    finders = list(shared.values())
+
+    @cache  # few results occur, and an audit asks for millions
+    def result(line: str, qualifies: bool, versus: int, *lines: str) -> Result:
+        return Result(line, Showdown(qualifies, versus), tuple(zip(shared, lines, strict=True)))
 
     def judge(player: Hand, dealer: Hand) -> Result:
         (ours, line), (theirs, _) = rate(player), rate(dealer)
-        showdown = Showdown(theirs >= floor, (ours > theirs) - (ours < theirs))
-        lines = tuple([(name, find(ranking, player, dealer)) for name, find in shared])
-        return Result(line, showdown, lines)
+        lines = [find(ranking, player, dealer) for find in finders] if finders else ()
+        return result(line, theirs >= floor, (ours > theirs) - (ours < theirs), *lines)
 
     return judge
 

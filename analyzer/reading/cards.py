@@ -29,6 +29,7 @@ _SUIT = {
     for suit, word in enumerate(words)
 }
 _PIECE = "|".join(sorted(_RANK | _SUIT, key=len, reverse=True)) + r"|of|\w"
+_PLAIN_CARD = r"(?:10|\w)[cdhs♣♦♥♠]|[\w♣♦♥♠♧♢♡♤]"
 _CARD = {
     spelling: 4 * _RANK[rank] + _SUIT[suit]
     for rank, suit in product([*RANKS.lower(), "10"], [*SUITS, *"♣♦♥♠"])
@@ -47,9 +48,12 @@ def read_cards(text: str) -> list[Card]:
     'Qs Th 4d'
     """
     try:
-        return [_CARD[word] for word in text.lower().split()]
+        return [*map(_CARD.__getitem__, text.lower().split())]
     except KeyError:
-        pieces = _pieces(text[:1000])
+        words = re.findall(_PLAIN_CARD, text[:1000].lower())
+    if all(word in _CARD for word in words):  # such as "QsTh,4d"
+        return [_CARD[word] for word in words]
+    pieces = _pieces(text[:1000])
     cards = []
     for first, second in zip(pieces[::2], [*pieces[1::2], ""], strict=False):
         rank, suit = (second, first) if first in _SUIT else (first, second)

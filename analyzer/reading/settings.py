@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from analyzer.errors import InputError, listing, quote, unknown
@@ -28,6 +29,7 @@ def section_key(name: str) -> str:
     raise unknown("section or key", name, [*TEXT_KEYS, *SECTIONS, *_SETTERS])
 
 
+@lru_cache(maxsize=256)
 def full_key(path: str) -> str:
     """The proper spelling of `section.key`, so that two spellings of one key can be noticed."""
     name, _, key = path.partition(".")

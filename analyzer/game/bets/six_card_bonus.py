@@ -1,6 +1,5 @@
 """6 Card Bonus: the best five-card poker hand among both hands."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import permutations
@@ -10,6 +9,7 @@ from operator import or_
 from analyzer.game.bets.bet import ALIKE, APART, OTHER, Bet, BothHands, best_lines
 from analyzer.game.cards import (
     ACE,
+    DECK,
     DIAMONDS,
     NINE,
     OF_RANK,
@@ -60,24 +60,32 @@ SUITED_RUNS = [
 ]
 
 
+# Adding these up counts the cards of each suit and of each rank, one hexadecimal digit for each.
+_COUNTERS = [16 ** (card & 3) + 16 ** (4 + (card >> 2)) for card in DECK]
+
+
 def line(ranking: Ranking, player: Hand, dealer: Hand) -> str:
-    six = sorted(player + dealer)
-    suits = [card & 3 for card in six]
-    for suit in suits[:2]:  # five cards of a suit include one of any two
-        if suits.count(suit) >= 5:  # and leave no room for a full house or four of a kind
-            held = card_set(six)
-            return next((made for made, run in SUITED_RUNS[suit] if held & run == run), "flush")
-    return _line_of_ranks(tuple([card >> 2 for card in six]))
+    digits = sum(map(_COUNTERS.__getitem__, player + dealer))
+    suit = _flush_suit(digits & 0xFFFF)
+    if suit is None:
+        return _line_of_ranks(digits >> 16)
+    held = card_set(player + dealer)  # a flush leaves no room for a full house or four of a kind
+    return next((made for made, run in SUITED_RUNS[suit] if held & run == run), "flush")
 
 
 @cache
-def _line_of_ranks(ranks: Ranks) -> str:
-    most, second = sorted(Counter(ranks).values(), reverse=True)[:2]
-    if most == 4:
+def _flush_suit(digits: int) -> int | None:
+    return next((suit for suit in range(4) if digits // 16**suit % 16 >= 5), None)
+
+
+@cache
+def _line_of_ranks(digits: int) -> str:
+    counts = [digits // 16**rank % 16 for rank in range(13)]
+    if 4 in counts:
         return "four_of_a_kind"
-    if most == 3:
-        return "full_house" if second >= 2 else "three_of_a_kind"
-    return "straight" if any(set(run) <= set(ranks) for run in RUNS) else OTHER
+    if 3 in counts:
+        return "three_of_a_kind" if 1 in counts and 2 not in counts else "full_house"
+    return "straight" if any(all(counts[rank] for rank in run) for run in RUNS) else OTHER
 
 
 def split(lookup: Lookup, player: Hand) -> dict[str, HandSet]:

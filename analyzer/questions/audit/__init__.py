@@ -10,17 +10,20 @@ from typing import NamedTuple
 from analyzer.errors import InputError, at, unknown
 from analyzer.game.cards import Hand
 from analyzer.game.model import Game
+from analyzer.game.settlement import Result
 from analyzer.questions import Progress, silent
-from analyzer.questions.audit.causes import Cause, Diagnosis
+from analyzer.questions.audit.causes import WITNESSES, Cause, Diagnosis
 from analyzer.questions.audit.choices import Choices
 from analyzer.questions.audit.frequencies import Frequency, frequencies
 from analyzer.questions.audit.returns import BetReturn, Returns
 from analyzer.questions.audit.settler import Settler
 from analyzer.reading.files import opened
-from analyzer.reading.log import BadRow, Log, LoggedRound
+from analyzer.reading.log import BadRow, Log, LoggedRound, Terms
 from analyzer.reading.log.columns import parse_renames
 from analyzer.reading.numbers import parse_whole
 from analyzer.reading.source import Source, place_of
+
+MOST_KINDS = 20_000  # of round, before they are added up and forgotten
 
 
 class Mispay(NamedTuple):
@@ -33,7 +36,7 @@ class Mispay(NamedTuple):
 
     @property
     def logged(self) -> Fraction:
-        return self.round.amount
+        return self.round.terms.amount
 
 
 @dataclass
@@ -96,13 +99,23 @@ def audit(
     return report
 
 
+@dataclass(slots=True)
+class _Kind:
+    """Rounds with the same result and the same terms."""
+
+    expected: Fraction
+    is_right: bool
+    rounds: int = 0
+
+
 class _Auditor:
     def __init__(self, game: Game, notes: list[str], limit: int) -> None:
         self._report, self._limit = Audit(game, notes), limit
         self._settler = Settler(game)
         self._diagnosis = Diagnosis(game, self._settler)
         self._returns, self._choices = Returns(game), Choices(game)
-        self._players: Counter[Hand] = Counter()
+        self._kinds: dict[tuple[Result, Terms], _Kind] = {}
+        self._players: Counter[str] = Counter()
         self._dealers: Counter[Hand] = Counter()
 
     def reject(self, row: BadRow) -> None:
@@ -114,18 +127,29 @@ class _Auditor:
             rows.append(row)
 
     def check(self, logged: LoggedRound) -> None:
-        _, player, dealer, _, played, wager, amount, measure = logged
-        result = self._settler.result(logged)
-        expected = self._settler.amount(result, played, wager, measure)
-        if expected == amount:
-            self._diagnosis.paid_rightly(logged, (result, played))
-        else:
-            self._mispaid(Mispay(logged, expected))
-        self._returns.add(result, played, wager)
+        result, dealer = self._settler.result(logged), logged.dealer
+        kind = self._kinds.get((result, logged.terms)) or self._new_kind(result, logged.terms)
+        kind.rounds += 1
+        if not kind.is_right:
+            self._mispaid(Mispay(logged, kind.expected))
+        elif kind.rounds == 1 or logged.line < WITNESSES:
+            self._diagnosis.paid_rightly(logged, (result, logged.terms.played))
         self._choices.add(logged)
-        self._players[player] += 1
         if dealer:
             self._dealers[dealer] += 1
+
+    def _new_kind(self, result: Result, terms: Terms) -> _Kind:
+        if len(self._kinds) >= MOST_KINDS:
+            self._add_up()
+        expected = self._settler.amount(result, terms.played, terms.wager, terms.measure)
+        kind = self._kinds[result, terms] = _Kind(expected, expected == terms.amount)
+        return kind
+
+    def _add_up(self) -> None:
+        for (result, terms), kind in self._kinds.items():
+            self._returns.add(result, terms.played, terms.wager, kind.rounds)
+            self._players[result.line] += kind.rounds
+        self._kinds.clear()
 
     def _mispaid(self, mispay: Mispay) -> None:
         report, short = self._report, mispay.expected - mispay.logged
@@ -140,6 +164,7 @@ class _Auditor:
 
     def finish(self) -> Audit:
         report, choices = self._report, self._choices
+        self._add_up()
         report.rounds = self._players.total()
         report.causes = self._diagnosis.causes()
         report.returns, report.capped = self._returns.by_bet(), self._returns.capped
@@ -150,6 +175,8 @@ class _Auditor:
         dealt = {"player": self._players}
         # Dealer hands that are shown only after a play are not a fair sample of the deck.
         if self._dealers.total() == report.rounds:
-            dealt["dealer"] = self._dealers
+            dealt["dealer"] = Counter()
+            for hand, count in self._dealers.items():
+                dealt["dealer"][report.game.rules.order.line(hand)] += count
         report.frequencies = frequencies(report.game, dealt)
         return report

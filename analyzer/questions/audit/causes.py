@@ -27,7 +27,7 @@ class Cause:
         return self.fault.words
 
     def fits(self, logged: LoggedRound) -> bool:
-        return self.settler.expected(logged) == logged.amount
+        return self.settler.expected(logged) == logged.terms.amount
 
 
 class Diagnosis:
@@ -94,7 +94,7 @@ class Diagnosis:
         fitted: dict[str, Fault] = {}
         votes: Counter[str] = Counter()
         for logged in rounds:
-            excess = logged.amount - self._settler.expected(logged)
+            excess = logged.terms.amount - self._settler.expected(logged)
             for fault in fitted_faults(logged, self._settler.result(logged), excess):
                 fitted[fault.words] = fault
                 votes[fault.words] += 1

@@ -21,9 +21,9 @@ class Choices:
         self.decisions = self.mistakes = 0
         self.cost = Fraction(0)
         self.forfeited: dict[str, Fraction] = dict.fromkeys(game.rules.fold_forfeits, Fraction(0))
-        self._rules = game.rules
+        self._rules, self._sees = game.rules, bool(game.rules.sees)
         tied = game.max_payout is not None or bool(game.rules.fold_forfeits)
-        self._enumerator = enumerator_for(game.rules, game.bets if tied else ())
+        self._by_hand = enumerator_for(game.rules, game.bets if tied else ()).by_hand
         # Unless money ties the bets together, one Ante's choice is that of any other.
         scales = ANTE_PLAY in game.bets and not tied and not game.needs_stake(ANTE_PLAY)
         self._unit = Wager(game, {ANTE_PLAY.stake: Fraction(1)}) if scales else None
@@ -32,16 +32,18 @@ class Choices:
         self._judged = lru_cache(maxsize=100_000)(self._judge)
 
     def add(self, logged: LoggedRound) -> None:
-        if not logged.wager.ante or (self._rules.sees and logged.seen is None):
+        wager, seen = logged.terms.wager, logged.seen
+        if not wager.has_ante or (self._sees and seen is None):
             return
-        tally = self._enumerator.by_hand[logged.player]
-        view = self._views[tally.column(logged.seen or 0)] if self._rules.sees else None
-        wager = self._unit or logged.wager
-        regret, forfeits = self._judged(tally.tallies, tally.place, view, logged.played, wager)
+        tallies, place, _ = tally = self._by_hand[logged.player]
+        view = None if seen is None else self._views[tally.column(seen)]
+        regret, forfeits = self._judged(
+            tallies, place, view, logged.terms.played, self._unit or wager
+        )
         self.decisions += 1
         if regret:
             self.mistakes += 1
-            self.cost += regret * logged.wager.ante if self._unit else regret
+            self.cost += regret * (wager.game.stakes[ANTE_PLAY.stake] if self._unit else 1)
         for bet, value in forfeits:
             self.forfeited[bet] += value
 

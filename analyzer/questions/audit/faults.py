@@ -131,7 +131,7 @@ def _bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
 
 def fitted_faults(logged: LoggedRound, result: Result, excess: Fraction) -> Iterator[Fault]:
     """The other pay on one line, or the cap, that would account for this round's excess."""
-    game = logged.wager.game
+    game = logged.terms.wager.game
     for bet in game.staked:
         section, pays, made = bet.section, game.pays(bet), result.line_for(bet)
         odds = game.odds(bet, section.pay(pays, made)) + excess / game.stakes[bet.stake]
@@ -140,6 +140,6 @@ def fitted_faults(logged: LoggedRound, result: Result, excess: Fraction) -> Iter
                 paying = f"paying {plain(odds)}" if odds >= 0 else "losing"
                 words = f"a {label(line).lower()} {paying} on {section.title}"
                 yield _table(words, bet, {**pays, line: Pay(odds)})
-    parts = nets(game, result, logged.played)
+    parts = nets(game, result, logged.terms.played)
     if (cap := parts.pop(CAP, 0) + winnings(parts) + excess) > 0:
         yield _cap(cap)

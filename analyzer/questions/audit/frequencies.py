@@ -6,7 +6,7 @@ from math import exp, lgamma, log
 from typing import NamedTuple
 
 from analyzer.counting.analysis import hands
-from analyzer.game.cards import Hand, shape_of
+from analyzer.game.bets import PAIR_PLUS
 from analyzer.game.model import Game
 
 LEVEL = 0.01  # the chance that a fair deck has any of its rows marked
@@ -21,13 +21,14 @@ class Frequency(NamedTuple):
     unusual: bool
 
 
-def frequencies(game: Game, dealt: dict[str, Counter[Hand]]) -> list[Frequency]:
+def frequencies(game: Game, dealt: dict[str, Counter[str]]) -> list[Frequency]:
+    """`dealt` has, for each holder, how many hands made each line."""
     exact = hands(game)
     rows = []
-    for holder, by_hand in dealt.items():
+    for holder, by_line in dealt.items():
         counts: Counter[str] = Counter()
-        for hand, n in by_hand.items():
-            counts[game.rules.order.category(shape_of(hand))] += n
+        for line, n in by_line.items():
+            counts[PAIR_PLUS.section.category(line)] += n
         for category, _, chance in exact if counts else ():
             p_value = binomial_test(counts[category], counts.total(), float(chance))
             unusual = p_value < LEVEL / (len(exact) * len(dealt))

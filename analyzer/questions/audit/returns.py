@@ -14,7 +14,7 @@ from analyzer.game.settlement import CAP, Result, bet_of, nets
 from analyzer.reading.log import Wager
 
 Z_95 = 1.959964
-MOST_HELD = 20_000  # kinds of round, before they are added up and forgotten
+MOST_WAGERS = 5000  # before they are added up and forgotten
 
 
 @dataclass
@@ -39,14 +39,21 @@ class BetReturn:
 class Returns:
     def __init__(self, game: Game) -> None:
         self._game = game._replace(threshold=None)
-        self._rounds: Counter[tuple[Result, bool, Wager]] = Counter()
+        self._wagers: Counter[Wager] = Counter()
+        self._plays: Counter[Wager] = Counter()
         self._bets = {bet.name: BetReturn(bet) for bet in game.bets}
         self._analysis = lru_cache(maxsize=256)(self._analyze)
         self.capped = Fraction(0)
 
-    def add(self, result: Result, played: bool, wager: Wager) -> None:
-        self._rounds[result, played, wager] += 1
-        if len(self._rounds) > MOST_HELD:
+    def add(self, result: Result, played: bool, wager: Wager, rounds: int) -> None:
+        for part, net in nets(wager.game, result, played).items():
+            if part == CAP:
+                self.capped -= rounds * net
+            elif net:
+                self._bets[bet_of(part).name].observed += rounds * net
+        self._wagers[wager] += rounds
+        self._plays[wager] += rounds * played
+        if len(self._wagers) > MOST_WAGERS:
             self._add_up()
 
     def by_bet(self) -> list[BetReturn]:
@@ -54,20 +61,11 @@ class Returns:
         return [row for row in self._bets.values() if row.rounds]
 
     def _add_up(self) -> None:
-        wagers: Counter[Wager] = Counter()
-        plays: Counter[Wager] = Counter()
-        for (result, played, wager), n in self._rounds.items():
-            wagers[wager] += n
-            plays[wager] += n * played
-            for part, net in nets(wager.game, result, played).items():
-                if part == CAP:
-                    self.capped -= n * net
-                elif net:
-                    self._bets[bet_of(part).name].observed += n * net
-        for wager, n in wagers.items():
+        for wager, rounds in self._wagers.items():
             for bet in wager.game.staked:
-                self._expect(bet, wager.game.stakes[bet.stake], n, plays[wager])
-        self._rounds.clear()
+                self._expect(bet, wager.game.stakes[bet.stake], rounds, self._plays[wager])
+        self._wagers.clear()
+        self._plays.clear()
 
     def _expect(self, bet: Bet, stake: Fraction, rounds: int, played: int) -> None:
         alone = self._analysis(bet.name, stake if self._game.needs_stake(bet) else Fraction(1))

@@ -34,7 +34,9 @@ class Settler:
         return Result(self._ranking.line(logged.player), Showdown(False, TIE), self._unknown)
 
     def expected(self, logged: LoggedRound) -> Fraction:
-        return self.amount(self.result(logged), logged.played, logged.wager, logged.measure)
+        return self.amount(
+            self.result(logged), logged.terms.played, logged.terms.wager, logged.terms.measure
+        )
 
     def _amount(self, result: Result, played: bool, wager: Wager, measure: str) -> Fraction:
         net = total(self._change(wager.game), result, played)

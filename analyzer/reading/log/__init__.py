@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, islice
@@ -12,13 +13,11 @@ from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.cards import Card, Hand, hand_of, spell
 from analyzer.game.model import Game
 from analyzer.reading.cards import read_cards
+from analyzer.reading.log.cells import BLANK, Hands, played_of, shown_cards, signed
 from analyzer.reading.log.columns import Columns
 from analyzer.reading.log.records import Record, records
 from analyzer.reading.numbers import DASHES, Numeral, decimal_mark, parse_number, without_currency
 
-DECISIONS = dict.fromkeys(("play", "played", "raise", "raised", "call", "called", "p"), True)
-DECISIONS |= dict.fromkeys(("fold", "folded", "f"), False)
-BLANK = {"", "n/a", "na", "none", "null", *DASHES}
 SAMPLE = 2000  # rows that are searched for the decimal mark
 
 
@@ -27,21 +26,29 @@ class Wager:
 
     def __init__(self, game: Game, stakes: Mapping[str, Fraction]) -> None:
         self.game = game._replace(stakes=stakes)
-        self.ante = stakes.get(ANTE_PLAY.stake)
+        self.has_ante = ANTE_PLAY.stake in stakes
         shared = [bet.name for bet in self.game.staked if bet.both_hands]
         kept = [name for name in shared if name not in game.rules.fold_forfeits]
-        self.needs_dealer = {True: bool(self.ante or shared), False: bool(kept)}  # by `played`
+        self.needs_dealer = {True: self.has_ante or bool(shared), False: bool(kept)}  # by `played`
 
 
-class LoggedRound(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Terms:
+    """All of a round but its cards. Rows that spell these alike share one object."""
+
+    wager: Wager
+    played: bool
+    amount: Fraction
+    measure: str  # what the amount is: "net" or "returned"
+
+
+@dataclass(slots=True)
+class LoggedRound:
     line: int
     player: Hand
     dealer: Hand | None
-    seen: Card | None  # the dealer's first card
-    played: bool
-    wager: Wager
-    amount: Fraction
-    measure: str  # what the amount is: "net" or "returned"
+    seen: Card | None  # the dealer's first card, in a game where one is seen
+    terms: Terms
 
 
 class BadRow(NamedTuple):
@@ -58,13 +65,14 @@ class Log:
     def __init__(
         self, stream: BinaryIO, game: Game, renamed: Mapping[str, str], decimal: str | None
     ) -> None:
-        self._game = game
+        self._game, self._sees, self._hands = game, bool(game.rules.sees), Hands()
         rest = records(stream, renamed)
         sample = list(islice(rest, SAMPLE))
         self._records = chain(sample, rest)
         self._decimal = decimal or _decimal_of(sample)
         self._money = lru_cache(maxsize=4096, typed=True)(self._parse_money)
-        self._wager = lru_cache(maxsize=4096)(self._parse_wager)
+        self._wager = lru_cache(maxsize=10_000)(self._parse_wager)
+        self._terms = lru_cache(maxsize=20_000)(self._parse_terms)
         self.notes = _notes(next((record[1] for record in sample if record[1]), None), game)
 
     def __iter__(self) -> Iterator[LoggedRound | BadRow]:
@@ -81,41 +89,37 @@ class Log:
                 raise InputError(f"line {record[0]}: {error}") from None
 
     def _round(self, line: int, columns: Columns, cells: Sequence[str]) -> LoggedRound | BadRow:
-        at = columns.places
-        player = read_cards(cells[at["player"]])
+        shown = "" if columns.dealer is None else cells[columns.dealer]
+        player, ours = self._hands[cells[columns.player]]
+        dealer, theirs = self._hands[shown]
+        terms = self._terms(columns, columns.term_cells(cells))
         if len(player) != 3:
             raise InputError(f"the player has {len(player)} cards, not 3.")
-        wager = self._wager(columns.stakes, *[cells[at[stake]] for stake in columns.stakes])
-        played = True
-        if wager.ante:
-            decision = cells[at["decision"]] if "decision" in at else ""
-            if (word := decision.strip().lower()) not in DECISIONS:
-                raise InputError(f"the decision {quote(decision)} is neither play nor fold.")
-            played = DECISIONS[word]
-        dealer = _dealer_cards(cells[at["dealer"]]) if "dealer" in at else []
-        if len(dealer) > 3 or (len(dealer) < 3 and wager.needs_dealer[played]):
-            raise InputError(f"the dealer has {len(dealer)} cards, and a bet needs all 3.")
-        cards = player + dealer
-        if len(set(cards)) < len(cards):
-            twice = next(card for card in cards if cards.count(card) > 1)
+        complete = len(dealer) == 3
+        if not complete and (len(dealer) > 3 or terms.wager.needs_dealer[terms.played]):
+            raise InputError(f"the dealer has {len(dealer)} cards, not 3.")
+        if (ours | theirs).bit_count() < 3 + len(dealer):
+            twice = next(card for card in player + dealer if (player + dealer).count(card) > 1)
             return BadRow(line, f"{spell([twice])} is dealt twice.", impossible=True)
-        amount = self._money(cells[at[columns.amount]])
-        theirs = hand_of(dealer) if len(dealer) == 3 else None
-        seen = dealer[0] if dealer else None
-        return LoggedRound(
-            line, hand_of(player), theirs, seen, played, wager, amount, columns.amount
-        )
+        seen = shown_cards(shown)[0] if self._sees and dealer else None
+        return LoggedRound(line, player, dealer if complete else None, seen, terms)
+
+    def _parse_terms(self, columns: Columns, texts: tuple[str, ...]) -> Terms:
+        cells = dict(zip(columns.terms, texts, strict=False))
+        wager = self._wager(columns.stakes, tuple(cells[stake] for stake in columns.stakes))
+        played = not wager.has_ante or played_of(cells.get("decision", ""))
+        return Terms(wager, played, self._money(cells[columns.amount]), columns.amount)
 
     def _parse_money(self, text: str) -> Fraction:
         if not text.strip():
             raise InputError("the amount is missing.")
-        negative, digits = _signed(text)
+        negative, digits = signed(text)
         number = parse_number(
             Numeral(digits) if isinstance(text, Numeral) else digits, self._decimal
         )
         return -number if negative else number
 
-    def _parse_wager(self, names: tuple[str, ...], *texts: str) -> Wager:
+    def _parse_wager(self, names: tuple[str, ...], texts: tuple[str, ...]) -> Wager:
         if not names and not self._game.stakes:
             raise _NotOfferedError(
                 "the log has no stakes. Add a column such as ante, name it with --column "
@@ -137,31 +141,9 @@ class Log:
         return Wager(self._game, stakes if names else self._game.stakes)
 
 
-def _dealer_cards(text: str) -> list[Card]:
-    try:
-        return read_cards(text)
-    except InputError:
-        if text.strip().lower() in BLANK:
-            return []
-        return read_cards(re.sub(r"(?i)\bxx\b", "", text))  # cards that were not shown
-
-
-def _signed(text: str) -> tuple[bool, str]:
-    """Whether an amount is negative, as in -$5, $-5, 5- or (5), and its digits."""
-    body, negative = text.strip()[:100], False
-    for _ in range(2):
-        if not negative and body:
-            if (body[0], body[-1]) == ("(", ")"):
-                body, negative = body[1:-1], True
-            elif body[0] in DASHES or body[-1] in DASHES:
-                body, negative = (body[1:] if body[0] in DASHES else body[:-1]), True
-        body = without_currency(body.strip().removeprefix("+"))
-    return negative, body
-
-
 def _decimal_of(sample: list[Record]) -> str | None:
     marks = {
-        decimal_mark(_signed(cells[columns.places[field]])[1])
+        decimal_mark(signed(cells[columns.places[field]])[1])
         for _, columns, cells in sample
         if columns
         for field in (*columns.stakes, columns.amount)

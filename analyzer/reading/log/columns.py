@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 
 from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import BETS
@@ -30,6 +31,10 @@ class Columns:
         self.places, self.delimiter, self.ignored = places, delimiter, ignored
         self.amount = "net" if "net" in places else "returned"
         self.stakes = tuple(stake for stake in STAKES if stake in places)
+        self.player, self.dealer = places["player"], places.get("dealer")
+        self.terms = [field for field in places if field not in ("player", "dealer")]
+        # One place more, since `itemgetter` gives a tuple only for two or more.
+        self.term_cells = itemgetter(*(places[field] for field in self.terms), places[self.amount])
 
 
 def _squeezed(name: str) -> str:

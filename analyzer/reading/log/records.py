@@ -7,7 +7,7 @@ import io
 import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
@@ -45,7 +45,7 @@ class _Rejoined(io.RawIOBase):
         return int(self._head.readinto(buffer) or self._rest.readinto(buffer))
 
 
-def _lines(stream: BinaryIO) -> Iterator[str]:
+def _blocks_of_lines(stream: BinaryIO) -> Iterator[Iterable[str]]:
     source: Any = stream
     try:
         if (head := source.read(4096)).startswith(b"\x1f\x8b"):
@@ -57,18 +57,21 @@ def _lines(stream: BinaryIO) -> Iterator[str]:
         check_text(head.decode(encoding, "ignore").removeprefix("\ufeff"))
         errors = "threecard.cp1252" if encoding == "utf-8" else "replace"
         text = io.TextIOWrapper(io.BufferedReader(_Rejoined(head, source)), encoding, errors)
-        for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
-            if len(line) == MAX_LINE:
+        done = 0
+        while block := text.read(MAX_LINE):
+            rest_of_line = text.readline(MAX_LINE)
+            done += block.count("\n") + 1
+            if len(rest_of_line) == MAX_LINE:
                 raise InputError(
-                    f"line {number} has over {MAX_LINE:,} characters. Put each round on its own line."
+                    f"line {done} has over {MAX_LINE:,} characters. Put each round on its own line."
                 )
-            yield line.removeprefix("\ufeff")
+            yield io.StringIO((block + rest_of_line).replace("\ufeff", ""))
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("the gzip file is damaged or cut short. Export the log again.") from None
 
 
 def records(stream: BinaryIO, renamed: Mapping[str, str]) -> Iterator[Record]:
-    lines = _lines(stream)
+    lines = chain.from_iterable(_blocks_of_lines(stream))
     top = list(islice(lines, TITLE_ROWS))
     first = next((line.strip() for line in top if line.strip()), "")
     if first.startswith("{") and first != "{":

@@ -66,16 +66,17 @@ def terms(one: BetAnalysis) -> Iterator[str]:
     pays = f"{bet.section.title}: {pays_words(one.pays)}."
     if game.needs_stake(bet):
         pays += f" The stake is {whole(one.stake).text()}."
-    entry = known_as(game, bet)
-    yield pays + (
-        f" The catalog has this table as {entry}."
-        if entry and game.name not in catalog_names()
-        else ""
-    )
+    entry = _known_as(one)
+    yield pays + (f" The catalog has this table as {entry}." if entry else "")
     if bet is PROGRESSIVE and ENVY.name in game.paytables:
         yield f"Envy: {pays_words(game.paytables[ENVY.name])}."
     if one.strategy:
         yield f"{capitalized(strategy_words(game, one.strategy))} is assumed."
+
+
+def _known_as(one: BetAnalysis) -> str | None:
+    """The catalog's name for a user's own table."""
+    return None if one.game.name in catalog_names() else known_as(one.game, one.bet)
 
 
 def return_table(one: BetAnalysis) -> Table:
@@ -153,7 +154,7 @@ def _bet_data(one: BetAnalysis) -> Data:
     )
     data: Data = {name: getattr(one, name) for name in figures}
     data |= {"total_combinations": one.total_combinations, **pays_data(one.pays)}
-    data["known_as"] = known_as(one.game, one.bet)
+    data["known_as"] = _known_as(one)
     data["outcomes"] = [
         {"name": name, "net": net, "combinations": combinations, "probability": probability}
         for name, net, combinations, probability, _ in one.outcomes

@@ -51,7 +51,7 @@ def _mispays(audit: Audit) -> list[Block]:
             str(mispay.line),
             spell(mispay.round.player),
             spell(mispay.round.dealer or ()),
-            "play" if mispay.round.played else "fold",
+            "play" if mispay.round.terms.played else "fold",
             whole(mispay.expected),
             whole(mispay.logged),
         ]
