@@ -31,6 +31,10 @@ _ACE_LOW = {
     "highest": "the highest straight",
     "none": "no straight",
 }
+_WORDED = (
+    *("qualifier", "ties", "unqualified_ante", "unqualified_play", "ante_bonus_on"),
+    *("ace_low", "ranking", "sees", "fold_forfeits"),
+)
 
 
 def money(amount: Exact) -> str:
@@ -90,6 +94,13 @@ def ante_clauses(rules: Rules) -> Iterator[str]:
         yield f"the player sees only whether one dealer card is among {groups}"
 
 
+def _other_clauses(rules: Rules) -> Iterator[str]:
+    """A rule that has no sentence of its own is still never left unsaid."""
+    for key in Rules._fields:
+        if key not in _WORDED and getattr(rules, key) != getattr(Rules(), key):
+            yield f"rules.{key} is {getattr(rules, key)}"
+
+
 def bonus_words(rules: Rules) -> str:
     return (
         "on any played hand, win or lose"
@@ -99,6 +110,7 @@ def bonus_words(rules: Rules) -> str:
 
 
 def table_clauses(game: Game) -> Iterator[str]:
+    yield from _other_clauses(game.rules)
     if forfeits := [BETS[name].title for name in game.rules.fold_forfeits]:
         yield f"a fold forfeits {listing(forfeits, 'and')}"
     if game.max_payout is not None:

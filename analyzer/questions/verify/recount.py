@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.errors import InputError
 from analyzer.game.rules import Rules
 
 Numbers = NDArray[np.int64]
@@ -84,6 +85,8 @@ class Recount:
         self._rules = rules
         self._base = 3 * self.at_least(*rules.qualifier).astype(np.int16)
         known = {"six_card_bonus": _six_card_bonus, "prime": _prime, "bad_beat": self._bad_beat}
+        if missing := set(bets) - known.keys():
+            raise InputError(f"verify has no second count for {min(missing)}. Leave that bet out.")
         self._finders = [known[bet]() for bet in bets]
         axes = [(False, True), (-1, 0, 1), *(names for names, _ in self._finders)]
         self.meanings: list[tuple[Any, ...]] = list(product(*axes))
