@@ -1,0 +1,53 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+from analyzer.cli.app import app
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Cli:
+    """Runs a command line in this process, in an empty folder."""
+
+    def __call__(self, line, status=0, stdin=None):
+        ran = CliRunner().invoke(app, shlex.split(line), input=stdin, catch_exceptions=False)
+        assert ran.exit_code == status, ran.output
+        return ran
+
+    def json(self, line, status=0, stdin=None):
+        return json.loads(self(f"{line} --format json", status, stdin).stdout)
+
+    def error(self, line, stdin=None):
+        ran = self(line, 2, stdin)
+        assert ran.stdout == ""
+        return ran.stderr
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    return Cli()
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return Path(name)
+
+    return write

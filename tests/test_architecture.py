@@ -1,0 +1,89 @@
+import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import analyzer
+
+PACKAGE = Path(analyzer.__file__).parent
+LAYERS = [
+    "version",
+    "errors",
+    "exact",
+    "game",
+    "counting",
+    "reading",
+    "questions",
+    "writing",
+    "cli",
+    "__main__",
+]
+TREES = {
+    ".".join(("analyzer", *path.relative_to(PACKAGE).with_suffix("").parts)).removesuffix(
+        ".__init__"
+    ): ast.parse(path.read_text("utf-8"))
+    for path in PACKAGE.rglob("*.py")
+    if path != PACKAGE / "__init__.py"
+}
+
+
+def imports(module):
+    found = set()
+    for node in ast.walk(TREES[module]):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            found |= {
+                name if (name := f"{node.module}.{alias.name}") in TREES else node.module
+                for alias in node.names
+            }
+    return found
+
+
+def layer(module):
+    return LAYERS.index(module.split(".")[1])
+
+
+def test_imports_run_one_way():
+    graph = {module: imports(module) & TREES.keys() for module in TREES}
+    upward = [
+        (module, other)
+        for module in graph
+        for other in graph[module]
+        if layer(other) > layer(module)
+    ]
+    assert upward == []
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph)  # a cycle would raise
+
+
+def test_the_game_and_the_counting_do_no_io_and_hold_no_floats():
+    for module in (module for module in TREES if LAYERS[layer(module)] in ("game", "counting")):
+        assert not imports(module) & {"os", "sys", "io", "pathlib", "random", "numpy"}, module
+        for node in ast.walk(TREES[module]):
+            assert not (isinstance(node, ast.Constant) and isinstance(node.value, float)), module
+            assert not (
+                isinstance(node, ast.Call)
+                and getattr(node.func, "id", "") in ("open", "print", "float")
+            ), module
+
+
+def test_the_recount_shares_no_logic_with_the_count():
+    for module in ("analyzer.questions.verify.recount", "analyzer.questions.verify.repricing"):
+        allowed = {
+            "analyzer.errors",
+            "analyzer.game.model",
+            "analyzer.game.rules",
+            "analyzer.questions.verify.recount",
+        }
+        assert imports(module) & TREES.keys() <= allowed
+
+
+def test_analyzing_needs_no_third_party_package():
+    program = (
+        "import analyzer; print(analyzer.analyze(analyzer.load()).bets['ante_play'].house_edge)"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-S", "-c", program], cwd=PACKAGE.parent, text=True
+    )
+    assert printed == "686689/20358520\n"

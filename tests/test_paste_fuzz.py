@@ -1,0 +1,149 @@
+"""A table written in any supported layout reads back equal; any text reads or is refused."""
+
+import contextlib
+import csv
+import io
+from fractions import Fraction
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import analyzer
+
+NAMES = {
+    "mini_royal": ["Mini Royal", "AKQ suited", "Royal flush", "MINI_ROYAL"],
+    "royal_flush": ["Royal Flush", "Quinte flush royale", "Scala reale"],
+    "straight_flush": ["Straight Flush", "straight-flush", "Escalera de color"],
+    "four_of_a_kind": ["Four of a Kind", "4 of a kind", "quads", "Vierling"],
+    "full_house": ["Full House", "FULL_HOUSE"],
+    "three_of_a_kind": ["Three-of-a-Kind", "3 of a kind", "trips", "THREE_OF_A_KIND", "Brelan"],
+    "straight": ["Straight", "STRAIGHT", "Straße"],
+    "flush": ["Flush", "flush", "Couleur"],
+    "pair": ["Pair", "One pair", "Coppia"],
+}
+BETS = {
+    "ante_bonus": ("Ante Bonus", ["straight_flush", "three_of_a_kind", "straight"]),
+    "pair_plus": ("Pair Plus", ["mini_royal", "straight_flush", "three_of_a_kind", "straight", "flush", "pair"]),
+    "six_card_bonus": ("6 Card Bonus", ["royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight", "three_of_a_kind"]),
+}  # fmt: skip
+PAYS = ["{} to 1", "{}:1", "{}-1", "{}–1", "{}/1", "{}x", "{}", "{}-to-1", "{} zu 1"]
+
+
+def plain_text(joint, end="\n"):
+    return lambda rows: end.join(joint.join(row) for row in rows) + "\n"
+
+
+def delimited(delimiter):
+    def layout(rows):
+        out = io.StringIO()
+        csv.writer(out, delimiter=delimiter).writerows(rows)
+        return out.getvalue()
+
+    return layout
+
+
+def markdown(rows):
+    return "".join(
+        f"| {' | '.join(row)} |\n" + "|---" * len(row) * (i == 1) + "\n" * (i == 1)
+        for i, row in enumerate(rows)
+    )
+
+
+def html(rows):
+    return (
+        "<table>\n"
+        + "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+        + "</table>"
+    )
+
+
+GRIDS = [markdown, html, delimited(","), delimited(";"), delimited("\t")]
+LISTS = [
+    *GRIDS,
+    *map(plain_text, [" ", ": ", " - ", " ........ ", "\n", "\n\n", " pays "]),
+    plain_text(" ", " "),
+    plain_text(": ", "\n• "),
+]
+
+
+@st.composite
+def tables(draw, section):
+    lines = BETS[section][1]
+    halves = draw(
+        st.lists(st.integers(2, 1998), min_size=len(lines), max_size=len(lines), unique=True)
+    )
+    return dict(
+        zip(lines, (Fraction(half, 2) for half in sorted(halves, reverse=True)), strict=True)
+    )
+
+
+def spelt(style, pay):
+    return style.format(f"{float(pay):g}")
+
+
+def read(text):
+    return [
+        (t.section, {line: pay.amount for line, pay in t.pays.items()})
+        for t in analyzer.read(text).tables
+    ]
+
+
+@settings(max_examples=400)
+@given(
+    st.data(),
+    st.lists(st.sampled_from(list(BETS)), min_size=1, unique=True),
+    st.sampled_from(LISTS),
+    st.sampled_from(PAYS),
+    st.booleans(),
+)
+def test_tables_one_below_another(data, sections, layout, style, rising):
+    written = [(section, data.draw(tables(section))) for section in sections]
+    rows = []
+    for section, pays in written:
+        body = [
+            [data.draw(st.sampled_from(NAMES[line])), spelt(style, pay)]
+            for line, pay in pays.items()
+        ]
+        rows += [[BETS[section][0]], ["Hand", "Pays"], *(body[::-1] if rising else body)]
+    assert read(layout(rows)) == written
+
+
+@settings(max_examples=300)
+@given(
+    st.data(),
+    st.sampled_from(list(BETS)),
+    st.integers(2, 4),
+    st.sampled_from([*GRIDS, plain_text("   ")]),
+    st.sampled_from(PAYS),
+    st.booleans(),
+)
+def test_alternatives_in_columns_or_rows(data, section, count, layout, style, across):
+    written = [data.draw(tables(section)) for _ in range(count)]
+    if section == "pair_plus":
+        del written[data.draw(st.integers(0, count - 1))]["mini_royal"]
+    grid = [["Hand", *(f"Table {n}" for n in range(1, count + 1))]]
+    for line in BETS[section][1]:
+        grid.append(
+            [
+                data.draw(st.sampled_from(NAMES[line])),
+                *(spelt(style, t[line]) if line in t else "—" for t in written),
+            ]
+        )
+    rows = [[BETS[section][0]], *(zip(*grid, strict=True) if across else grid)]
+    assert read(layout(rows)) == [(section, pays) for pays in written]
+
+
+PIECES = [
+    *(name for names in NAMES.values() for name in names),
+    *["Pair Plus", "Ante Bonus", "Ante", "Envy", "Progressive", "Table 1", "Hand", "Pays", "House edge", "Probability", "high card", "spades"],
+    *["40 to 1", "4", "1,000", "1.000", "2.32%", "0.002", "-", "-1", "$5", "jackpot", "lose", "40:01", "1-Apr", "5-4-1", "1 in 4", "for 1", "3 to 0", "1e99", "0"],
+    *["\n"] * 12, *"\t,;|()\"", " | ", "<td>", "<tr>", "<table>", "[", "=", "٣", "½",
+]  # fmt: skip
+
+
+@settings(max_examples=2500)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map(" ".join) | st.text(max_size=60))
+def test_any_text_gives_a_reading_or_a_clear_error(text):
+    with contextlib.suppress(analyzer.InputError):
+        for table in analyzer.read(text + "\n").tables:
+            assert all(pay.amount >= 0 for pay in table.pays.values())

@@ -1,0 +1,108 @@
+from fractions import Fraction
+
+import pytest
+
+import plain
+
+FOR_ONE = "'pair_plus:40 for 1-30 for 1-6 for 1-4 for 1-1 for 1'"
+
+
+def findings(cli, line, status):
+    data = cli.json(f"validate {line}", status)
+    assert data["ok"] == (status == 0)
+    return [(finding["code"], *finding["diagnoses"]) for finding in data["findings"]]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "pair_plus.house_edge=2%", "pair_plus.house_edge=2.3%", "pair_plus.house_edge=2,32%", "pair_plus.house_edge=512/22100",
+        "ante.std_dev=1.6393", "pair_plus.probability.flush=4.96%", "pair_plus.combinations.mini_royal=4",
+        "pair_plus.combinations.other=16440", "pair_plus.one_in.three_of_a_kind=425",
+    ],
+)  # fmt: skip
+def test_true_claims(cli, claim):
+    assert findings(cli, f"standard --claim {claim} --strict", 0) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "diagnoses"),
+    [
+        ("standard --claim pair_plus.house_edge=2.30%", ()),
+        ("standard --claim pair_plus.house_edge=232/10000", ()),
+        ("standard --claim ante.house_edge=2.01%", ("element_of_risk",)),
+        ("standard --claim ante.rtp=97.99%", ("element_of_risk",)),
+        ("1000-200-50-25-20-10-5 --claim six_card_bonus.house_edge=10.23%", ("last_place",)),
+        ("40-30-6-3-1 --claim pair_plus.house_edge=2.32%", ("other_table",)),
+        (f"{FOR_ONE} --claim pair_plus.house_edge=2.32%", ("for_one",)),
+    ],
+)
+def test_wrong_claims(cli, line, diagnoses):
+    assert findings(cli, line, 1)[0] == ("wrong_claim", *diagnoses)
+
+
+@pytest.mark.parametrize(
+    ("line", "codes"),
+    [
+        ("40-30-6-5-1", ["player_advantage"]),
+        ("standard --min-edge 3%", ["edge_too_low"]),
+        ("standard --max-edge 3%", ["edge_too_high"]),
+        ("40-30-6-4-1 --min-edge 512/22100 --max-edge 512/22100", []),
+        ("40-30-6-3-1 --approved 40-30-6-4-1", ["not_approved"]),
+        ("standard --approved 40-30-6-4-1", ["not_approved"]),
+        ("40-40-30-6-4-1 --approved 40-30-6-3-1 --approved standard", []),
+        ("standard --minimum 35-35-25-5-3-1", []),
+        ("40-30-6-4-1 --minimum 50-35-25-7-3-1", ["below_minimum"] * 2),
+    ],
+)
+def test_errors(cli, line, codes):
+    assert [code for (code,) in findings(cli, line, int(bool(codes)))] == codes
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("30-40-6-3-1", "inverted_pays"),
+        ("40-30-6-3-1 --set rules.ranking=brag", "inverted_pays"),
+        ("standard --set pair_plus.flush=none", "missing_line"),
+        (FOR_ONE, "for_one"),
+        ("standard --stake pair_plus=25 --set table.max_payout=999", "cap_lowers_return"),
+        ("standard --minimum prime:4-3", "no_minimum"),
+    ],
+)
+def test_warnings_fail_only_when_strict(cli, line, code):
+    assert findings(cli, line, 0) == findings(cli, f"{line} --strict", 1) == [(code,)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "progressive",
+        "ante_bonus:none",
+        "'pair_plus:41 for 1-31 for 1-7 for 1-5 for 1-2 for 1'",
+        "standard --stake pair_plus=25 --set table.max_payout=1000",
+    ],
+)
+def test_sound_games_get_no_warning(cli, line):
+    assert findings(cli, f"{line} --strict", 0) == []
+
+
+def test_each_alternative_is_checked_against_its_own_claim(cli, write):
+    write("t.csv", "Pair Plus,Edge\n40-30-6-4-1,2.32%\n40-30-6-3-1,2.32%\n")
+    (finding,) = cli.json("validate t.csv", 1)["findings"]
+    assert finding["game"] == "Pair Plus 40-30-6-3-1"
+    assert "State 7.28%" in finding["message"]
+
+
+def test_compare(cli):
+    data = cli.json(
+        "compare 40-30-6-4-1 france --stake pair_plus=5 --stake ante=10 --rounds-per-hour 60"
+    )
+    first, _, last = data["tables"]
+    assert plain.exact(first["worth"]["flush"]) == Fraction(1096, 22_100)
+    assert plain.exact(first["loss_per_hour"]) == 5 * 60 * Fraction(512, 22_100)
+    assert plain.exact(last["house_edge"]) == Fraction(512 + 1096, 22_100)
+    assert [whole_round["name"] for whole_round in data["rounds"]] == ["france"]
+    table = cli("compare 40-30-6-4-1 40-30-6-3-1").stdout.split("\n\n")[2]
+    assert "Flush" in table
+    assert "Straight" not in table

@@ -1,0 +1,56 @@
+import json
+import random
+
+import pytest
+
+import analyzer
+import plain
+from analyzer.counting import decisions, enumerator
+from analyzer.game import ranking
+from analyzer.game.rules import Rules
+
+
+@pytest.fixture
+def fresh_caches():
+    def clear():
+        for cached in (enumerator._enumerator, decisions._play_line, ranking.ranking_for):
+            cached.cache_clear()
+
+    clear()
+    yield
+    clear()
+
+
+def test_the_standard_game(cli):
+    data = cli.json("verify")
+    assert (data["ok"], data["deals"]) == (True, 407_170_400)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"pays": ["prime:4-3", "bad_beat:9-8-7-6-5-4-1", "six_card_bonus:9-8-7-6-5-4-3-2-1"], "settings": {"rules.ranking": "brag"}},
+        {"settings": {"rules.sees": "JQK,A"}},
+        {"pays": ["progressive:mini_royal=jackpot", "envy:mini_royal_spades=100"], "stakes": {"progressive": 2}, "settings": {"table.players": 4}, "threshold": "K"},
+    ],
+    ids=["every shared bet", "a group seen", "envy and a threshold"],
+)  # fmt: skip
+def test_whole_games(changes):
+    spec = plain.random_game(random.Random(len(changes) + 3))
+    verification = analyzer.verify(analyzer.load(json.dumps(spec, indent=1), **changes))
+    assert verification.ok, verification.checks
+    assert verification.deals == 407_170_400
+    assert "round" in verification.checks[-1].name
+
+
+def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypatch, fresh_caches):
+    monkeypatch.setattr(Rules, "order", ranking.ranking_for("poker", "highest"))
+    assert "3.3730%" in cli("analyze").stdout
+    data = cli.json("verify", status=1)
+    assert not data["ok"]
+    assert "As 3h 2d" in data["differing_hands"]
+
+
+def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
+    monkeypatch.setattr(Rules, "earns_bonus", lambda rules, showdown: showdown.qualifies)
+    assert [check.ok for check in analyzer.verify(analyzer.load()).checks] == [True, False, True]
