@@ -151,7 +151,7 @@ def dealers(player):
 def random_game(rng):
     """Any mixture of rules, bets, stakes and cap."""
     three = ["mini_royal_spades", "mini_royal", *POKER[:0:-1]]
-    six = "super_royal_diamonds super_royal royal_flush straight_flush four_of_a_kind full_house flush straight three_of_a_kind"  # noqa: E501
+    six = "super_royal_diamonds super_royal royal_flush straight_flush four_of_a_kind full_house flush straight three_of_a_kind"
     lines = {"ante_bonus": three, "pair_plus": three, "bad_beat": three, "progressive": three}
     lines |= {"six_card_bonus": six.split(), "prime": ["six_same_color", "three_same_color"]}
     side_bets = rng.sample(sorted(lines.keys() - {"ante_bonus"}), rng.randint(1, 3))

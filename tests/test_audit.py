@@ -273,3 +273,29 @@ def test_settle_shows_the_cap_as_a_part_of_the_net(cli):
     nets = {part: plain.exact(net) for part, net in data["net"].items()}
     assert nets == {"ante": 1, "play": 1, "ante_bonus": 5, "pair_plus": 40, "cap": -37}
     assert plain.exact(data["total"]) == 10
+
+
+@pytest.mark.parametrize(
+    ("logged", "words"),
+    [
+        (lambda net, down: net + down, "include the stakes"),
+        (lambda net, down: -net, "sign reversed"),
+    ],
+)
+def test_amounts_that_were_logged_another_way(write, logged, words):
+    def amount(player, dealer, played):
+        return logged(plain.settle(GAME, player, dealer, played), Fraction(25, 2) + 10 * played)
+
+    (cause,) = analyzer.audit(
+        write("log.csv", log_of(cases(standard()), amount)), analyzer.load()
+    ).causes
+    assert words in cause.words
+
+
+def test_accounting_zeros_and_a_row_of_totals(cli, write):
+    write(
+        "log.csv",
+        HEADER + "Jd 2h 5d,Qs 4c Tc,fold,$10.00 , $-   ,($10.00)\nTotal,,,$10.00,,($10.00)\n",
+    )
+    data = cli.json("audit log.csv")
+    assert (data["rounds"], data["notes"]) == (1, ["line 3: a row of totals was left out."])

@@ -168,7 +168,7 @@ def test_card_spellings(text):
         ("g.toml", "[ante_bonus]\nstraight = '2 for 1'", "no stake to return"),
         ("g.toml", TABLE + "[claims]\npair_plus.house_edge = 2.30", "percent sign"),
         ("g.toml", "pair_plus = 4", "must be a section"),
-        ("g.toml", "name = 'x'", "no paytable"),
+        ("g.toml", "name = 'g'", "no paytable"),
         ("g.toml", "a = " + "[" * 5000, "nested too deeply"),
         ("g.toml", "a" + ".a" * 50_000 + " = 1", "nested too deeply"),
         ("g.toml", "#" * 300_000, "200,000"),

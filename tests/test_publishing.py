@@ -220,3 +220,14 @@ def test_editing_the_workbook_updates_the_edge(tmp_path, source, title, row, key
     assert cached[cells["House edge"]].value == pytest.approx(edge(settings))
     sheet[cells[row]] = 77
     assert float(evaluate(sheet, cells["House edge"])) == pytest.approx(edge(settings | {key: 77}))
+
+
+def test_a_figure_never_replaces_paragraphs(cli, write):
+    write("a.md", "x " + EDGE.format("2%\n\nA paragraph.\n\ny "))
+    assert "whole paragraphs" in cli.error("sync a.md")
+
+
+def test_markers_need_no_spaces(write):
+    path = write("a.md", "x <!--threecard figure=ante.threshold--><!--/threecard-->")
+    analyzer.sync(path)
+    assert "-->Q-6-4<!--" in path.read_text()

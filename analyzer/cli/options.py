@@ -15,7 +15,7 @@ from analyzer.writing.formats import FORMATS, checked_places, format_named
 GAME_HELP = "A catalog name, a shorthand such as 40-30-6-4-1, a file, or - for standard input."
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
-GamesArgument = Annotated[list[str], typer.Argument(metavar="GAME...", help=GAME_HELP)]
+GamesArgument = Annotated[list[str], typer.Argument(metavar="GAME", help=GAME_HELP)]
 
 
 def option(metavar: str, help: str, *names: str, panel: str | None = None) -> Any:

@@ -33,7 +33,7 @@ def cite(
 
 
 def sync(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Markdown or HTML files.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Markdown or HTML files.")],
     check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 if stale.")] = False,
 ) -> None:
     """Fill the marked figures and tables of Markdown and HTML files.

@@ -26,7 +26,7 @@ OF_BET = {
 OF_LINE = {
     "probability": Measure("probability", "rate"),
     "combinations": Measure("number of combinations", "count"),
-    "one_in": Measure("frequency (1 in N)", "number"),
+    "one_in": Measure("rarity", "number"),
 }
 OF_ROUND = {
     "mean": Measure("expected result", "number"),
@@ -35,7 +35,7 @@ OF_ROUND = {
     "hit_rate": Measure("hit rate", "rate"),
     "largest_win": Measure("largest win", "money"),
     "largest_loss": Measure("largest loss", "money"),
-    "cap_cost": Measure("cost of the cap", "number"),
+    "cap_cost": Measure("loss to the cap", "number"),
 }
 ROUND = "round"
 

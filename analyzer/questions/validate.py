@@ -55,19 +55,18 @@ def validate(
     *,
     min_edge: str | Fraction | None = None,
     max_edge: str | Fraction | None = None,
-    approved: Iterable[Game] = (),
-    minimum: Iterable[Game] = (),
+    approved: Game | Iterable[Game] = (),
+    minimum: Game | Iterable[Game] = (),
     strict: bool = False,
 ) -> Validation:
     """Check each game's claims and tables. With `strict`, a warning fails too."""
-    games = [games] if isinstance(games, Game) else list(games)
+    games, approved, minimum = _listed(games), _listed(approved), _listed(minimum)
     with at("--min-edge"):
         least = None if min_edge is None else parse_rate(min_edge)
     with at("--max-edge"):
         most = None if max_edge is None else parse_rate(max_edge)
     if least is not None and most is not None and least > most:
         raise InputError("--min-edge is above --max-edge, so no table could pass. Swap them.")
-    approved, minimum = list(approved), list(minimum)
     findings = []
     for game in games:
         analysis = analyze(game)
@@ -83,6 +82,10 @@ def validate(
         findings += [finding._replace(game=game.name) for finding in found]
     failed = any(strict or finding.severity == "error" for finding in findings)
     return Validation(not failed, findings, games)
+
+
+def _listed(games: Game | Iterable[Game]) -> list[Game]:
+    return [games] if isinstance(games, Game) else list(games)
 
 
 def _claims(analysis: Analysis) -> Iterator[Finding]:

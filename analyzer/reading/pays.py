@@ -53,9 +53,9 @@ def _parse(text: str, decimal: str | None) -> Pay:
         if not staked or (for_one and won < staked):
             raise InputError(f'{quote(text)} is no pay. Write one such as "40 to 1".')
         return Pay(parse_number(won / staked) - for_one, for_one=for_one)
-    if not re.search(r"\d|inf|nan", words):
+    if words.endswith("%") or not re.search(r"\d|inf|nan", words):
         raise InputError(
-            f'{quote(text)} is not a pay. Write 40, "40 to 1", "41 for 1", "$500" or "jackpot".'
+            f'{quote(text)} is not a pay. Write 40, "40 to 1", "41 for 1", "$500" or "10% jackpot".'
         )
     return Pay(parse_number(words.removesuffix("x").strip(), decimal))
 

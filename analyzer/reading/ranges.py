@@ -10,9 +10,9 @@ MAX_VALUES = 1000
 
 def parse_rate_range(text: str) -> tuple[Fraction, Fraction]:
     low, dots, high = text.partition("..")
-    if not dots:
+    if not dots and text.count("%") > 1:
         raise InputError(f"{quote(text)} is not a range. Write one such as 4%..5%.")
-    return _in_order(text, parse_rate(low), parse_rate(high))
+    return _in_order(text, parse_rate(low), parse_rate(high if dots else low))
 
 
 def parse_pay_range(text: str) -> list[Fraction]:

@@ -26,6 +26,8 @@ def section_key(name: str) -> str:
         return SECTION_NAMES[key].name
     if key in TEXT_KEYS or key in _SETTERS:
         return key
+    if home := next((section for section, keys in _KEYS.items() if key in keys), None):
+        raise InputError(f"{key} belongs in a section. Write {home}.{key}.")
     raise unknown("section or key", name, [*TEXT_KEYS, *SECTIONS, *_SETTERS])
 
 

@@ -107,7 +107,12 @@ def _is_shorthand(text: str) -> bool:
     """Whether text that might also be a paste is `section:pays` and no more."""
     name, colon, body = text[:1000].partition(":")
     named = bool(colon) and key_of(name) in SECTION_NAMES
-    return named and looks_like_shorthand(text) and ("=" in body or " " not in body.strip())
+    spelt = re.sub(r"(?i)\b(?:to|for|jackpot|none|push)\b", "", body)
+    return (
+        named
+        and looks_like_shorthand(text)
+        and ("=" in body or not re.search(r"[A-Za-z]{2}", spelt))
+    )
 
 
 def _from_shorthand(text: str, bet: str | None) -> Reading:

@@ -33,7 +33,7 @@ AGAINST = {
     "per_thousand": "per {unit}",
     "probability": "per deal",
     "combinations": "among the equally likely hands",
-    "one_in": "in deals",
+    "one_in": "the number of deals for each time that it is dealt",
 }
 
 

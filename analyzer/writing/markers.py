@@ -10,7 +10,7 @@ from analyzer.errors import InputError, at, quote, unknown
 KEYS = ("figure", "table", "game", "places", "pays", "set", "stake", "threshold", "pick", "bet")
 REPEATABLE = ("pays", "set", "stake", "pick")
 MAX_MARKER = 2000
-_MARK = re.compile(r"<!--\s{0,20}(/?)\s{0,20}threecard(?![\w-])", re.IGNORECASE)
+_MARK = re.compile(r"<!--\s{0,20}(/?)\s{0,20}threecard(?!\w|-\w)", re.IGNORECASE)
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -23,6 +23,11 @@ class Marker(NamedTuple):
 
     def get(self, key: str) -> str | None:
         return self.keys[key][0] if key in self.keys else None
+
+
+def count_marks(text: str) -> int:
+    """How many markers open, whether in code or not."""
+    return sum(not mark[1] for mark in _MARK.finditer(text))
 
 
 def find_markers(text: str, *, is_html: bool) -> list[Marker]:
@@ -40,7 +45,7 @@ def find_markers(text: str, *, is_html: bool) -> list[Marker]:
             if bool(mark[1]) != bool(opened):
                 raise _unpaired(opened)
             if opened:
-                markers.append(opened._replace(end=mark.start()))
+                markers.append(_closed(opened, text[opened.start : mark.start()]))
                 opened = None
             else:
                 opened = Marker(
@@ -50,6 +55,15 @@ def find_markers(text: str, *, is_html: bool) -> list[Marker]:
         with at(f"line {opened.line}"):
             raise _unpaired(opened)
     return markers
+
+
+def _closed(opened: Marker, body: str) -> Marker:
+    if "figure" in opened.keys and re.search(r"\n[ \t>]*\r?\n|\r\r", body):
+        raise InputError(
+            f"the figure opened on line {opened.line} would replace whole paragraphs. "
+            "Close it right after its number."
+        )
+    return opened._replace(end=opened.start + len(body))
 
 
 def _unpaired(opened: Marker | None) -> InputError:
@@ -75,6 +89,8 @@ def _keys(words: str) -> dict[str, list[str]]:
         keys.setdefault(key, []).append(value)
     if ("figure" in keys) == ("table" in keys):
         raise InputError("a marker needs either figure=NAME or table=NAME.")
+    if "figure" in keys and "bet" in keys:
+        raise InputError("a figure's name holds its bet. Take bet= out.")
     return keys
 
 

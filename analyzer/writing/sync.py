@@ -22,7 +22,7 @@ from analyzer.writing.document import Block, Document, Heading, counted
 from analyzer.writing.escapes import printable
 from analyzer.writing.files import write_file
 from analyzer.writing.formats import FORMATS, checked_places
-from analyzer.writing.markers import Marker, find_markers
+from analyzer.writing.markers import Marker, count_marks, find_markers
 from analyzer.writing.pages.analysis import figures_table, hands_table, return_table
 from analyzer.writing.pages.strategy import chart_by_view
 from analyzer.writing.pages.tables import catalog_table
@@ -54,7 +54,10 @@ def sync(paths: Source | Iterable[Source], *, check: bool = False) -> Synced:
             is_html = path.lower().endswith((".html", ".htm", ".xhtml"))
             line_end = (re.findall(r"\r\n|\r|\n", text[:100_000]) or ["\n"])[0]
             pieces, done = [], 0
-            for marker in find_markers(text, is_html=is_html):
+            found = find_markers(text, is_html=is_html)
+            if is_html and count_marks(text) > len(found):
+                filler.notes.append(f"{path}: markers inside code or scripts were left alone.")
+            for marker in found:
                 with at(f"line {marker.line}"):
                     new = filler.fill(marker, Path(path).parent, "html" if is_html else "markdown")
                 old = text[marker.start : marker.end]

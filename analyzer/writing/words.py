@@ -38,7 +38,8 @@ _WORDED = (
 
 
 def money(amount: Exact) -> str:
-    return plain(amount, grouped=True)
+    text = plain(amount, grouped=True)
+    return text + "0" * (text[-2:-1] == ".")  # 2.50, not 2.5
 
 
 def floor_words(floor: Shape) -> str:
@@ -53,8 +54,9 @@ def hand_words(rules: Rules, hand: Hand) -> str:
     'high card, Q-6-4'
     """
     hand = hand_of(hand)
-    ranks = "-".join(RANKS[rank] for rank in shape_of(hand).ranks)
-    return f"{label(rules.order.line(hand)).lower()}, {ranks}"
+    ranks = shape_of(hand).ranks
+    names = "-".join(RANKS[rank] for rank in sorted(ranks, key=ranks.count, reverse=True))
+    return f"{label(rules.order.line(hand)).lower()}, {names}"
 
 
 def pays_words(pays: Paytable) -> str:

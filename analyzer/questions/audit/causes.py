@@ -66,7 +66,7 @@ class Diagnosis:
 
         def consider(faults: list[Fault], unexplained: list[LoggedRound]) -> None:
             for fault in faults:
-                cause = Cause(fault, Settler(self._game, fault.change, fault.ranking))
+                cause = Cause(fault, Settler(self._game, fault.change, fault.ranking, fault.logs))
                 fitting[cause] = [logged for logged in unexplained if cause.fits(logged)]
                 if fitting[cause] and self._is_consistent(cause):
                     consistent.add(cause)
@@ -79,8 +79,8 @@ class Diagnosis:
         consider(self._faults(rounds), rounds)
         while rounds and len(self._causes) < MOST_CAUSES:
             best = max(fitting, key=merit)
-            if not merit(best)[0]:
-                break
+            if not merit(best)[0] or 8 * len(fitting[best]) < len(rounds):
+                break  # among many wrong amounts, some will fit anything
             lines = {logged.line for logged in fitting[best]}
             best.rounds, best.first_line = len(lines), min(lines)
             rounds = [logged for logged in rounds if logged.line not in lines]

@@ -14,6 +14,7 @@ from analyzer.game.paytable import Pay, Paytable, label
 from analyzer.game.ranking import Ranking
 from analyzer.game.rules import CHOICES
 from analyzer.game.settlement import CAP, Result, nets, winnings
+from analyzer.questions.audit.settler import Logging, as_stated
 from analyzer.reading.log import LoggedRound
 
 RULES_IN_WORDS = {
@@ -45,6 +46,7 @@ class Fault(NamedTuple):
     change: Callable[[Game], Game] = lambda game: game
     ranking: Ranking | None = None
     is_pair: bool = False
+    logs: Logging = as_stated
 
 
 def together(first: Fault, second: Fault) -> Fault:
@@ -86,6 +88,16 @@ def usual_faults(game: Game) -> Iterator[Fault]:
     for bet in game.bets:
         yield from _bet_faults(game, bet)
     yield _cap(None)
+    yield Fault(
+        "amounts that include the stakes: try --column returned=NAME",
+        logs=lambda net, down, _: net + down,
+    )
+    yield Fault(
+        "amounts that leave out the stakes: try --column net=NAME", logs=lambda net, *_: net
+    )
+    yield Fault(
+        "amounts seen from the house's side, with the sign reversed", logs=lambda net, *_: -net
+    )
 
 
 def _ranking_faults(ranking: Ranking) -> Iterator[Fault]:

@@ -11,6 +11,12 @@ from analyzer.game.rules import TIE, Showdown
 from analyzer.game.settlement import Result, referee, total, wagered
 from analyzer.reading.log import LoggedRound, Wager
 
+Logging = Callable[[Fraction, Fraction, str], Fraction]  # net, money put down, measure -> amount
+
+
+def as_stated(net: Fraction, down: Fraction, measure: str) -> Fraction:
+    return net + down if measure == "returned" else net
+
 
 class Settler:
     """Settles by the game, or by a `change` to it or another `ranking` that a fault suggests."""
@@ -20,9 +26,11 @@ class Settler:
         game: Game,
         change: Callable[[Game], Game] = lambda game: game,
         ranking: Ranking | None = None,
+        logs: Logging = as_stated,
     ) -> None:
         rules = change(game).rules
         self._change, self._ranking = change, ranking or rules.order
+        self._logs = logs
         self._judge = referee(self._ranking, rules.qualifier, game.bets)
         self._unknown = tuple((bet.name, OTHER) for bet in game.bets if bet.both_hands)
         self.amount = lru_cache(maxsize=20_000)(self._amount)
@@ -40,4 +48,4 @@ class Settler:
 
     def _amount(self, result: Result, played: bool, wager: Wager, measure: str) -> Fraction:
         net = total(self._change(wager.game), result, played)
-        return net + wagered(wager.game, played) if measure == "returned" else net
+        return self._logs(net, wagered(wager.game, played), measure)

@@ -18,6 +18,7 @@ from analyzer.reading.log.columns import Columns
 from analyzer.reading.log.records import Record, records
 from analyzer.reading.numbers import DASHES, Numeral, decimal_mark, parse_number, without_currency
 
+MOST_NOTES = 20
 SAMPLE = 2000  # rows that are searched for the decimal mark
 
 
@@ -83,7 +84,10 @@ class Log:
             try:
                 yield self._round(*record)
             except InputError as error:
-                if any(map(str.strip, record[2])):
+                if _is_total(*record[1:]):
+                    self.notes[MOST_NOTES:] = []
+                    self.notes.append(f"line {record[0]}: a row of totals was left out.")
+                elif any(map(str.strip, record[2])):
                     yield BadRow(record[0], str(error))
             except _NotOfferedError as error:
                 raise InputError(f"line {record[0]}: {error}") from None
@@ -114,6 +118,10 @@ class Log:
         if not text.strip():
             raise InputError("the amount is missing.")
         negative, digits = signed(text)
+        if negative and not digits:  # how accountants write nothing
+            return Fraction(0)
+        if not digits:
+            raise InputError(f"{quote(text)} is not a sum of money.")
         number = parse_number(
             Numeral(digits) if isinstance(text, Numeral) else digits, self._decimal
         )
@@ -141,6 +149,12 @@ class Log:
         return Wager(self._game, stakes if names else self._game.stakes)
 
 
+def _is_total(columns: Columns, cells: Sequence[str]) -> bool:
+    word = next(filter(None, map(str.strip, cells)), "")
+    is_labelled = word.lower().rstrip(":s") in ("total", "grand total", "sum")
+    return is_labelled and cells[columns.player].strip() in ("", word)
+
+
 def _decimal_of(sample: list[Record]) -> str | None:
     marks = {
         decimal_mark(signed(cells[columns.places[field]])[1])
@@ -160,5 +174,6 @@ def _notes(columns: Columns | None, game: Game) -> list[str]:
     if unstaked := [
         bet.title for bet in game.bets if bet.stake not in (columns.stakes or game.stakes)
     ]:
-        notes.append(f"The log has no stake on {listing(unstaked)}.")
+        hint = " If a column holds it, name that with --column BET=NAME." * bool(columns.ignored)
+        notes.append(f"The log has no stake on {listing(unstaked)}.{hint}")
     return notes

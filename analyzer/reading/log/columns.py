@@ -88,7 +88,8 @@ def find_columns(header: Sequence[str], renamed: Mapping[str, str], delimiter: s
     if missing:
         raise InputError(
             f"the log has no column for {listing(missing, 'and')}. {has} "
-            f"Name it with --column {missing[0].split()[0]}=NAME."
+            f"Name it with --column {missing[0].split()[0]}=NAME"
+            + (", or returned=NAME if it includes the stakes." if "net" in missing[0] else ".")
         )
     places = {field: at[0] for field, at in found.items()}
     if "net" in places:

@@ -11,9 +11,10 @@ from analyzer.reading.names import section_named
 from analyzer.reading.paste.across import drafts_across, drafts_of_shorthands
 from analyzer.reading.paste.blocks import Layout, gather
 from analyzer.reading.paste.claims import claims_of, place_named_figures
+from analyzer.reading.paste.context import read_in_context
 from analyzer.reading.paste.down import drafts_down
 from analyzer.reading.paste.draft import Draft
-from analyzer.reading.paste.lines import section_of
+from analyzer.reading.paste.lines import doubt_titles_below, section_of
 from analyzer.reading.paste.page import html_rows, is_html
 from analyzer.reading.paste.rows import Row, check_size, text_rows
 from analyzer.reading.paste.statements import statements
@@ -31,19 +32,21 @@ DRAFTERS = {
 
 
 def read_text(text: str, name: str, ending: str, bet: str | None) -> Reading:
-    rows = html_rows(text) if is_html(text, ending) else text_rows(text, ending)
-    return read_rows(rows, name, bet, [])
+    rows, notes = html_rows(text) if is_html(text, ending) else (text_rows(text, ending), [])
+    return read_rows(rows, name, bet, notes)
 
 
 def read_rows(rows: list[Row], name: str, bet: str | None, notes: list[str]) -> Reading:
     check_size(sum(len(row.cells) for row in rows))
     lines = [tokenize(row, number) for number, row in enumerate(rows)]
+    read_in_context(lines)
     said = [statement for line in lines for statement in statements(line)]
     blocks = gather(said)
     set_aside_strays(blocks)
     drafts = [draft for block in blocks if block.layout for draft in DRAFTERS[block.layout](block)]
     if not drafts:
         raise _no_table(lines)
+    doubt_titles_below(drafts, blocks[-1])
     given = section_named(bet) if bet else None
     sections = {draft: section_of(draft, given, notes) for draft in drafts}
     place_named_figures(blocks, sections)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from analyzer.reading.paste.statements import Entry, Heading, Loose, Stated, Statement
-from analyzer.reading.paste.tokens import Kind
+from analyzer.reading.paste.tokens import Kind, Token
 
 NEAREST = 20  # headings above a table that can still bear on it
 
@@ -26,6 +26,12 @@ class Block:
     gaps: dict[Entry, list[Statement]] = field(default_factory=dict)  # what stands before each
     after: list[Statement] = field(default_factory=list)  # and after the last
     heads_bet: "Block | None" = None  # the last block before this whose headings name a bet
+
+    def title_of(self, value: Token) -> str:
+        """The text that heads a value's column in a grid, or else the whole row of titles."""
+        header = (self.entries if self.layout is Layout.ACROSS else self.headings)[-1:]
+        cells = header[0].line.cells if header else [""]
+        return cells[value.cell][:200] if value.cell < len(cells) else ""
 
     def following(self, gap: list[Statement], layout: Layout | None) -> "Block":
         """The block that starts after this one, under the headings in `gap`."""
@@ -110,7 +116,13 @@ def _resumed(known: dict[tuple[str, ...], Block], opened: Block, row: Statement)
     if not own or opened.layout is not Layout.DOWN:
         return opened
     name = tuple(token.text.lower() for token in own)
-    if name not in known or known[name].entries[-1].line is row.line or _is_whole_table(row):
+    retitled = any(h.line is not row.line and h.of(Kind.BET) for h in opened.headings)
+    if (
+        name not in known
+        or retitled
+        or known[name].entries[-1].line is row.line
+        or _is_whole_table(row)
+    ):
         known[name] = opened
     for token in own if known[name] is not opened else ():
         token.used = True

@@ -7,7 +7,7 @@ from analyzer.game.figures import OF_BET, OF_LINE, FigureName, countable_lines
 from analyzer.game.model import Claim
 from analyzer.game.paytable import Section
 from analyzer.reading.paste.blocks import Block
-from analyzer.reading.paste.draft import Draft, StatedFigure
+from analyzer.reading.paste.draft import Draft, StatedFigure, figures_in
 from analyzer.reading.paste.headings import section_named_by
 from analyzer.reading.paste.lines import line_of
 from analyzer.reading.paste.tokens import Kind, Line
@@ -22,14 +22,17 @@ def place_named_figures(blocks: list[Block], sections: dict[Draft, Section]) -> 
         by_section.setdefault(section.name, []).append(draft)
         for bet in draft.naming.tokens[:1]:
             by_heading.setdefault(bet.line, []).append(draft)
-    for stated in (stated for block in blocks for stated in block.stated):
-        bets = stated.line.bets
-        if len(bets) == len(stated.values) == 1 and not stated.prose:
-            about = by_section.get(section_named_by(bets[0]).name, [])
-            about = about if len(about) == 1 else by_heading.get(stated.line, [])
-            if len(about) == 1:
-                about[0].figures.append(StatedFigure(stated.tokens[0], None, stated.values[0]))
-                bets[0].used = True
+    rows: dict[Line, list[StatedFigure]] = {}
+    for stated in (stated for block in blocks for stated in block.stated if stated.line.bets):
+        rows.setdefault(stated.line, []).extend(figures_in(stated))
+    for line, figures in rows.items():
+        bets = line.bets * len(figures) if len(line.bets) == 1 else line.bets
+        for bet, figure in zip(bets, figures, strict=True) if len(bets) == len(figures) else ():
+            about = by_section.get(section_named_by(bet).name, [])
+            about = about if len(about) == 1 else by_heading.get(line, [])
+            if len(about) == 1 and sections[about[0]] is section_named_by(bet):
+                about[0].figures.append(figure)
+                bet.used = True
 
 
 def claims_of(draft: Draft, section: Section, conventions: Conventions) -> dict[str, Claim]:
@@ -38,6 +41,8 @@ def claims_of(draft: Draft, section: Section, conventions: Conventions) -> dict[
     for stated in draft.figures if section is not ENVY else ():
         if figure := _figure(stated, section):
             number = re.sub(r"^1 [^\W\d]+ ", "", stated.value.meaning)  # of "1 in 460"
+            if re.match(r"[ ,]*(?:\(%\)|%|in %)", stated.name.following):
+                number = number.removesuffix("%") + "%" * (figure.kind.unit == "rate")
             claim = conventions.claim(number, rate=figure.kind.unit == "rate")
             if claim and claims.setdefault(str(figure), claim) == claim:
                 stated.name.used = stated.value.used = True

@@ -58,15 +58,19 @@ def _drafts(block: Block) -> list[Draft]:
     paying = [(column, title) for column, title in titled if _holds_pays(column, title)]
     stating = [(column, title) for column, title in titled if title.figure][:MOST_FIGURE_COLUMNS]
     bets = column_bets(block.headings)
+    if not paying and stating:  # a table of chances, beside the paytable
+        return []
     _check_rows(block, [column for column, _ in paying])
-    if len(paying) > 1 and len(bets) < 2:
-        _check_columns(block, paying)
+    if len(paying) > 1:
+        _check_columns(block, paying, by_bet=len(bets) == len(paying))
     labels = [label for heading in block.headings for label in heading.of(Kind.LABEL)]
 
     drafts = []
     for nth, (column, title) in enumerate(paying):
         if len(bets) == len(paying):
             title = title._replace(naming=Naming((bets[nth],), sure=bets[nth].meaning != "ante"))
+        elif bets and bets[0].cell == block.entries[0].hand.cell:  # they head tables, not columns
+            title = title._replace(naming=Naming(tuple(bets)))
         if len(paying) == 1 and labels:
             title = title._replace(label=labels[-1].text, tokens=(labels[-1],))
         for token in title.tokens:
@@ -93,34 +97,51 @@ def _kinds(column: Column) -> set[Kind]:
 
 def _holds_pays(column: Column, title: Title) -> bool:
     kinds = _kinds(column) - {Kind.OMIT}
-    only_rates = Kind.RATE in kinds and kinds <= {Kind.RATE, Kind.BARE}
+    only_rates = (
+        Kind.RATE in kinds and kinds <= {Kind.RATE, Kind.BARE} and not _is_progressive(title, kinds)
+    )
     loser_is_paid = any(value.kind is Kind.ODDS for value in column.values())
     return not title.figure and not only_rates and bool(kinds or loser_is_paid)
 
 
+def _is_progressive(title: Title, kinds: set[Kind]) -> bool:
+    """There a percentage among numbers is a share of the jackpot."""
+    return Kind.BARE in kinds and any(bet.meaning == "progressive" for bet in title.naming.tokens)
+
+
 def _check_rows(block: Block, paying: list[Column]) -> None:
     paid = {entry for column in paying for entry in column}
+    cells = {value.cell for column in paying for value in column.values()} - {0}
     for entry in block.entries:
-        if entry not in paid and entry.hand.meaning not in LOSERS:
-            if any(value.kind is not Kind.OMIT for value in entry.values):
-                raise entry.lacks_pay()
-            entry.hand.used = True
+        if entry.hand.meaning in LOSERS:
+            continue
+        if entry not in paid and any(value.kind is not Kind.OMIT for value in entry.values):
+            raise entry.lacks_pay()
+        entry.hand.used = True
+        empty = cells - {value.cell for value in entry.values} if entry.of(Kind.WORD) else ()
+        for word in entry.of(Kind.WORD) if entry.line.row.firm and len(paying) > 1 else ():
+            if word.cell in empty and word.cell != entry.hand.cell:
+                raise entry.line.row.error(f'"{word.text}" is not a pay. Write one, or a dash.')
 
 
-def _check_columns(block: Block, paying: list[tuple[Column, Title]]) -> None:
-    """Refuse an untitled column that is more likely a slip, or other numbers, than a table."""
+def _check_columns(block: Block, paying: list[tuple[Column, Title]], *, by_bet: bool) -> None:
+    """Refuse a column that is more likely a slip, a merged cell or other numbers than a table."""
     has_odds = any(Kind.ODDS in _kinds(column) for column, _ in paying)
     for column, title in paying:
         entry, value = next(iter(column.items()))
-        sparse = len(column) < min(len(block.entries), SHORTEST_TABLE)
-        unlike = has_odds and _kinds(column) == {Kind.BARE}
-        constant = len(column) > 1 and len({value.meaning for value in column.values()}) == 1
-        if (sparse or unlike or constant) and not (title.label or _is_under_bet(value, title)):
+        sparse = 2 * len(column) <= len(block.entries)
+        constant = len(column) > 2 and len({value.meaning for value in column.values()}) == 1
+        unlike = has_odds and _kinds(column) in ({Kind.BARE}, {Kind.MONEY})
+        labelled = any(token.kind is Kind.LABEL for token in title.tokens)
+        if (sparse or ((constant or unlike) and not labelled)) and not (
+            by_bet or _is_under_bet(value, title)
+        ):
             raise entry.line.row.error(
-                f'"{value.text}" may be a pay of another table, or some other number. Give its '
-                'column a heading such as "Table 2" or "Combinations", or take it out.'
+                f'"{value.text}" may be a pay of another table, or some other number. Fill its '
+                'column and head it "Table 2" or "Combinations", say, or take it out.'
             )
 
 
 def _is_under_bet(value: Token, title: Title) -> bool:
-    return any(bet.cell == value.cell > 0 for bet in title.naming.tokens)
+    """Right under the name of a bet, with no title of its own between them."""
+    return not title.label and any(bet.cell == value.cell > 0 for bet in title.naming.tokens)

@@ -1,11 +1,13 @@
 """What the headings above a table say of it, and of each of its columns."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from analyzer.game.bets import ANTE_PLAY, ENVY, SECTIONS
 from analyzer.game.paytable import Section
 from analyzer.reading.paste.statements import Statement
 from analyzer.reading.paste.tokens import Kind, Token
+from analyzer.reading.paste.vocabulary import OTHER_COLUMNS, fold
 
 TITLES = (Kind.BET, Kind.LABEL, Kind.PAYS, Kind.FIGURE)
 MOST_BETS = 20
@@ -17,6 +19,7 @@ class Naming(NamedTuple):
     tokens: tuple[Token, ...] = ()
     sure: bool = False
     in_passing: bool = False  # only sentences mention them
+    titled: bool = False  # the first is a title, and the others are only mentioned below it
 
 
 class Title(NamedTuple):
@@ -31,24 +34,48 @@ def section_named_by(bet: Token) -> Section:
 
 
 def naming_of(headings: list[Statement], cell: int | None = None) -> Naming:
-    """The last heading that names a bet counts; in a grid, the one over or left of `cell`."""
-    vague: list[Token] = []
+    """The last row that is nothing but a bet's name counts, unless others near it say otherwise."""
+    near: list[Token] = []  # in short rows that say more: "Independent of the Ante Bonus"
     mentioned: list[Token] = []
-    for heading in reversed(headings):
-        bets = heading.of(Kind.BET)[: MOST_BETS if cell is None else None]
-        bets = [bet for bet in bets if not bet.aside] or bets
-        if cell is not None and (left := [bet.cell for bet in bets if bet.cell <= cell]):
-            bets = [bet for bet in bets if bet.cell == max(left)]
-        elif cell is not None and any(token.cell == cell for token in heading.of(Kind.PAYS)):
-            continue  # in "Hand, Pays, Envy" the bet of the pays is named further up
-        names = {bet.meaning for bet in bets}
+    for at in reversed(range(len(headings))):
+        heading, bets = headings[at], _bets_over(headings[at], cell)
         if heading.prose:
             mentioned += bets
-        elif names <= {"ante"}:
-            vague += bets
+        elif _is_title(heading, bets):
+            # Titles in a run may be a menu or a row of tabs, of which any may be the table's.
+            above = headings[at - 1] if at and not heading.line.gridded else None
+            rivals = above.of(Kind.BET) if above and _is_title(above, above.of(Kind.BET)) else []
+            found = (*bets, *(bet for bet in near if bet.meaning != "ante"), *rivals[:MOST_BETS])
+            return Naming(found, sure=len({bet.meaning for bet in found}) == 1, titled=not rivals)
         else:
-            return Naming((*bets, *vague), sure=len(names) == 1 and not (vague and cell))
-    return Naming(tuple(vague or mentioned), in_passing=not vague)
+            near += bets
+    names = {bet.meaning for bet in near}
+    in_passing = all(_is_sentence(bet) for bet in near)
+    sure = len(names) == 1 and names != {"ante"} and not in_passing
+    return Naming(tuple(near or mentioned), sure, in_passing)
+
+
+def _bets_over(heading: Statement, cell: int | None) -> list[Token]:
+    """The bets that a row names; in a grid, those over or else to the left of `cell`."""
+    bets = heading.of(Kind.BET)[: MOST_BETS if cell is None else None]
+    bets = [bet for bet in bets if not bet.aside] or bets
+    if cell is None:
+        return bets
+    if left := [bet.cell for bet in bets if bet.cell <= cell]:
+        return [bet for bet in bets if bet.cell == max(left)]
+    # In "Hand, Pays, Envy" the bet of the pays is named further up.
+    return [] if any(token.cell == cell for token in heading.of(Kind.PAYS)) else bets
+
+
+def _is_title(heading: Statement, bets: list[Token]) -> bool:
+    cells = {bet.cell for bet in bets if bet.meaning != "ante" and not _is_sentence(bet)}
+    words = heading.of(Kind.WORD)[:MOST_BETS]
+    return bool(cells) and not any(word.cell in cells and not word.aside for word in words)
+
+
+def _is_sentence(bet: Token) -> bool:
+    text = bet.line.cells[bet.cell]
+    return text[-20:].rstrip().endswith((".", "!")) or bet.following.startswith(",")
 
 
 def column_bets(headings: list[Statement]) -> list[Token]:
@@ -56,8 +83,8 @@ def column_bets(headings: list[Statement]) -> list[Token]:
     for tokens in (_after_hands_title(headings), *(h.tokens for h in reversed(headings))):
         bets = [token for token in tokens if token.kind is Kind.BET and not token.aside]
         worded = any(t.kind is Kind.WORD and not t.aside and not t.line.gridded for t in tokens)
-        if bets:
-            return bets if len(bets) > 1 and not worded else []
+        if bets and not worded:
+            return bets if len(bets) > 1 else []
     return []
 
 
@@ -71,10 +98,24 @@ def titles_by_position(headings: list[Statement], cells: list[int]) -> list[Titl
         above = by_cell.get(cell, [])
         figure = next((token for token in above if token.kind is Kind.FIGURE), None)
         text = above[-1].line.cells[cell].strip() if above else ""
+        if figure is None and _is_not_of_pays(text, above, by_cell):
+            figure = replace(above[-1], kind=Kind.FIGURE, meaning="unchecked")
         named = len(cells) > 1 and any(t.kind in (Kind.LABEL, Kind.WORD, Kind.BARE) for t in above)
         used = [t for t in above if t.kind is Kind.LABEL or (named and len(above) < 4)]
         titles.append(Title(naming_of(headings, cell), text * named, figure, tuple(used)))
     return titles
+
+
+def _is_not_of_pays(text: str, above: list[Token], by_cell: dict[int, list[Token]]) -> bool:
+    """Such as "Hits"; or "Odds", where they are the chances beside a column of payouts."""
+    words = fold(text).split()
+    if words == ["odds"]:
+        titles = (token for tokens in list(by_cell.values())[:20] for token in tokens)
+        return any(
+            t.kind is Kind.PAYS and t.cell != above[-1].cell and "pay" in t.text.lower()
+            for t in titles
+        )
+    return len(words) == 1 and words[0] in OTHER_COLUMNS
 
 
 def titles_by_order(headings: list[Statement], may_be_figure: list[bool]) -> list[Title]:

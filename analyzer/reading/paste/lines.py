@@ -6,10 +6,11 @@ from analyzer.errors import InputError, listing
 from analyzer.game.bets import BETS, ENVY, PROGRESSIVE, SECTIONS
 from analyzer.game.paytable import Section
 from analyzer.reading.numbers import DASHES
+from analyzer.reading.paste.blocks import Block
 from analyzer.reading.paste.draft import Draft
 from analyzer.reading.paste.headings import Naming, naming_of, section_named_by
-from analyzer.reading.paste.statements import LOSERS, ROYALS, Entry
-from analyzer.reading.paste.tokens import Kind, Token
+from analyzer.reading.paste.statements import LOSERS, Entry
+from analyzer.reading.paste.tokens import ROYALS, Kind, Line, Token
 from analyzer.reading.pays import BY_COUNT
 
 ALL_SUITS = {"clubs", "diamonds", "hearts", "spades"}
@@ -52,10 +53,27 @@ def section_of(draft: Draft, given: Section | None, notes: list[str]) -> Section
     else:
         section = _inferred(draft)
         place = draft.block.entries[0].line.row.place
-        notes.append(f"{place}: with no heading of its own, this was taken for {section.title}.")
+        notes.append(f"{place}: no heading names the bet for sure; the lines fit {section.title}.")
+    if naming.sure and (far := _far_heading(draft)):
+        notes.append(f"{far.row.place}: this heading was taken for that of a table further down.")
     for bet in naming.tokens[:20]:
         bet.used |= section_named_by(bet) is section
     return section
+
+
+def _far_heading(draft: Draft) -> Line | None:
+    """The line of the bet's name, if other headings stand between it and the table."""
+    line = draft.naming.tokens[0].line
+    below = (h for h in draft.block.headings if h.line.number > line.number)
+    return (
+        line
+        if any(h.of(Kind.WORD) and not h.line.gridded for h in below) and not _is_usual_table(draft)
+        else None
+    )
+
+
+def _is_usual_table(draft: Draft) -> bool:
+    return bool(draft.shorthand) or _by_lines(draft) == _named(draft.naming)
 
 
 def _by_count(draft: Draft, shorthand: Token) -> Section:
@@ -71,14 +89,23 @@ def _by_count(draft: Draft, shorthand: Token) -> Section:
 
 def _inferred(draft: Draft) -> Section:
     naming, earlier = draft.naming, draft.block.heads_bet
-    candidates = [section for section in _named(naming) if _fits(draft, section)]
-    if not naming.tokens and earlier and (carried := naming_of(earlier.headings)).sure:
-        candidates = [section for section in _named(carried) if _fits(draft, section)]
+    named = _named(naming if naming.tokens or not earlier else naming_of(earlier.headings))
+    candidates = [section for section in named if _fits(draft, section)]
+    if naming.titled and named[0] in candidates:
+        return named[0]
     if not candidates and (naming.in_passing or not naming.tokens):
         candidates = _by_lines(draft)
     if len(candidates) != 1:
         raise _no_heading(draft)
     return candidates[0]
+
+
+def doubt_titles_below(drafts: list[Draft], last: Block) -> None:
+    """If the first table has no title and one follows the last, they may all stand below."""
+    if not drafts[0].naming.tokens and naming_of(last.headings).sure:
+        for draft in drafts:
+            if draft.naming.sure and draft.pays and not _fits(draft, _named(draft.naming)[0]):
+                draft.naming = draft.naming._replace(sure=False, in_passing=True)
 
 
 def _no_heading(draft: Draft) -> InputError:
@@ -105,8 +132,11 @@ def _by_lines(draft: Draft) -> list[Section]:
 def _fits(draft: Draft, section: Section) -> bool:
     """Whether the table has this section's usual lines, and beside them only special ones."""
     lines = _lines(draft, section)
-    if _has_jackpot(draft) or section is ENVY:
-        return section is PROGRESSIVE.section and lines <= set(section.lines)
+    if _has_jackpot(draft) or section in (PROGRESSIVE.section, ENVY):
+        prizes = any(
+            v.kind is not Kind.BARE and " to " not in v.meaning for v in draft.pays.values()
+        )
+        return section is PROGRESSIVE.section and prizes and lines <= set(section.lines)
     return set(section.usual) <= lines <= set(section.shorthand_lines)
 
 

@@ -18,7 +18,7 @@ def is_html(text: str, ending: str) -> bool:
     )
 
 
-def html_rows(text: str) -> list[Row]:
+def html_rows(text: str) -> tuple[list[Row], list[str]]:
     # The parser rescans from each "<" that never closes, which takes quadratic time.
     text = re.sub(r"<(?=[^<>]*+(?:<|\Z))(?!!--)", "&lt;", text)
     if text.rfind("<!--") > text.rfind("-->"):
@@ -30,24 +30,29 @@ def html_rows(text: str) -> list[Row]:
     except AssertionError:  # how the parser reports a malformed declaration
         raise InputError(f"line {page.getpos()[0]}: broken HTML. Paste the text instead.") from None
     page.end_row()
-    return page.rows
+    return page.rows, page.notes
 
 
 class _Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Row] = []
+        self.notes: list[str] = []
         self._cells: list[list[str]] = []  # of the open row, each in pieces
         self._in_table_row = False
         self._line = 0
         self._hidden: str | None = None
         self._preformatted = False
-        self._spanned: dict[int, int] = {}  # column -> rows that a cell above still covers
+        self._spanned: dict[int, tuple[int, list[str]]] = {}  # column -> rows left, and the cell
         self._covered = 0  # further columns that the open cell covers
         self._size = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if self._hidden or tag in HIDDEN:
+        style = (dict(attrs).get("style") or "").replace(" ", "")
+        unseen = "display:none" in style or any(name == "hidden" for name, _ in attrs)
+        if unseen and tag in ("tr", "td", "li") and not self.notes:
+            self.notes.append(f"line {self.getpos()[0]}: a hidden row was read like the others.")
+        if self._hidden or tag in HIDDEN or (unseen and tag == "span"):
             self._hidden = self._hidden or tag
         elif tag in ("td", "th"):
             self._start_cell(dict(attrs))
@@ -96,24 +101,41 @@ class _Page(HTMLParser):
         if not self._in_table_row:
             self.end_row()
             self._in_table_row = True
-        self._cells += [[] for _ in range(self._covered)]
-        while self._spanned.get(len(self._cells)):
-            self._cells.append([])
+        self._fill_spanned()
         across, down = (_span(attrs.get(name)) for name in ("colspan", "rowspan"))
+        cell: list[str] = []
         if down > 1:
-            self._spanned |= {len(self._cells) + i: down for i in range(across)}
+            self._spanned |= {len(self._cells) + i: (down, cell) for i in range(across)}
         self._covered = across - 1
-        self._cells.append([])
+        self._cells.append(cell)
         self._size += across
         check_size(self._size)
 
+    def _fill_spanned(self) -> None:
+        """A pay in a merged cell belongs to every table that it covers."""
+        self._cells += [
+            _if_pay(self._cells[-1], len(self._cells) - 1) for _ in range(self._covered)
+        ]
+        self._covered = 0
+        while len(self._cells) in self._spanned:
+            self._cells.append(_if_pay(self._spanned[len(self._cells)][1], len(self._cells)))
+
     def end_row(self) -> None:
+        if self._in_table_row:
+            self._fill_spanned()
         cells = [re.sub(r"\0+(?=\d)", " ", "".join(cell)).replace("\0", "") for cell in self._cells]
         if self._line:
             self.rows.append(Row(f"line {self._line}", cells, self._in_table_row))
         if self._in_table_row:
-            self._spanned = {at: rows - 1 for at, rows in self._spanned.items() if rows > 1}
+            self._spanned = {at: (n - 1, cell) for at, (n, cell) in self._spanned.items() if n > 1}
         self._cells, self._in_table_row, self._line, self._covered = [], False, 0, 0
+
+
+def _if_pay(cell: list[str], column: int) -> list[str]:
+    text = "".join(cell[:20])
+    return (
+        [text] if column and re.fullmatch(r"\W*\d[\d.,]*(?:\W*\w{0,6}\W*\d)?\W*", text[:99]) else []
+    )
 
 
 def _span(value: str | None) -> int:

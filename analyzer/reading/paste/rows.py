@@ -60,7 +60,10 @@ def _delimiter(lines: list[str], ending: str) -> str | None:
     if mostly(";" if ending == "csv" else r';(?! [a-z])."?') and not mostly(r"&\w+;"):
         return ";"
     commas = r',(?<=[^\d\s],)(?! )|",|,\d+,\d{1,2}(?:,|$)|,,'
-    return "," if mostly("," if ending == "csv" else commas) else None
+    headed = ending == "csv" or any(
+        re.search(r"[^\W\d],\w[^,]*,\w", line[:300]) for line in lines[:20]
+    )
+    return "," if mostly("," if headed else commas) else None
 
 
 def _delimited_rows(text: str, delimiter: str) -> list[Row]:

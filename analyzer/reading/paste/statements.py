@@ -1,14 +1,11 @@
 """What each row says: a heading, a hand with its values, a stated figure, or loose values."""
 
-import re
 from dataclasses import dataclass, field
 
 from analyzer.errors import InputError
-from analyzer.reading.paste.tokens import Kind, Line, Token
+from analyzer.reading.paste.context import same_hand
+from analyzer.reading.paste.tokens import EXPLICIT, ROYALS, Kind, Line, Token
 
-PROSE = 4  # unknown words that make a row a sentence
-ROYALS = ("ace_king_queen", "royal_flush", "mini_royal", "super_royal")  # the vaguest name first
-EXPLICIT = {Kind.ODDS, Kind.MONEY, Kind.CLOCK}
 LOSERS = ("high_card", "two_pair", "other")
 
 
@@ -17,8 +14,11 @@ class Statement:
     line: Line
     tokens: list[Token]
     values: list[Token] = field(default_factory=list)
-    prose: bool = False
     _of: dict[tuple[Kind, ...], list[Token]] = field(default_factory=dict, init=False)
+
+    @property
+    def prose(self) -> bool:
+        return self.line.prose
 
     def of(self, *kinds: Kind) -> list[Token]:
         if kinds not in self._of:
@@ -63,78 +63,31 @@ class Entry(Statement):
 
 
 def statements(line: Line) -> list[Statement]:
-    tokens = line.tokens
-    _demote(tokens)
-    prose = sum(token.kind is Kind.WORD and not token.aside for token in tokens) >= PROSE
-    paid = any(token.kind in EXPLICIT for token in tokens)
-    if prose and not line.bets and not line.gridded:
-        _as_words(tokens, Kind.SHORTHAND)  # in a sentence, 7-6-5 is more likely a hand
-    if prose and not paid and not line.gridded and tokens[0].kind is not Kind.HAND:
-        _as_words(tokens, Kind.HAND, Kind.BARE, Kind.OMIT, Kind.LOSE)
-    found = (
-        _with_hands(line) if any(t.kind is Kind.HAND for t in tokens) else _handless(line, tokens)
-    )
-    for statement in found:
-        statement.prose = prose
-    return found
-
-
-def _as_words(tokens: list[Token], *kinds: Kind) -> None:
-    for token in tokens:
-        if token.kind in kinds:
-            token.kind = Kind.WORD
-
-
-def _demote(tokens: list[Token]) -> None:
-    """Turn into plain words whatever only looks like a hand or a value."""
-    hand: Token | None = None
-    paid_outright = any(
-        token.kind in (*EXPLICIT, Kind.BARE) and not token.aside for token in tokens
-    )
-    for token, after in zip(tokens, [*tokens[1:], None], strict=False):
-        joined = after is not None and after.cell == token.cell and after.start - token.end <= 1
-        if token.kind is Kind.HAND and not (token.aside and hand):
-            hand = token
-        elif token.kind is Kind.HAND and hand and not _same_hand(hand, token):
-            token.kind = Kind.WORD  # "(except a mini royal)"
-        elif token.kind is Kind.BARE and after and joined and after.kind is Kind.WORD:
-            token.kind = Kind.WORD  # "3 cards"
-        elif token.aside and token.is_value:
-            is_pay = token.kind in EXPLICIT and not paid_outright  # "Flush (4 to 1)"
-            is_figure = token.kind is Kind.RATE and not hand  # "Pair Plus (edge 2.32%)"
-            token.kind = token.kind if is_pay or is_figure else Kind.WORD
-    worded = any(token.kind is Kind.WORD for token in tokens)
-    for token in tokens:
-        if token.kind is Kind.SHORTHAND and (hand or (worded and _rises(token))):
-            token.kind = Kind.WORD  # "4-5-6" beside a straight, or a telephone number
-
-
-def _rises(shorthand: Token) -> bool:
-    first, *_, last = re.findall(r"[\d.,]+", shorthand.meaning)
-    return len(first) < len(last)
-
-
-def _same_hand(first: Token, second: Token) -> bool:
-    names = {first.meaning, second.meaning}
-    return len(names) == 1 or (names <= set(ROYALS) and "super_royal" not in names)
+    has_hand = any(token.kind is Kind.HAND for token in line.tokens)
+    return _with_hands(line) if has_hand else _handless(line, line.tokens)
 
 
 def _handless(line: Line, tokens: list[Token]) -> list[Statement]:
     if any(token.kind is Kind.SHORTHAND for token in tokens):
         return [Loose(line, tokens)]
-    heading = Heading(line, tokens)
-    stated: list[Statement] = []
-    for token in tokens:
-        if token.kind is Kind.FIGURE:
-            stated.append(Stated(line, [token]))
-        elif token.is_value and stated and token.kind not in (Kind.MONEY, Kind.OMIT):
-            stated[-1].values.append(token)
-    if stated := [statement for statement in stated if statement.values]:
-        heading.tokens = [token for token in tokens if token.kind is not Kind.FIGURE]
-        return [heading, *stated] if heading.of(Kind.BET) else stated
+    if stated := _stated(line, tokens):
+        heading = Heading(line, [token for token in tokens if token.kind is not Kind.FIGURE])
+        return [heading, *stated] if heading.of(Kind.BET, Kind.LABEL) else stated
     values = [token for token in tokens if token.is_value]
     only_dashes = all(value.kind is Kind.OMIT for value in values) and values != tokens
-    return [Loose(line, tokens, values) if values and not only_dashes else heading]
+    return [Loose(line, tokens, values) if values and not only_dashes else Heading(line, tokens)]
+
+
+def _stated(line: Line, tokens: list[Token]) -> list[Statement]:
+    found: list[Statement] = []
+    for token in tokens:
+        if token.kind is Kind.FIGURE:
+            found.append(Stated(line, [token]))
+        elif found and token.is_value and token.kind not in (Kind.MONEY, Kind.OMIT):
+            found[-1].values.append(token)
+    if len(found) == 1 and [token.kind for token in tokens[:2]] == [Kind.RATE, Kind.FIGURE]:
+        found[0].values = tokens[:1]  # "2.32% house edge"
+    return [stated for stated in found if stated.values]
 
 
 def _with_hands(line: Line) -> list[Statement]:
@@ -171,7 +124,7 @@ def _describes(entry: Entry, hand: Token) -> bool:
     paid = any(value.kind is not Kind.OMIT for value in entry.values[:5])
     crowded = entry.hand.meaning == "straight_flush" == hand.meaning and not hand.aside
     described = entry.hand.text[:1].isdigit() or hand.text[:1].isdigit()
-    return _same_hand(entry.hand, hand) and (hand.aside or not paid) and (described or not crowded)
+    return same_hand(entry.hand, hand) and (hand.aside or not paid) and (described or not crowded)
 
 
 def _ends_entry(entry: Entry, token: Token, after: Token | None) -> bool:
@@ -179,7 +132,11 @@ def _ends_entry(entry: Entry, token: Token, after: Token | None) -> bool:
         return bool(entry.values) and after is not None and after.kind is Kind.HAND
     if token.kind is Kind.BET and token.meaning == "ante":
         return bool(entry.values) and after is not None and after.kind is not Kind.WORD
-    return token.kind in (Kind.BET, Kind.LABEL, Kind.FIGURE) and not token.aside
+    if token.kind is Kind.FIGURE and not token.aside:  # unless it is the "rank" of a description
+        return token.meaning != "unchecked" or any(
+            v.kind is not Kind.OMIT for v in entry.values[:5]
+        )
+    return token.kind in (Kind.BET, Kind.LABEL) and not token.aside
 
 
 def _is_column_name(tokens: list[Token]) -> bool:
@@ -194,7 +151,8 @@ def _suits_before(before: list[Token]) -> list[Token]:
 def _lead(line: Line, tokens: list[Token]) -> list[Statement]:
     """What stands before a hand in its row. A number there only numbers the row."""
     if not any(token.kind is Kind.FIGURE for token in tokens):
-        _as_words(tokens, Kind.BARE)
+        for number in (token for token in tokens if token.kind is Kind.BARE):
+            number.kind = Kind.WORD
         tokens = [token for token in tokens if token.kind is not Kind.OMIT]
     found = _handless(line, tokens) if tokens else []
     return [s for s in found if s.values or s.of(Kind.BET, Kind.LABEL, Kind.FIGURE, Kind.HANDS)]

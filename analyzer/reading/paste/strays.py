@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from analyzer.reading.paste.blocks import Block, Layout
-from analyzer.reading.paste.statements import LOSERS, ROYALS, Entry, Loose, Statement
-from analyzer.reading.paste.tokens import Kind, Token
+from analyzer.reading.paste.statements import LOSERS, Entry, Loose, Statement
+from analyzer.reading.paste.tokens import ROYALS, Kind, Token
 
 EVEN_MONEY = ("1 to 1", "even money", "push")  # what the Ante and the Play are said to pay
 
@@ -40,7 +40,8 @@ def _name(entry: Entry) -> tuple[str, frozenset[str]]:
 def _is_mention(entry: Entry) -> bool:
     """A hand in the middle of a sentence."""
     hand, text = entry.hand, entry.line.cells[entry.hand.cell]
-    sentence = entry.prose or (not entry.values and "or better" in text[hand.end : hand.end + 12])
+    sentence = entry.prose or text.rstrip().endswith((".", "!"))
+    sentence |= not entry.values and bool(entry.of(Kind.AND_UP))
     return sentence and any(char.isalpha() for char in text[max(hand.start - 40, 0) : hand.start])
 
 
@@ -91,12 +92,21 @@ def _touching(block: Block) -> Iterator[tuple[Statement, Entry, bool]]:
 
 def _is_like_a_line(value: Token, neighbour: Entry, *, inside: bool) -> bool:
     if value.kind is Kind.ODDS:
-        return inside or value.meaning not in EVEN_MONEY
+        usual = value.meaning.endswith((" 1", " 2")) and not value.meaning.startswith("0")
+        return inside or (
+            usual and not (value.meaning in EVEN_MONEY and _is_aside(value, neighbour))
+        )
     if value.kind not in (Kind.BARE, Kind.MONEY) or value.line.bets:
         return False
     adjacent = abs(value.line.number - neighbour.line.number) == 1
     alike = any((v.kind, v.cell) == (value.kind, value.cell) for v in neighbour.values[:20])
     return inside or (adjacent and alike and value.line.gridded and _is_named_row(value))
+
+
+def _is_aside(even_money: Token, neighbour: Entry) -> bool:
+    """Whether it is about the main bets, and not a table's lowest line under a strange name."""
+    names_ante = any(bet.meaning == "ante" for bet in even_money.line.bets[:20])
+    return names_ante or neighbour.hand.meaning != "flush"
 
 
 def _is_named_row(value: Token) -> bool:

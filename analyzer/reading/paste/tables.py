@@ -7,6 +7,7 @@ from analyzer.errors import InputError, listing
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.game.paytable import Pay, Paytable, Section, label
 from analyzer.reading.numbers import DASHES
+from analyzer.reading.paste.doubts import check_entry
 from analyzer.reading.paste.draft import Draft
 from analyzer.reading.paste.lines import is_unpaid, line_of
 from analyzer.reading.paste.statements import Entry
@@ -19,12 +20,15 @@ def pays_of(draft: Draft, section: Section, conventions: Conventions) -> Paytabl
     if draft.shorthand:
         return _shorthand(draft.shorthand, section, conventions)
     found: dict[str, tuple[Token, Pay | None]] = {}
+    lines = _lines(draft, section)
     for entry, value in draft.pays.items():
-        line = line_of(entry, section)
+        line = lines[entry]
         _check_line(entry, value, line, section)
+        better = section.usual[: section.usual.index(line)] if line in section.usual else ()
+        check_entry(entry, value, set(lines.values()), better)
         pay = None
         if not is_unpaid(entry, value):
-            pay = conventions.pay(value, section, for_one=_is_for_one(draft, entry, value))
+            pay = conventions.pay(value, section, _unit(draft, entry, value))
         earlier, other = found.setdefault(line, (value, pay))
         if (pay and pay.worth) != (other and other.worth):
             raise entry.line.row.error(
@@ -32,12 +36,22 @@ def pays_of(draft: Draft, section: Section, conventions: Conventions) -> Paytabl
                 f'{earlier.line.row.place} and "{value.text}" here. Keep one, or put a heading '
                 "where the second table starts."
             )
-        for token in (*entry.of(Kind.HAND, Kind.SUIT), value):
+        for token in (*entry.of(Kind.HAND, Kind.SUIT, Kind.AND_UP), value):
             token.used = True
     pays = section.in_order({line: pay for line, (_, pay) in found.items() if pay})
     if not pays:
         raise draft.line.row.error("this table pays on no hand. Add its pays.")
     return pays
+
+
+def _lines(draft: Draft, section: Section) -> dict[Entry, str]:
+    lines = {entry: line_of(entry, section) for entry in draft.pays}
+    if "straight_flush" not in lines.values() and set(section.usual[1:]) <= set(lines.values()):
+        for entry, line in lines.items():  # "scala reale" is any straight flush in Italy
+            if line == "mini_royal" and entry.hand.meaning == "royal_flush" and entry.hand.decimal:
+                lines[entry] = "straight_flush"
+                entry.hand.remark = f'"{entry.hand.text}" was read as any straight flush'
+    return lines
 
 
 def _shorthand(token: Token, section: Section, conventions: Conventions) -> Paytable:
@@ -56,20 +70,25 @@ def _shorthand(token: Token, section: Section, conventions: Conventions) -> Payt
     return pays
 
 
-def _is_for_one(draft: Draft, entry: Entry, value: Token) -> bool:
-    """Whether a heading or the row itself says that this bare number includes the stake."""
+def _unit(draft: Draft, entry: Entry, value: Token) -> str:
+    """What a bare number counts, by its heading, its row or a footnote: a format for its text."""
     if value.kind is not Kind.BARE:
-        return False
-    above = [token for heading in draft.block.headings for token in heading.of(Kind.FOR_ONE)[:50]]
-    signs = [token for token in above if token.cell in (0, value.cell)] + entry.of(Kind.FOR_ONE)
+        return "{}"
+    if sign := re.search(r"\(\s*([$€£])\s*\)|\bin ([$€£])", draft.block.title_of(value)):
+        return (sign[1] or sign[2]) + "{}"
+    around = [*draft.block.headings, *(row for row in draft.block.after[:4] if not row.line.bets)]
+    signs = [t for row in around for t in row.of(Kind.FOR_ONE)[:50] if t.cell in (0, value.cell)]
+    signs += entry.of(Kind.FOR_ONE)
     for token in signs:
         token.used = True
-    return bool(signs)
+    return "{} for 1" if signs else "{}"
 
 
 def _check_line(entry: Entry, value: Token, line: str, section: Section) -> None:
     error = entry.line.row.error
     if is_unpaid(entry, value):
+        if value.kind is Kind.BARE and line in section.usual:
+            raise error('"-1" may be a loss, or a dash and a pay. Write "lose" or "1 to 1".')
         if line in section.falls_to and value.kind is not Kind.OMIT:
             raise error("this hand cannot lose on its own. Use a dash to omit its line.")
     elif line in ("high_card", "other"):

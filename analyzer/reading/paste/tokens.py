@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -30,6 +31,9 @@ class Kind(Enum):
     PAYS = auto()  # the heading of a column of pays
     LABEL = auto()  # "Table B"
     FOR_ONE = auto()  # says that bare numbers include the stake
+    RANK = auto()  # "jacks"
+    AND_UP = auto()  # "or better"
+    EXAMPLE = auto()  # "e.g."
     FILLER = auto()
     WORD = auto()  # of no known meaning
     SHORTHAND = auto()
@@ -44,6 +48,10 @@ class Kind(Enum):
 
 
 VALUES = {Kind.ODDS, Kind.BARE, Kind.MONEY, Kind.RATE, Kind.OMIT, Kind.LOSE, Kind.DATE, Kind.CLOCK}
+
+EXPLICIT = {Kind.ODDS, Kind.MONEY, Kind.CLOCK}  # a pay, wherever it stands
+ROYALS = ("ace_king_queen", "royal_flush", "mini_royal", "super_royal")  # the vaguest name first
+PROSE = 4  # unknown words that make a row a sentence
 
 
 @dataclass(eq=False, slots=True)
@@ -64,6 +72,11 @@ class Token:
         return self.line.cells[self.cell][self.start : self.end]
 
     @property
+    def following(self) -> str:
+        """A little of the text after it in its cell."""
+        return self.line.cells[self.cell][self.end : self.end + 20]
+
+    @property
     def is_value(self) -> bool:
         return self.kind in VALUES
 
@@ -78,6 +91,10 @@ class Line:
     @property
     def gridded(self) -> bool:
         return len(self.cells) > 1
+
+    @cached_property
+    def prose(self) -> bool:
+        return sum(token.kind is Kind.WORD and not token.aside for token in self.tokens) >= PROSE
 
     @cached_property
     def bets(self) -> list[Token]:
@@ -98,12 +115,14 @@ _MONTH = (
 )
 # "to 13 of a kind" is "to 1" and a hand, where a line break was lost.
 _STAKE = rf"(?:1(?=[2346][ -]?(?:of|card))|{_NUMBER}|one\b)"
-_JACKPOT = r"(?:(?:of )?(?:the )?(?:progressive )?(?:jackpot(?: meter)?|meter))"
+_JACKPOT = r"(?:(?:of )?(?:the )?(?:(?:progressive )?(?:jackpot(?: meter)?|meter)|progressive))"
 _RANK = r"(?:10|[2-9akqjt])"
 _PATTERNS = {
     "cards": rf"(?:{_RANK}[♠♥♦♣][ ,-]{{0,2}}){{2,}}|(?:{_RANK}[cdhs]\b ?){{3,}}",
     "royal": rf"\b(?:a{_DASH}k{_DASH}q|q{_DASH}k{_DASH}a)\b(?!{_DASH}{_RANK}\b)",
-    "ranks": rf"\b(?=[\d-]{{0,12}}[akqjt]\b){_RANK}(?:{_DASH}{_RANK}\b){{2,}}|\b\d++(?:s|st|nd|rd|th)\b",
+    "ranks": rf"\b(?=[\d-]{{0,12}}[akqjt]\b){_RANK}(?:{_DASH}{_RANK}\b){{2,}}",
+    "plural": r"\b\d++'?s\b",
+    "ordinal": r"\b\d++(?:st|nd|rd|th)\b",
     "date": (
         rf"\d{{4}}-\d\d-\d\d|\d\d?[/.]\d\d?[/.](?:\d{{4}}|\d\d)(?![\d/])|\d\d?-\d\d?-\d{{4}}"
         rf"|\d\d?(?:-|\. ?){_MONTH}[a-zé]?\b|{_MONTH}[a-zé]?\.?-\d\d\b"
@@ -131,6 +150,8 @@ _LEXER = re.compile("|".join(f"(?P<{name}>{p})" for name, p in _PATTERNS.items()
 _SIMPLE = {
     "cards": Kind.WORD,
     "ranks": Kind.WORD,
+    "ordinal": Kind.WORD,
+    "plural": Kind.RANK,
     "date": Kind.DATE,
     "clock": Kind.CLOCK,
     "shorthand": Kind.SHORTHAND,
@@ -149,26 +170,35 @@ class _Atom(NamedTuple):
 
 
 def tokenize(row: Row, number: int) -> Line:
-    line = Line(row, number, [_whole_number(cleaned(cell)) for cell in row.cells])
+    line = Line(row, number, [_plain_numbers(cleaned(cell)) for cell in row.cells])
+    line.cells[:1] = [
+        re.sub(r"^ {0,9}A♠[ ,-]{0,2}K♠[ ,-]{0,2}Q♠", "AKQ ♠", c) for c in line.cells[:1]
+    ]
     for cell, text in enumerate(line.cells):
         line.tokens += _phrases(list(_atoms(line, cell, text)))
-    _join_split_odds(line)
     return line
 
 
-def _join_split_odds(line: Line) -> None:
-    """Odds that a table spreads over three cells: 3 | to | 2."""
-    tokens = line.tokens
-    for won, word, staked in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if won.kind is staked.kind is Kind.BARE and word.meaning in ("to", "for"):
-            won.kind, won.meaning = Kind.ODDS, f"{won.meaning} {word.meaning} {staked.meaning}"
-            word.kind = staked.kind = Kind.FILLER
+_MAGNITUDES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6}
 
 
-def _whole_number(cell: str) -> str:
-    """A space inside a number is a thousands mark for sure only if the cell holds no more."""
+def _plain_numbers(cell: str) -> str:
+    """A cell with the rarer ways to write a pay turned into the usual ones."""
+    if "$" in cell or "€" in cell or "£" in cell:
+        cell = re.sub(
+            r"(?i)([$€£])(\d{1,3}(?:\.\d\d?)?) ?(k|thousand|million|m)\b", _multiplied, cell
+        )
+        cell = re.sub(r"[$€£]([\d,]{1,12} (?:to|for) )[$€£]1\b", r"\g<1>1", cell)
+    cell = re.sub(r"(?<![\w+])\+(?=\d)", "", cell)
+    cell = re.sub(r"(?i)(?<=\d) per ?cent\b", "%", cell)
+    cell = re.sub(r"(?i)\bjackpot ?\(?([\d.,]{1,6} ?%)\)?", r"\1 jackpot", cell)
+    # A space inside a number is a thousands mark for sure only if the cell holds no more.
     spaced = re.fullmatch(r"\s*+([$€£]? ?\d{1,3}(?: \d{3})+)((?: ?[^\d\s]+ ?\d?)?\s*)", cell)
     return spaced[1].replace(" ", "") + spaced[2] if spaced else cell
+
+
+def _multiplied(money: re.Match[str]) -> str:
+    return f"{money[1]}{Fraction(money[2]) * _MAGNITUDES[money[3].lower()]}"
 
 
 def _atoms(line: Line, cell: int, text: str) -> Iterator[_Atom]:
@@ -183,6 +213,9 @@ def _atoms(line: Line, cell: int, text: str) -> Iterator[_Atom]:
             yield from _word_atoms(token)
         elif name == "royal":
             yield _Atom(token, "akq")
+        elif name == "plural":
+            token.meaning = "lowest" if found.startswith("2") else "other"
+            yield _Atom(token)
         elif name == "number":
             chance = re.match(rf"{_DASH}?0?[.,]\d{{3}}", found)
             token.kind = Kind.RATE if chance else Kind.BARE
@@ -265,7 +298,11 @@ def _names_the_game(atoms: list[_Atom], at: int) -> bool:
 
 def _apart(left: Token, right: Token) -> bool:
     gap = left.line.cells[left.cell][left.end : right.start]
-    return len(gap) > 2 or left.aside != right.aside or any(mark in gap for mark in ",;:")
+    return (
+        len(gap) > 2
+        or left.aside != right.aside
+        or (any(mark in gap for mark in ",;:") and left.meaning not in ("ace", "king"))
+    )
 
 
 def _is_tag(atom: _Atom, label: Token) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from analyzer.errors import InputError
 from analyzer.exact import plain
+from analyzer.game.bets import PROGRESSIVE
 from analyzer.game.model import Claim
 from analyzer.game.paytable import Pay, Section
 from analyzer.reading.numbers import DASHES, decimal_mark, parse_number, parse_stated
@@ -34,11 +35,9 @@ class Conventions:
         hours = [token.meaning.partition(":")[0] for token in tokens if token.kind is Kind.CLOCK]
         self.clocks_are_whole = any(len(hour) > 2 or int(hour) > 23 for hour in hours)
 
-    def pay(self, token: Token, section: Section, *, for_one: bool) -> Pay:
+    def pay(self, token: Token, section: Section, unit: str) -> Pay:
         try:
-            text = self._spelling(token)
-            if for_one and token.kind is Kind.BARE:
-                text += " for 1"
+            text = unit.format(self._spelling(token, section))
             pay = parse_pay(text, section, self.decimal)
             self._check(token, text, pay)
         except InputError as error:
@@ -54,7 +53,7 @@ class Conventions:
                     f'"{number}" was read as {plain(value)}, to suit the rest of the document'
                 )
 
-    def _spelling(self, token: Token) -> str:
+    def _spelling(self, token: Token, section: Section) -> str:
         text = token.meaning
         if self.clocks_are_whole and (clock := re.fullmatch(r"0*(\d+):0([1-9])(?::00)?", text)):
             token.remark = "times such as 40:01:00 were read as odds such as 40 to 1"
@@ -65,8 +64,11 @@ class Conventions:
                 f'"{token.text}" looks like odds that a spreadsheet turned into a {kind}. '
                 'Retype the pays as "40 to 1".'
             )
+        if text.endswith("%") and section is PROGRESSIVE.section:
+            token.remark = "a percentage was read as a share of the jackpot"
+            return f"{text} jackpot"
         if token.kind is Kind.RATE:
-            raise InputError(f'"{token.text}" is not a pay. Write one such as "40 to 1".')
+            raise InputError(f'"{token.text}" is not a pay. Write "40 to 1" or "10% jackpot".')
         if " either " in text:
             if not self.either_is_to:
                 raise InputError(

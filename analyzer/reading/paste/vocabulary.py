@@ -34,6 +34,7 @@ NOT_TYPOS = {
     "plush",
     "blush",
 }
+OTHER_COLUMNS = {"hits", "cards", "number", "change", "difference", "to", "year", "id"}
 LONGEST_WORD = 60
 
 

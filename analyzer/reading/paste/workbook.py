@@ -18,13 +18,15 @@ MAX_UNPACKED = 10_000_000
 def workbook_rows(data: bytes) -> tuple[list[Row], list[str]]:
     """The rows of every visible sheet, and notes on what was recovered or left out."""
     try:
-        if (
-            sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            > MAX_UNPACKED
-        ):
+        parts = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in parts.infolist()) > MAX_UNPACKED:
             raise InputError(f"it unpacks to over {MAX_UNPACKED:,} bytes. Keep only the paytables.")
         with warnings.catch_warnings(action="ignore"):
-            return _read(data)
+            rows, notes = _read(data)
+        sheets = (parts.read(name) for name in parts.namelist() if "worksheets/" in name)
+        if any(re.search(rb'hidden="(?:1|true)"', sheet) for sheet in sheets):
+            notes.append("Hidden rows or columns were read like the others.")
+        return rows, notes
     except InputError:
         raise
     except Exception:  # a damaged workbook fails in the zip, XML and style readers in many ways

@@ -18,6 +18,11 @@ def validation_blocks(validation: Validation) -> list[Block]:
         f"{'Passed' if validation.ok else 'Failed'}: {counted(errors, 'error')} and "
         f"{counted(len(findings) - errors, 'warning')} in {counted(len(games), 'game')}, "
         f"with {counted(claims, 'stated figure')} checked."
+        + (
+            " Read the notes on how it was understood."
+            if any("not used" in n for n in notes_of(games))
+            else ""
+        )
     )
     rows = [
         [f.severity, f.code, f"{f.game}: {f.message}" if len(games) > 1 else f.message]

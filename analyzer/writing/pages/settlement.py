@@ -135,12 +135,15 @@ def vector_lines(vectors: Iterable[Vector], format: str = "csv") -> Iterator[str
 
 
 def _csv_lines(rows: Iterable[dict[str, object]]) -> Iterator[str]:
-    for number, row in enumerate(rows):
+    def line(cells: Iterable[object]) -> str:
         out = io.StringIO()
-        csv.writer(out, lineterminator="\n").writerows(
-            [row.values()] if number else [row, row.values()]
-        )
-        yield out.getvalue()
+        csv.writer(out, lineterminator="\n").writerow(cells)
+        return out.getvalue()
+
+    for number, row in enumerate(rows):
+        if not number:
+            yield line(row)
+        yield line(row.values())
 
 
 def _json_lines(rows: Iterable[dict[str, object]]) -> Iterator[str]:

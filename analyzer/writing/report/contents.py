@@ -71,6 +71,12 @@ def contents(analysis: Analysis, verification: Verification | None) -> Iterator[
     if game.source:
         yield Paragraph(f"Source: {game.source}")
     yield from (Heading("Summary"), _summary(analysis))
+    notes = (note for one in analysis.bets.values() for note in caveats(one))
+    if any(notes):
+        yield Paragraph(
+            "Each figure is for that bet alone, before any cap or forfeit. Envy pays, if any, lower "
+            "the house edge but not the element of risk."
+        )
     yield from _rules(game)
     yield Heading("Worked examples")
     for title, settled in _examples(game):
