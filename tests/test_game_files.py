@@ -175,6 +175,7 @@ def test_card_spellings(text):
         ("g.json", "[" * 100_000, "nested too deeply"),
         ("g.json", '{"pair_plus": {"pair": 1, "pair": 2}}', "given twice"),
         ("g.json", '{"pair_plus": {"pair": NaN}}', "not a number"),
+        ("g.json", '{"pair_plus": {"pair": null}}', "not null"),
         ("g.json", "[1]", "a game is an object"),
         ("g.txt", "x" * 1_000_001, "1,000,000"),
         ("g.txt", " \n", "empty"),

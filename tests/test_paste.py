@@ -59,6 +59,8 @@ READS = {
     "across, single spaces": ("Pair Plus / Table Straight Flush Trips Straight Flush Pair / 1 40 30 6 3 1", PP),
     "shorthands": ("Pair Plus 40-30-6-3-1 / Ante bonus 5/4/1", f"{PP} {AB}"),
     "true odds": ("Hand,Odds,Payout / Straight flush,459:1,5:1 / Trips,424:1,4:1 / Straight,30:1,1:1", AB),
+    "hands in the last column": ("Pair Plus,Ante Bonus,Hand / 4.0E+01,5,SF / 30,4,Trips / 6,1,Straight / 3,,Flush / 1,,Pair", f"{PP} {AB}"),
+    "terminal colours": (pair_plus("Flush", "\x1b[32mFlush\x1b[0m"), PP),
     "a comma of thousands": (f"Royal flush 1,000 to 1 / {SIX}", SIX_PAYS),
     "a point of thousands in German": (f"Royal Flush 1.000 zu 1 / {SIX}", SIX_PAYS),
     "a space of thousands": (f"Quinte flush royale : 1\u202f000 contre 1 / {SIX}", SIX_PAYS),
@@ -114,6 +116,7 @@ REFUSALS = {
     "counts or pays": ("Ante Bonus / SF 48 5:1 / Trips 52 4:1 / Straight 720 1:1", "some other number"),
     "a split number": ("Hand,Pays / Royal flush,1,000 / Quads,50 / Flush,20", "some other number"),
     "a word for a pay": ("Ante Bonus,A,B / SF,5,same / Trips,4,3 / Straight,1,1", "not a pay"),
+    "a failed formula": ("Ante Bonus,Pays / SF,#DIV/0! / Trips,4 / Straight,1", "#DIV/0!"),
     "another language": ("Παιχνίδι / Ζεύγος 1:1", "no paytable"),
 }  # fmt: skip
 

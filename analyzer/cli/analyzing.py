@@ -41,7 +41,8 @@ def strategy(
       threecard strategy --hand "Qs 6h 4d"
       threecard strategy face-up --hand "Qs 9h 2d" --seen Qc
     """
-    from analyzer.writing.pages.strategy import advice_page, strategy_page
+    from analyzer.writing.pages.advice import advice_page
+    from analyzer.writing.pages.strategy import strategy_page
 
     loaded = analyzer.load(game, **changes)
     if hand is not None:

@@ -86,7 +86,7 @@ def compare(
       threecard compare 40-30-6-4-1 40-30-6-3-1
       threecard compare standard evolution --stake pair_plus=5 --rounds-per-hour 50
     """
-    from analyzer.writing.pages.tables import comparison_page
+    from analyzer.writing.pages.comparison import comparison_page
 
     output.show(
         comparison_page(analyzer.compare(analyzer.load_all(*games, **changes), rounds_per_hour))

@@ -18,6 +18,8 @@ from analyzer.game.paytable import label
 from analyzer.game.rules import VERDICTS, WIN
 from analyzer.game.settlement import Result, ante_nets, side_net
 
+FOLD = "Fold"
+
 
 class Outcome(NamedTuple):
     """A row of a return table."""
@@ -49,10 +51,10 @@ class BetAnalysis:
         ]
         self.distribution = Distribution((row.net, row.combinations) for row in self.outcomes)
         self.hit_rate, self.variance = self.distribution.hit_rate, self.distribution.variance
-        self.envy = envy_per_player(game) * (game.players - 1) / self.stake * (bet is PROGRESSIVE)
+        self.envy = expected_envy(game) / self.stake if bet is PROGRESSIVE else Fraction(0)
         self.house_edge = -self.distribution.mean - self.envy
         self.rtp = 1 - self.house_edge
-        folds = sum(n for (name, _, _), n in rows.items() if name == "Fold")
+        folds = sum(n for (name, _, _), n in rows.items() if name == FOLD)
         self.average_wager = 2 - Fraction(folds, total) if bet is ANTE_PLAY else Fraction(1)
         self.element_of_risk = -self.distribution.mean / self.average_wager
 
@@ -106,7 +108,7 @@ class BetAnalysis:
         for (result, played), n in sorted(deals, key=lambda deal: self._order(*deal[0])):
             net = Fraction(sum(ante_nets(game, result, played, self.stake).values()), self.stake)
             paid = ANTE_PLAY.section.paid_line(self.pays, result.line) if played else None
-            name = self._verdict(result) if played else "fold"
+            name = self._verdict(result) if played else FOLD
             name = f"{label(paid)}, {name}" if paid else name[0].upper() + name[1:]
             rows[name, net, paid if game.rules.earns_bonus(result.showdown) else None] += n
         return rows
@@ -126,19 +128,15 @@ class BetAnalysis:
         return section.lines.index(paid) if paid else len(section.lines)
 
     def _order(self, result: Result, played: bool) -> tuple[int, ...]:
+        """By line; within one, wins, then DNQ, ties and losses; and folds last."""
         qualifies, versus = result.showdown
-        return (
-            not played,
-            self._place(result.line),
-            -versus if qualifies else -WIN,
-            not qualifies,
-            -versus,
-        )
+        kind = -versus if qualifies else -WIN
+        return not played, self._place(result.line), kind, not qualifies, -versus
 
 
-def envy_per_player(game: Game) -> Fraction:
-    """The envy money that one other player is expected to bring a progressive bettor."""
+def expected_envy(game: Game) -> Fraction:
+    """The envy money that the other players are expected to bring a progressive bettor."""
     pays = game.paytables.get(ENVY.name, {})
     counts = line_counts(game.rules.order, PROGRESSIVE.name)
     money = sum(n * pay.amount for line, n in counts.items() if (pay := ENVY.pay(pays, line)))
-    return Fraction(money, HANDS)
+    return Fraction(money * (game.players - 1), HANDS)

@@ -61,6 +61,6 @@ def _orbits(kind: Kind, *markings: str) -> list[tuple[Suits, Orbit]]:
 
 def _keeps(renaming: Renaming, marks: str) -> bool:
     """Whether suits with one mark still share a mark after the renaming."""
-    if marks == APART:
+    if marks == APART:  # here the suits themselves matter, and not only which are alike
         return renaming == (0, 1, 2, 3)
     return len({(marks[old], marks[new]) for old, new in enumerate(renaming)}) == len(set(marks))

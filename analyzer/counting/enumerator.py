@@ -104,7 +104,8 @@ class Enumerator:
         for place, shape in enumerate(self.lookup.shapes):
             classes = classes_of(self.lookup, shape, self.lookup.starts[place], self.bets)
             if self.bets or shape.suited:  # then the results can depend on the suits
-                yield from (([hands], self.cells(hands.hand)) for hands in classes)
+                for hands in classes:
+                    yield [hands], self._by_bets(self._by_showdown(hands.hand, place), hands.hand)
             else:
                 yield classes, self._by_showdown(classes[0].hand, place)
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cached_property
 from math import sqrt
 
-from analyzer.counting.bets import envy_per_player
+from analyzer.counting.bets import expected_envy
 from analyzer.counting.decisions import deals_of, play_round
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.strategy import Strategy
@@ -25,7 +25,7 @@ class Round:
         self._plays = play_round(game)
         deals = deals_of(self._plays)
         self.distribution = Distribution((total(game, *deal), n) for deal, n in deals.items())
-        self.envy = envy_per_player(game) * (game.players - 1) * (PROGRESSIVE in game.staked)
+        self.envy = expected_envy(game) if PROGRESSIVE in game.staked else Fraction(0)
         self.mean = self.distribution.mean + self.envy
         self.variance, self.hit_rate = self.distribution.variance, self.distribution.hit_rate
         self.largest_win = max(*self.distribution.weights, Fraction(0))

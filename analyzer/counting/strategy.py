@@ -92,9 +92,10 @@ class Strategy:
             return Chart(None, 0, possible.bit_count(), ())
         threshold = shape_of(next(lookup.members(played)))
         folded_above = possible & ~played & ~lookup.below(lookup.ranking.strength(threshold))
-        settled = max(folded_above.bit_length() - 1, 0)
-        unsettled = lookup.up_to(lookup.ranking.strength(shape_of(lookup.hand_at(settled))))
-        mixed = played & unsettled if folded_above else 0
+        mixed = 0  # the hands played up to the shape of the strongest exception
+        if folded_above:
+            strongest = shape_of(lookup.hand_at(folded_above.bit_length() - 1))
+            mixed = played & lookup.up_to(lookup.ranking.strength(strongest))
         shapes = dict.fromkeys(map(shape_of, lookup.members(mixed)))
         return Chart(
             threshold=threshold,

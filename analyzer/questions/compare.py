@@ -28,10 +28,16 @@ class Comparison(NamedTuple):
             groups.setdefault(table.bet.name, []).append(table)
         return groups
 
-    def loss_per_hour(self, table: BetAnalysis) -> Fraction | None:
-        if self.rounds_per_hour is None or table.bet not in table.game.staked:
+    def loss_per_hour(self, one: BetAnalysis | Round) -> Fraction | None:
+        if self.rounds_per_hour is None:
             return None
-        return table.house_edge * table.stake * self.rounds_per_hour
+        if isinstance(one, Round):
+            return -one.mean * self.rounds_per_hour
+        return (
+            one.house_edge * one.stake * self.rounds_per_hour
+            if one.bet in one.game.staked
+            else None
+        )
 
 
 def compare(games: Iterable[Game], rounds_per_hour: object = None) -> Comparison:

@@ -118,9 +118,9 @@ class Walk:
         limit = min(MAX_POINTS, MAX_WORK // self.rounds - 1000) if each_round else MAX_POINTS
         if points > limit:
             raise InputError(
-                f"in steps of {plain(self.step)} the results span {points:,} amounts, over the limit "
-                f"of {limit:,} for this many rounds. Use fewer rounds, stakes with a larger common "
-                "divisor, or a cap on the largest prize."
+                f"in steps of {plain(self.step)} the results span {points:,} amounts, over the "
+                f"limit of {limit:,} for this many rounds. Use fewer rounds, stakes with a larger "
+                "common divisor, or a cap on the largest prize."
             )
         odd = (threes * fives for threes in (1, 3, 9, 27, 81) for fives in (1, 5, 25, 125))
         return min(n << max((-(-points // n) - 1).bit_length(), 1) for n in odd)

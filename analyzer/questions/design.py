@@ -60,36 +60,8 @@ def design(
         raise unknown("--order", order, ORDERS)
     ranges = _ranges(current, vary)
     options = _options(current, ranges)
-    odds = {pay: game.odds(current.bet, pay) for pays in options.values() for pay in pays}
-    heights = {value: height for height, value in enumerate(sorted(set(odds.values())))}
-    choose_cut([[heights[odds[pay]] for pay in pays] for pays in options.values()])
-
-    # Each hand's return depends on its own line alone, so a table is the sum of its changes.
-    base = {line: pays[0] for line, pays in options.items()}
-    mean, square = _moments(game, current.bet, base)
-    shifts = {
-        (line, pay): (m - mean, s - square)
-        for line, pays in options.items()
-        for pay in pays
-        for m, s in [_moments(game, current.bet, base | {line: pay})]
-    }
-    first = next(iter(options))
-    shifts |= {key: (m + mean, s + square) for key, (m, s) in shifts.items() if key[0] == first}
-    least, most = -high - current.envy, -low - current.envy
-    scale = lcm(*(x.denominator for pair in (*shifts.values(), (least, most)) for x in pair))
-    lines = [
-        [
-            Choice(
-                heights[odds[pay]],
-                int(shifts[line, pay][0] * scale),
-                int(shifts[line, pay][1] * scale**2),
-                is_change(current.pays, line, pay),
-            )
-            for pay in pays
-        ]
-        for line, pays in options.items()
-    ]
-    found = search(lines, int(least * scale), int(most * scale), order.partition("-")[0], limit)
+    lines, least, most = _in_integers(current, options, -high - current.envy, -low - current.envy)
+    found = search(lines, least, most, order.partition("-")[0], limit)
 
     def table(places: list[int]) -> BetAnalysis:
         pays = {line: options[line][place] for line, place in zip(options, places, strict=True)}
@@ -102,6 +74,35 @@ def design(
     nearest = [] if found.matching else [table(places) for places in found.nearest[::-1]]
     tables = [table(places) for places in found.best]
     return Design(current, low, high, order, ranges, found.tables, found.matching, tables, nearest)
+
+
+def _in_integers(
+    current: BetAnalysis, options: dict[str, list[Pay]], least: Fraction, most: Fraction
+) -> tuple[list[list[Choice]], int, int]:
+    """The choices for each line, and the bounds on their mean, all on one whole-number scale."""
+    game, bet = current.game, current.bet
+    odds = {pay: game.odds(bet, pay) for pays in options.values() for pay in pays}
+    heights = {value: height for height, value in enumerate(sorted(set(odds.values())))}
+    choose_cut([[heights[odds[pay]] for pay in pays] for pays in options.values()])  # or refuses
+
+    # A hand's return depends on its own line alone, so a table is a base plus a shift for each
+    # line. The first line carries the base.
+    base = {line: pays[0] for line, pays in options.items()}
+    shifts, counted, of_base = {}, (Fraction(0), Fraction(0)), _moments(game, bet, base)
+    for line, pays in options.items():
+        for pay in pays:
+            mean, square = _moments(game, bet, base | {line: pay})
+            shifts[line, pay] = mean - counted[0], square - counted[1]
+        counted = of_base
+    scale = lcm(*(x.denominator for pair in (*shifts.values(), (least, most)) for x in pair))
+
+    def choice(line: str, pay: Pay) -> Choice:
+        mean, square = shifts[line, pay]
+        changed = is_change(current.pays, line, pay)
+        return Choice(heights[odds[pay]], int(mean * scale), int(square * scale**2), changed)
+
+    lines = [[choice(line, pay) for pay in pays] for line, pays in options.items()]
+    return lines, int(least * scale), int(most * scale)
 
 
 def is_change(pays: Paytable, line: str, pay: Pay) -> bool:

@@ -161,8 +161,8 @@ def _order(one: BetAnalysis) -> Iterator[Finding]:
         if one.game.odds(one.bet, pays[better]) < one.game.odds(one.bet, pays[weaker]):
             yield Finding(
                 "inverted_pays",
-                f"{section.title}: {label(better).lower()} pays {pays[better]}, less than the weaker "
-                f"{label(weaker).lower()} at {pays[weaker]}. Check whether they were swapped.",
+                f"{section.title}: {label(better).lower()} pays {pays[better]}, less than the "
+                f"weaker {label(weaker).lower()} at {pays[weaker]}. Check for a swap.",
             )
 
 
@@ -187,10 +187,11 @@ def _for_one(one: BetAnalysis) -> Iterator[Finding]:
     other = one.game.with_pays(one.bet.section.name, as_to_one(one.pays))
     pushes = any(pay.for_one and not pay.amount for pay in one.pays.values())
     if pushes or known_as(other, one.bet):
+        meant = BetAnalysis(other, one.bet).house_edge
         yield Finding(
             "for_one",
             f'{one.bet.title} pays "for 1", which includes the stake'
             f"{', so its lowest line only pushes' * pushes}. The edge is "
             f"{percent(one.house_edge)} as written, and "
-            f'{percent(BetAnalysis(other, one.bet).house_edge)} if "to 1" was meant. If so, write that.',
+            f'{percent(meant)} if "to 1" was meant. If so, write that.',
         )

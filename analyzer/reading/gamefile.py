@@ -13,6 +13,7 @@ from analyzer.reading.settings import TEXT_KEYS, full_key, section_key, with_set
 
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 6
+OPTIONAL = ("source", "max_payout", "jackpot")  # keys that JSON may set to null
 
 
 def syntax_of(text: str) -> str | None:
@@ -85,7 +86,9 @@ def _toml(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError:
         # TOML wants quotes round a key with spaces; people do not write them.
         spaced = r"(?m)^([ \t]*+\[?[ \t]*+)(\w[\w.-]*+(?: ++\w[\w.-]*+)++)(?=[ \t]*+[=\]])"
-        joined = re.sub(spaced, lambda key: key[1] + key[2].replace(" ", "_"), text)
+        joined = re.sub(
+            spaced, lambda key: key[1] + key[2].replace(" ", "_"), text.replace("\u00a0", " ")
+        )
         return tomllib.loads(joined, parse_float=Numeral)
 
 
@@ -98,7 +101,9 @@ def _json(text: str) -> object:
             if key in found:
                 raise InputError(f"{quote(key)} is given twice. Keep one.")
             found[key] = value
-        return {key: value for key, value in found.items() if value is not None}
+        return {
+            key: value for key, value in found.items() if value is not None or key not in OPTIONAL
+        }
 
     return json.loads(
         text,

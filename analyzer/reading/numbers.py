@@ -30,7 +30,11 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         return value if isinstance(value, Numeral) else value.strip()
     if isinstance(value, bool | list | dict | tuple) or value is None:
-        kind = "a section" if isinstance(value, dict) else quote(value).lower()
+        kind = (
+            "a section"
+            if isinstance(value, dict)
+            else quote(value).lower().replace('"none"', "null")
+        )
         raise InputError(f"expected a number or a word, not {kind}.")
     if isinstance(value, int) and value.bit_length() > 200:
         raise InputError(f"the number is too large. The limit is {LARGEST:,}.")
@@ -55,7 +59,7 @@ def _parse(text: str, decimal: str | None) -> tuple[Fraction, int | None]:
         number, places = Fraction(int(text)), 0
     elif text[:1] and text[0] in DASHES:
         raise InputError(f"{quote(text)} is negative. Use 0 or more.")
-    elif text.count("/") == 1:
+    elif text.count("/") == 1 and text[0].isdigit():
         top, bottom = (_parse(part.strip(), decimal)[0] for part in text.split("/"))
         if not bottom:
             raise InputError(f"{quote(text)} divides by zero. Write a number such as 3/2.")

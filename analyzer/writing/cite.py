@@ -73,7 +73,7 @@ class Citation(NamedTuple):
 
 
 def cite(game: Game, name: str, *, places: int | None = None) -> Citation:
-    """The figure with its fraction, its terms, and a command that needs no file to give it again."""
+    """The figure with its fraction, its terms, and a command that gives it again with no file."""
     analysis, places = analyze(game), checked_places(places)
     found = figure(analysis, name)
     shown = found.shown(PLACES if places is None else places)

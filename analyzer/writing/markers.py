@@ -73,7 +73,7 @@ def _unpaired(opened: Marker | None) -> InputError:
 
 
 def _keys(words: str) -> dict[str, list[str]]:
-    lexer = shlex.shlex(words, posix=True)
+    lexer = shlex.shlex(words.replace("\u00a0", " "), posix=True)
     lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
     try:
         items = list(lexer)

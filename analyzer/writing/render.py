@@ -18,9 +18,11 @@ from analyzer.reading.found import Reading
 from analyzer.writing.document import Document
 from analyzer.writing.formats import FORMATS, checked_places, format_named
 from analyzer.writing.pages import (
+    advice,
     analysis,
     audit,
     checks,
+    comparison,
     designing,
     risk,
     settlement,
@@ -32,10 +34,10 @@ PAGES: dict[object, Callable[[Any], Document]] = {
     Analysis: analysis.analysis_page,
     (list, HandCount): analysis.hands_page,
     StrategyGuide: strategy.strategy_page,
-    Advice: strategy.advice_page,
+    Advice: advice.advice_page,
     (list, BetAnalysis): tables.catalog_page,
     Reading: tables.reading_page,
-    Comparison: tables.comparison_page,
+    Comparison: comparison.comparison_page,
     Validation: checks.validation_page,
     Verification: checks.verification_page,
     Formula: designing.formula_page,

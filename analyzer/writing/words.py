@@ -119,7 +119,8 @@ def table_clauses(game: Game) -> Iterator[str]:
         aside = ", the progressive aside" if PROGRESSIVE in game.bets else ""
         yield f"one player's winnings in a round are capped at {money(game.max_payout)}{aside}"
     if game.jackpot is not None and PROGRESSIVE in game.bets:
-        yield f"the meter is {money(game.jackpot)}, with {counted(game.players, 'player')} at the table"
+        players = counted(game.players, "player")
+        yield f"the meter is {money(game.jackpot)}, with {players} at the table"
     elif game.jackpot is not None:
         yield f"the meter is {money(game.jackpot)}"
 

@@ -12,7 +12,8 @@ from analyzer.game.ranking import Ranking
 DEALS = HANDS * comb(49, 3)
 OTHER = "other"  # the line of a deal that makes none of a bet's lines
 
-# One mark for each suit. Suits with the same mark may be exchanged without changing a count.
+# One mark for each suit. Suits with the same mark may be exchanged without changing a count, and
+# so may two whole groups, such as the colours. APART allows no exchange at all.
 ALIKE, APART = "....", "cdhs"
 
 

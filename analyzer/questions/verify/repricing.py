@@ -1,4 +1,4 @@
-"""A second settlement and a second choice of play, for `verify`. It shares no code with the first."""
+"""A second settlement and choice of play, for `verify`. It shares no code with the first."""
 
 from collections import Counter
 from fractions import Fraction

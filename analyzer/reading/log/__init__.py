@@ -1,6 +1,5 @@
 """The rounds of a log, one at a time."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,13 +9,12 @@ from typing import BinaryIO, NamedTuple
 
 from analyzer.errors import InputError, listing, quote
 from analyzer.game.bets import ANTE_PLAY, BETS
-from analyzer.game.cards import Card, Hand, hand_of, spell
+from analyzer.game.cards import Card, Hand, spell
 from analyzer.game.model import Game
-from analyzer.reading.cards import read_cards
 from analyzer.reading.log.cells import BLANK, Hands, played_of, shown_cards, signed
 from analyzer.reading.log.columns import Columns
 from analyzer.reading.log.records import Record, records
-from analyzer.reading.numbers import DASHES, Numeral, decimal_mark, parse_number, without_currency
+from analyzer.reading.numbers import Numeral, decimal_mark, parse_number
 
 MOST_NOTES = 20
 SAMPLE = 2000  # rows that are searched for the decimal mark

@@ -16,11 +16,12 @@ from analyzer.reading.paste.down import drafts_down
 from analyzer.reading.paste.draft import Draft
 from analyzer.reading.paste.lines import doubt_titles_below, section_of
 from analyzer.reading.paste.page import html_rows, is_html
+from analyzer.reading.paste.phrases import tokenize
 from analyzer.reading.paste.rows import Row, check_size, text_rows
 from analyzer.reading.paste.statements import statements
 from analyzer.reading.paste.strays import set_aside_strays
 from analyzer.reading.paste.tables import oddities, pays_of
-from analyzer.reading.paste.tokens import Line, tokenize
+from analyzer.reading.paste.tokens import Line
 from analyzer.reading.paste.unused import remarks, unused_words
 from analyzer.reading.paste.values import Conventions
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from analyzer.reading.paste.statements import Entry, Heading, Loose, Stated, Statement
 from analyzer.reading.paste.tokens import Kind, Token
@@ -139,7 +139,7 @@ def _column_heads(statements: list[Statement]) -> set[Entry]:
         list(same) for _, same in groupby((s for s in statements if s.tokens), lambda s: s.line)
     ]
     heads: set[Entry] = set()
-    for line, below in zip(lines, lines[1:], strict=False):
+    for line, below in pairwise(lines):
         hands = [statement for statement in line if isinstance(statement, Entry)]
         valued = any(not isinstance(s, Entry) and len(s.values) > 1 for s in below)
         if len(hands) > 1 and valued and not any(hand.values for hand in hands):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from analyzer.errors import quote
 from analyzer.reading.paste.blocks import Block
 from analyzer.reading.paste.headings import column_bets, section_named_by
 from analyzer.reading.paste.statements import LOSERS, Entry, Statement
@@ -129,7 +130,7 @@ def _without_separators(entries: list[Entry], *, several: bool) -> dict[Entry, l
 def _places(
     entry: Entry, row: list[Token], full: list[list[Token]], bets: list[Token]
 ) -> list[int]:
-    """The columns of a short row: by where its values stand, or else by whose line it usually is."""
+    """The columns of a short row: by where its values stand, or else by whose line it is."""
     count = len(full[0])
     text = entry.line.cells[0]
     if not entry.line.gridded and all(text[: value.start].endswith("  ") for value in row):
@@ -149,7 +150,7 @@ def _places(
     if len(bets) == count and len(usual) == len(row):
         return usual
     raise entry.line.row.error(
-        f"this row has {len(row)} value{'s' * (len(row) != 1)}, but {full[0][0].line.row.place} has "
-        f"{count}, so its columns are in doubt. Give every row as many, with a dash for a line "
-        "that a table omits."
+        f"it has values in {len(row)} of the {count} columns of "
+        f"{quote(full[0][0].line.row.text)}, so they are in doubt. Give every row as many, with a "
+        "dash for a line that a table omits."
     )

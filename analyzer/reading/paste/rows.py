@@ -31,6 +31,7 @@ def check_size(cells: int) -> None:
 
 
 def text_rows(text: str, ending: str) -> list[Row]:
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)  # the colours of a terminal
     lines = text.split("\n")
     check_size(len(lines))
     if delimiter := _delimiter(lines, ending):

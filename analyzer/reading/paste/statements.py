@@ -168,8 +168,10 @@ def _hands_first(tokens: list[Token]) -> list[Token]:
         place = {token: float(i) for i, token in enumerate(tokens)}
         place |= {pay: place[hand] + 0.5 for pay, hand in pairs}
         tokens = sorted(tokens, key=place.__getitem__)
+    hands = [token for token in tokens if token.kind is Kind.HAND]
+    if len(hands) == 1 and hands[0] is core[-1] and hands[0].line.row.firm:  # the last column
+        tokens = sorted(tokens, key=lambda token: token.cell != hands[0].cell and token.is_value)
     bets = [token for token in tokens if token.kind is Kind.BET and token.meaning != "ante"]
-    one_hand = sum(token.kind is Kind.HAND for token in core) == 1
-    if one_hand and len(bets) == 1 and (bets[0].aside or bets[0].line.gridded):
+    if len(hands) == 1 and len(bets) == 1 and (bets[0].aside or bets[0].line.gridded):
         return [bets[0], *(token for token in tokens if token is not bets[0])]
     return tokens

@@ -110,5 +110,7 @@ def _is_aside(even_money: Token, neighbour: Entry) -> bool:
 
 
 def _is_named_row(value: Token) -> bool:
-    """Its first word is unknown, so it is no header such as "Hand, 1, 2, 3"."""
-    return value.line.tokens[0].kind is Kind.WORD and value.line.tokens[-1].is_value
+    """Its first cell has unknown words, so it is no header such as "Hand, 1, 2, 3"."""
+    tokens = value.line.tokens
+    named = any(token.kind is Kind.WORD and token.cell == tokens[0].cell for token in tokens[:20])
+    return named and tokens[-1].is_value

@@ -79,7 +79,7 @@ class Conventions:
         return text.replace(" either ", " to ")
 
     def _check(self, token: Token, text: str, pay: Pay) -> None:
-        if re.search(r"(?<![\d.,'’ ])0\d|^0\d", text):
+        if re.search(r"^\W?0\d", text):
             raise InputError(f'"{token.text}" is part of a number. Write 1000 with no comma.')
         if token.kind is Kind.BARE and (pay.amount * 10**4).denominator != 1:
             raise InputError(

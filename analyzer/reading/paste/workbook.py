@@ -61,8 +61,8 @@ def _read(data: bytes) -> tuple[list[Row], list[str]]:
             for cell, source in zip(cells, sources, strict=True):
                 if cell.value is None and source.value is not None and cell.data_type == "n":
                     raise InputError(
-                        f'sheet "{sheet.title}", cell {source.coordinate}: the formula has no saved '
-                        "value. Open the workbook in a spreadsheet and save it."
+                        f'sheet "{sheet.title}", cell {source.coordinate}: the formula has no '
+                        "saved value. Open the workbook in a spreadsheet and save it."
                     )
                 if odds := _time_as_odds(cell.value):
                     place = f'sheet "{sheet.title}", cell {cell.coordinate}'

@@ -42,7 +42,10 @@ def audit_page(audit: Audit) -> Document:
 
 
 def _mispays(audit: Audit) -> list[Block]:
-    owed = f"Owed to players: {money(audit.owed_to_players)}. Owed to the house: {money(audit.owed_to_house)}."
+    owed = (
+        f"Owed to players: {money(audit.owed_to_players)}. "
+        f"Owed to the house: {money(audit.owed_to_house)}."
+    )
     causes = [_cause_words(cause, audit.mispaid_count) for cause in audit.causes]
     if unexplained := audit.mispaid_count - sum(cause.rounds for cause in audit.causes):
         causes.append(f"No single change was found for {counted(unexplained, 'round')}.")
@@ -68,7 +71,8 @@ def _mispays(audit: Audit) -> list[Block]:
 def _cause_words(cause: Cause, mispaid: int) -> str:
     count = f"All {mispaid:,}" if cause.rounds == mispaid > 1 else f"{cause.rounds:,}"
     but = "" if cause.always else ", though other such rounds were paid rightly"
-    return f"{count} fit{'s' * (cause.rounds == 1)} {cause.words}{but} (first on line {cause.first_line})."
+    fit = "fits" if cause.rounds == 1 else "fit"
+    return f"{count} {fit} {cause.words}{but} (first on line {cause.first_line})."
 
 
 def _bad_rows(title: str, rows: list[BadRow], count: int) -> list[Block]:
@@ -102,8 +106,10 @@ def _returns(audit: Audit) -> list[Block]:
         blocks.append(Paragraph(f"The cap took off {money(audit.capped)}."))
     if audit.decisions:
         cost = decimal(audit.decision_cost, 2).text()
-        mistakes = f"{audit.mistakes:,} of {counted(audit.decisions, 'decision')} were worse than best play"
-        blocks.append(Paragraph(f"{mistakes}, at an expected cost of {cost}."))
+        mistakes = f"{audit.mistakes:,} of {counted(audit.decisions, 'decision')}"
+        blocks.append(
+            Paragraph(f"{mistakes} were worse than best play, at an expected cost of {cost}.")
+        )
     return blocks
 
 

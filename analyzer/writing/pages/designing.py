@@ -69,52 +69,49 @@ def formula_page(formula: Formula) -> Document:
 
 def design_page(design: Design) -> Document:
     current, section = design.current, design.current.bet.section
-    ranges = "; ".join(
-        f"{label(line).lower()} {_range_words(pays)}" for line, pays in design.ranges.items()
-    )
+    aim = " to ".join(f"{plain(100 * edge)}%" for edge in sorted({design.low, design.high}))
+    now = f"Now {section.shorthand(current.pays)}, with an edge of {percent(current.house_edge)}."
+    ranges = (f"{label(line).lower()} {_range_words(pays)}" for line, pays in design.ranges.items())
     blocks: list[Block] = [
-        Heading(
-            f"{section.title} with an edge of {plain(design.low * 100)}% to {plain(design.high * 100)}%",
-            1,
-        ),
-        Paragraph(
-            f"Now {section.shorthand(current.pays)}, with an edge of {percent(current.house_edge)}. Varied: {ranges}."
-        ),
+        Heading(f"{section.title} with an edge of {aim}", 1),
+        Paragraph(f"{now} Varied: {'; '.join(ranges)}."),
+        Paragraph(_found_words(design)),
     ]
-    found = f"Of {counted(design.searched, 'table')} in which no weaker hand pays more, "
-    if design.tables:
-        found += f"{design.matches:,} {'matches' if design.matches == 1 else 'match'}. By {ORDERS[design.order]}:"
-    elif design.nearest:
-        found += f"none matches. The nearest on {'each side' if len(design.nearest) > 1 else 'the one side that has any'}:"
-    else:
-        found = "In every table in these ranges a weaker hand pays more than a better one. Widen them, or vary more lines."
-    blocks.append(Paragraph(found))
     if shown := design.tables or design.nearest:
-        rows: list[list[Cell]] = [
-            [
-                whole(n),
-                section.shorthand(one.pays),
-                whole(_changes(one, current)),
-                rate(one.house_edge),
-                rate(one.hit_rate),
-                root(one.variance),
-            ]
-            for n, one in enumerate(shown, 1)
-        ]
+        rows = [[whole(n), *_table_cells(one, current)] for n, one in enumerate(shown, 1)]
         blocks.append(Table(("No.", "Pays", "Changes", "House edge", "Hit rate", "Std dev"), rows))
-
-    def table(one: BetAnalysis) -> Data:
-        figures = {"house_edge": one.house_edge, "hit_rate": one.hit_rate, "std_dev": one.std_dev}
-        return pays_data(one.pays) | figures | {"changes": _changes(one, current)}
-
     data = {
         "bet": current.bet.name,
         "searched": design.searched,
         "count": design.matches,
-        "tables": [table(one) for one in design.tables],
-        "nearest": [table(one) for one in design.nearest],
+        "tables": [_table_data(one, current) for one in design.tables],
+        "nearest": [_table_data(one, current) for one in design.nearest],
     }
     return Document(blocks, data, current.game.notes)
+
+
+def _found_words(design: Design) -> str:
+    if not design.searched:
+        return (
+            "In every table in these ranges a weaker hand pays more than a better one. "
+            "Widen them, or vary more lines."
+        )
+    among = f"Of {counted(design.searched, 'table')} in which no weaker hand pays more"
+    if design.matches:
+        match = "matches" if design.matches == 1 else "match"
+        return f"{among}, {design.matches:,} {match}. By {ORDERS[design.order]}:"
+    side = "each side" if len(design.nearest) > 1 else "the one side that has any"
+    return f"{among}, none matches. The nearest on {side}:"
+
+
+def _table_cells(one: BetAnalysis, current: BetAnalysis) -> list[Cell]:
+    figures = rate(one.house_edge), rate(one.hit_rate), root(one.variance)
+    return [one.bet.section.shorthand(one.pays), whole(_changes(one, current)), *figures]
+
+
+def _table_data(one: BetAnalysis, current: BetAnalysis) -> Data:
+    figures = {"house_edge": one.house_edge, "hit_rate": one.hit_rate, "std_dev": one.std_dev}
+    return pays_data(one.pays) | figures | {"changes": _changes(one, current)}
 
 
 def _changes(one: BetAnalysis, current: BetAnalysis) -> int:

@@ -1,12 +1,11 @@
-"""The pages of `strategy`."""
+"""The page of `strategy`."""
 
 from collections import Counter
-from fractions import Fraction
 from itertools import groupby
 
 from analyzer.counting.strategy import Chart, Strategy
 from analyzer.game.cards import DECK, RANKS, Hand, shape_of, spell
-from analyzer.questions.advice import Advice, StrategyGuide
+from analyzer.questions.advice import StrategyGuide
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -21,7 +20,7 @@ from analyzer.writing.document import (
     whole,
 )
 from analyzer.writing.pages.common import Data
-from analyzer.writing.words import chart_words, hand_words, stakes_words
+from analyzer.writing.words import chart_words, stakes_words
 
 SOME_SUITS = "*"
 
@@ -153,56 +152,3 @@ def _suit_pattern(hand: Hand) -> str:
     suits = [card & 3 for card in hand]
     shared = [RANKS[card >> 2] for card in hand if suits.count(card & 3) > 1]
     return {0: "three suits", 2: " and ".join(shared) + " suited", 3: "one suit"}[len(shared)]
-
-
-def advice_page(advice: Advice) -> Document:
-    game, deals = advice.game, sum(advice.dealer.values())
-    seen = f", seeing {advice.view.name}" if advice.view else ""
-    names = {
-        "unqualified": "Dealer does not qualify",
-        "win": "Player wins",
-        "tie": "Tie",
-        "lose": "Dealer wins",
-    }
-    results: list[list[Cell]] = [
-        [names[name], whole(n), rate(Fraction(n, deals))] for name, n in advice.dealer.items()
-    ]
-    values = {"Play, in Antes": advice.play, "Fold, in Antes": advice.fold}
-    if advice.in_round:
-        values |= {
-            "Play, the whole round in money": advice.in_round.play,
-            "Fold, the whole round in money": advice.in_round.fold,
-        }
-    better = "Playing" if advice.play > advice.fold else "Folding"
-    why = f"{better} is better by {decimal(abs(advice.play - advice.fold), 6).text()} Antes."
-    if advice.play == advice.fold:
-        why = "Playing is worth no more than folding."
-    if game.threshold is not None:
-        why = f"The decision follows the fixed threshold. {why}"
-    if advice.in_round:
-        why += f" With these stakes, the round as a whole is best {'played' if advice.in_round.play > advice.in_round.fold else 'folded'}."
-    blocks: list[Block] = [
-        Heading(
-            f"{spell(advice.hand)} ({hand_words(game.rules, advice.hand)}){seen}: {advice.decision}",
-            1,
-        ),
-        Paragraph(why),
-        Table(
-            ("Choice", "Expected result", "Exact"),
-            [[name, decimal(v, 6, signed=True), fraction(v)] for name, v in values.items()],
-        ),
-        Table(
-            ("If it is played", "Dealer hands", "Probability"),
-            [*results, ["Total", whole(deals), rate(1)]],
-        ),
-    ]
-    data = {
-        "hand": spell(advice.hand),
-        "seen": advice.view.name if advice.view else None,
-        "decision": advice.decision,
-        "play": advice.play,
-        "fold": advice.fold,
-        "dealer": advice.dealer,
-        "round": advice.in_round._asdict() if advice.in_round else None,
-    }
-    return Document(blocks, data, game.notes)

@@ -1,6 +1,7 @@
 """What the mathematics report says, in any format."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from analyzer.counting.analysis import Analysis, hands
 from analyzer.counting.bets import BetAnalysis
@@ -54,6 +55,7 @@ EXAMPLES = (
     ("Ac Td 5h", "Ad Th 5s"),
     ("Kc 9d 4h", "Jc 8d 3h"),
 )
+ENDS = {WIN: "A win", LOSE: "A loss", TIE: "A tie"}
 METHOD = (
     f"Each of the {HANDS:,} player hands was counted against each of the {DEALS // HANDS:,} dealer "
     f"hands that remain: {DEALS:,} equally likely deals. Nothing is sampled. Hands that are equal "
@@ -66,16 +68,16 @@ def contents(analysis: Analysis, verification: Verification | None) -> Iterator[
     game = analysis.game
     yield Heading(game.name, 1)
     yield Paragraph(
-        "A mathematics report on Three Card Poker. It is a calculation from the rules and pays below, and certifies nothing."
+        "A mathematics report on Three Card Poker. It is a calculation from the rules and "
+        "pays below, and certifies nothing."
     )
     if game.source:
         yield Paragraph(f"Source: {game.source}")
     yield from (Heading("Summary"), _summary(analysis))
-    notes = (note for one in analysis.bets.values() for note in caveats(one))
-    if any(notes):
+    if any(note for one in analysis.bets.values() for note in caveats(one)):
         yield Paragraph(
-            "Each figure is for that bet alone, before any cap or forfeit. Envy pays, if any, lower "
-            "the house edge but not the element of risk."
+            "Each figure is for that bet alone, before any cap or forfeit. Envy pays, if any, "
+            "lower the house edge but not the element of risk."
         )
     yield from _rules(game)
     yield Heading("Worked examples")
@@ -93,7 +95,8 @@ def contents(analysis: Analysis, verification: Verification | None) -> Iterator[
     yield Heading("Verification")
     yield from verification_blocks(verification) if verification else [Paragraph("It was not run.")]
     yield Paragraph(
-        f"Made by threecard {VERSION}. Fingerprint of the pays, rules and stakes: {fingerprint(game)}."
+        f"Made by threecard {VERSION}. Fingerprint of the pays, rules and stakes: "
+        f"{fingerprint(game)}."
     )
 
 
@@ -126,29 +129,20 @@ def _rules(game: Game) -> Iterator[Block]:
 
 
 def _examples(game: Game) -> Iterator[tuple[str, Settlement]]:
-    """A win, a loss and a tie, a fold, and a win for each side bet that these leave out."""
+    """Each end of a showdown, a fold, and a win on each side bet that these leave out."""
     deals = [settle(game, player, dealer) for player, dealer in EXAMPLES]
-    titles = {WIN: "A win", LOSE: "A loss", TIE: "A tie"}
-    game = deals[0].game
-    if ANTE_PLAY in game.staked:
-        shown = {
-            titles[d.result.showdown.versus]
-            if d.result.showdown.qualifies
-            else "The dealer does not qualify": d
-            for d in deals[::-1]
-        }
-        yield from reversed(shown.items())
-        yield "A fold", settle(game, "9c 6d 3h", "Ks 7d 2c", fold=True)
-        deals = list(shown.values())
-    else:
-        deals = deals[3:]
-        yield "A loss", deals[0]
-    for bet in game.staked:
-        if bet is not ANTE_PLAY and not any(deal.net[bet.name] > 0 for deal in deals):
-            winners = (v.settlement for v in vectors(game) if v.settlement.net[bet.name] > 0)
-            for settled in winners:
-                yield f"A win on {bet.title}", settled
-                break
+    shown = {"A loss": deals[-1]}
+    if ANTE_PLAY in deals[0].game.staked:
+        shown = {}
+        for deal in deals:
+            qualifies, versus = deal.result.showdown
+            shown.setdefault(ENDS[versus] if qualifies else "The dealer does not qualify", deal)
+        shown["A fold"] = settle(game, "9c 6d 3h", "Ks 7d 2c", fold=True)
+    yield from shown.items()
+    for bet in deals[0].game.staked:
+        if bet is not ANTE_PLAY and not any(deal.net[bet.name] > 0 for deal in shown.values()):
+            wins = (case.settlement for case in vectors(game) if case.settlement.net[bet.name] > 0)
+            yield from ((f"A win on {bet.title}", settled) for settled in islice(wins, 1))
 
 
 def _strategy(game: Game) -> Iterator[Block]:
