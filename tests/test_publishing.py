@@ -222,6 +222,12 @@ def test_editing_the_workbook_updates_the_edge(tmp_path, source, title, row, key
     assert float(evaluate(sheet, cells["House edge"])) == pytest.approx(edge(settings | {key: 77}))
 
 
+def test_a_name_like_workbook_markup(tmp_path):
+    game = analyzer.load("5-4-1", settings={"name": "<r>a</t></r>"})
+    analyzer.report(game, tmp_path / "r.xlsx", verify=False)
+    assert openpyxl.load_workbook(tmp_path / "r.xlsx").active["A1"].value.strip() == game.name
+
+
 def test_a_figure_never_replaces_paragraphs(cli, write):
     write("a.md", "x " + EDGE.format("2%\n\nA paragraph.\n\ny "))
     assert "whole paragraphs" in cli.error("sync a.md")

@@ -57,7 +57,7 @@ class Formula(NamedTuple):
         ordered = sympy.Add(*terms, evaluate=False)
         if not latex:
             return f"({sympy.sstr(ordered, order='none')})/{bottom}"
-        names = {symbol: rf"\,\text{{{label(symbol.name).lower()}}}" for symbol in symbols}
+        names = {symbol: rf"\,\mbox{{{label(symbol.name).lower()}}}" for symbol in symbols}
         return rf"\frac{{{sympy.latex(ordered, order='none', symbol_names=names)}}}{{{bottom}}}"
 
 

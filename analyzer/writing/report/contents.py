@@ -1,6 +1,7 @@
 """What the mathematics report says, in any format."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
 
 from analyzer.counting.analysis import Analysis, hands
@@ -130,16 +131,17 @@ def _rules(game: Game) -> Iterator[Block]:
 
 def _examples(game: Game) -> Iterator[tuple[str, Settlement]]:
     """Each end of a showdown, a fold, and a win on each side bet that these leave out."""
+    game = game._replace(stakes={bet.stake: Fraction(1) for bet in game.bets} | dict(game.stakes))
     deals = [settle(game, player, dealer) for player, dealer in EXAMPLES]
     shown = {"A loss": deals[-1]}
-    if ANTE_PLAY in deals[0].game.staked:
+    if ANTE_PLAY in game.bets:
         shown = {}
         for deal in deals:
             qualifies, versus = deal.result.showdown
             shown.setdefault(ENDS[versus] if qualifies else "The dealer does not qualify", deal)
         shown["A fold"] = settle(game, "9c 6d 3h", "Ks 7d 2c", fold=True)
     yield from shown.items()
-    for bet in deals[0].game.staked:
+    for bet in game.bets:
         if bet is not ANTE_PLAY and not any(deal.net[bet.name] > 0 for deal in shown.values()):
             wins = (case.settlement for case in vectors(game) if case.settlement.net[bet.name] > 0)
             yield from ((f"A win on {bet.title}", settled) for settled in islice(wins, 1))

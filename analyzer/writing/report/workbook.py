@@ -63,7 +63,7 @@ class _Sheet:
         return self.at - 1
 
     def text(self, row: int, column: int, text: str, **style: object) -> None:
-        self._sheet.write_string(row - 1, column, printable(text), self._style(**style))
+        self._sheet.write_string(row - 1, column, _as_string(text), self._style(**style))
 
     def number(
         self, row: int, column: int, value: Exact | float, shown: str, **style: object
@@ -83,11 +83,14 @@ class _Sheet:
         style = self._style(text_wrap=True, valign="top")
         self._sheet.merge_range(self.at - 1, 0, self.at - 1, COLUMNS - 1, "", style)
         self._sheet.set_row(self.at - 1, 15 * ceil(len(text) / 115) + 4)
-        self._sheet.write_string(self.at - 1, 0, printable(text), style)
+        self._sheet.write_string(self.at - 1, 0, _as_string(text), style)
         self.at += 1
 
     def table(self, table: Table, places: int | None) -> None:
-        self.row(table.headers, bold=True, bottom=1)
+        row = self.row(table.headers, bold=True, bottom=1)
+        for column, is_numeric in enumerate(table.numeric):
+            side = {"align": "right"} if is_numeric else {"indent": int(column > 0)}
+            self.text(row, column, table.headers[column], bold=True, bottom=1, **side)
         for cells in table.rows:
             for column, cell in enumerate(cells):
                 self._cell(column, cell, places)
@@ -109,6 +112,11 @@ class _Sheet:
         self.number(
             self.at, column, sqrt(cell.value) if cell.style == "root" else cell.value, shown
         )
+
+
+def _as_string(text: str) -> str:
+    """XlsxWriter takes text from <r> to </r> for its own markup, unless something follows it."""
+    return printable(text) + " " * text.endswith("</r>")
 
 
 def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
