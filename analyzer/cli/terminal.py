@@ -56,7 +56,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
         yield silent
         return
     started = time.monotonic()
-    bar = typer.progressbar(length=100, label=label, file=sys.stderr, width=0, show_eta=False)
+    bar = typer.progressbar(length=100, label=label, file=sys.stderr, width=14, show_eta=False)
     with ExitStack() as stack:
 
         def progress(done: float) -> None:
