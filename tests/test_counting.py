@@ -190,3 +190,20 @@ def test_chances_sum_to_one_and_a_higher_pay_never_raises_the_edge(pays, place, 
     before = analyzed()
     pays[place] += more
     assert analyzed().house_edge <= before.house_edge
+
+
+def test_a_threshold_includes_its_own_hand():
+    game = analyzer.load(threshold="Q-6-4")
+    assert analyzer.analyze(game).bets["ante_play"].house_edge == Fraction(686689, 20358520)
+    assert [analyzer.advise(game, hand).decision for hand in ("Qs 6h 4d", "Qs 6h 3d")] == [
+        "play",
+        "fold",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("dealer", "bonus"), [("Ac 9d 4h", 1), ("Jc 9d 4h", 1), ("4d 5h 6s", 0), ("2c 2d 2h", 0)]
+)
+def test_a_bonus_on_a_win_is_not_paid_on_a_push(dealer, bonus):
+    game = analyzer.load(settings={"rules.ante_bonus_on": "win"})
+    assert analyzer.settle(game, "4c 5d 6h", dealer).net["ante_bonus"] == bonus

@@ -29,6 +29,7 @@ def test_a_capped_side_bet_by_hand():
     nets = [(min(20 * pay, 500), Fraction(n, 22_100)) for pay, n in PAIR_PLUS.items()]
     assert capped.mean == sum(net * chance for net, chance in nets)
     assert capped.variance == sum(net**2 * chance for net, chance in nets) - capped.mean**2
+    assert capped.average_wager == 20
     assert capped.hit_rate == Fraction(22_100 - 16_440, 22_100)
     assert capped.cap_cost == Fraction(48 * 300 + 52 * 100, 22_100)
     assert capped.cap_bites_above == {"pair_plus": Fraction(500, 40)}

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from analyzer.reading.paste.tokens import EXPLICIT, ROYALS, Kind, Line, Token
+from analyzer.reading.paste.tokens import EXPLICIT, ROYALS, Kind, Line, Token, with_next
 
 
 def read_in_context(lines: list[Line]) -> None:
@@ -37,23 +37,21 @@ def _drop_examples(tokens: list[Token]) -> None:
     for token in tokens:
         is_example = token.aside and (is_example or token.kind is Kind.EXAMPLE)
         if is_example or token.kind is Kind.EXAMPLE:
-            token.kind = Kind.FILLER
+            token.kind = Kind.WORD
 
 
 def _drop_described_hands(line: Line) -> None:
     """A hand's name within the description of another, as in "(except a mini royal)"."""
     worded = {token.cell for token in line.tokens if token.kind is Kind.WORD}
     hand: Token | None = None
-    for token, after in pairwise([*line.tokens, None]):
-        if token is None or token.kind is not Kind.HAND:
+    for token, after in with_next(line.tokens):
+        if token.kind is not Kind.HAND:
             continue
         in_notes = hand is not None and token.cell > hand.cell and token.cell in worded
         runs_on = token.text[:1].isdigit() and _touches_word(token, after)  # "3 suited cards in..."
         if hand is None or not (token.aside or in_notes or runs_on):
             hand = token
-        elif not same_hand(hand, token) and not (
-            token.aside is False and _has_own_pay(token, hand)
-        ):
+        elif not same_hand(hand, token) and (token.aside or not _has_own_pay(token, hand)):
             token.kind = Kind.WORD
 
 
@@ -66,19 +64,16 @@ def _has_own_pay(token: Token, earlier: Token) -> bool:
 
 
 def _touches_word(token: Token, after: Token | None) -> bool:
-    return bool(
-        after
-        and after.kind is Kind.WORD
-        and after.cell == token.cell
-        and after.start - token.end <= 1
-    )
+    if after is None or after.kind is not Kind.WORD:
+        return False
+    return after.cell == token.cell and after.start - token.end <= 1
 
 
 def _drop_incidental_numbers(tokens: list[Token]) -> None:
     has_hand = any(token.kind is Kind.HAND for token in tokens)
     has_words = any(token.kind is Kind.WORD for token in tokens)
     has_pay = any(token.kind in (*EXPLICIT, Kind.BARE) and not token.aside for token in tokens)
-    for token, after in zip(tokens, [*tokens[1:], None], strict=False):
+    for token, after in with_next(tokens):
         if token.kind is Kind.SHORTHAND:  # "4-5-6" beside a straight, or a telephone number
             first, *_, last = re.findall(r"[\d.,]+", token.meaning)
             incidental = has_hand or (has_words and len(first) < len(last))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from analyzer.errors import InputError
 from analyzer.reading.paste.context import same_hand
-from analyzer.reading.paste.tokens import EXPLICIT, ROYALS, Kind, Line, Token
+from analyzer.reading.paste.tokens import EXPLICIT, ROYALS, Kind, Line, Token, with_next
 
 LOSERS = ("high_card", "two_pair", "other")
 
@@ -55,6 +55,11 @@ class Entry(Statement):
         royal = self.hand.meaning in ROYALS
         return self.hand.meaning, frozenset(self.suits - {"any"} if royal else ())
 
+    @property
+    def is_paid(self) -> bool:
+        """Whether more than dashes follow the hand."""
+        return any(value.kind is not Kind.OMIT for value in self.values[-20:])
+
     def lacks_pay(self) -> InputError:
         return self.line.row.error(
             f'"{self.hand.text}" has no pay. Add one such as "40 to 1", or a dash if the table '
@@ -95,7 +100,7 @@ def _with_hands(line: Line) -> list[Statement]:
     found: list[Statement] = []
     before: list[Token] = []  # tokens that belong to no hand, so far
     entry: Entry | None = None
-    for token, after in zip(tokens, [*tokens[1:], None], strict=True):
+    for token, after in with_next(tokens):
         if token.kind is Kind.HAND and entry and not before and _describes(entry, token):
             entry.tokens.append(token)
             entry.hand.meaning = max(entry.hand.meaning, token.meaning, key=_precision)
@@ -121,10 +126,13 @@ def _precision(hand: str) -> int:
 
 def _describes(entry: Entry, hand: Token) -> bool:
     """Whether a second name, as in "Mini royal, A-K-Q suited", is for the same hand."""
-    paid = any(value.kind is not Kind.OMIT for value in entry.values[:5])
     crowded = entry.hand.meaning == "straight_flush" == hand.meaning and not hand.aside
     described = entry.hand.text[:1].isdigit() or hand.text[:1].isdigit()
-    return same_hand(entry.hand, hand) and (hand.aside or not paid) and (described or not crowded)
+    return (
+        same_hand(entry.hand, hand)
+        and (hand.aside or not entry.is_paid)
+        and (described or not crowded)
+    )
 
 
 def _ends_entry(entry: Entry, token: Token, after: Token | None) -> bool:
@@ -133,9 +141,7 @@ def _ends_entry(entry: Entry, token: Token, after: Token | None) -> bool:
     if token.kind is Kind.BET and token.meaning == "ante":
         return bool(entry.values) and after is not None and after.kind is not Kind.WORD
     if token.kind is Kind.FIGURE and not token.aside:  # unless it is the "rank" of a description
-        return token.meaning != "unchecked" or any(
-            v.kind is not Kind.OMIT for v in entry.values[:5]
-        )
+        return token.meaning != "unchecked" or entry.is_paid
     return token.kind in (Kind.BET, Kind.LABEL) and not token.aside
 
 

@@ -7,7 +7,7 @@ from analyzer.errors import InputError, listing
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.game.paytable import Pay, Paytable, Section, label
 from analyzer.reading.numbers import DASHES
-from analyzer.reading.paste.doubts import check_entry
+from analyzer.reading.paste.doubts import check_hand, check_pay
 from analyzer.reading.paste.draft import Draft
 from analyzer.reading.paste.lines import is_unpaid, line_of
 from analyzer.reading.paste.statements import Entry
@@ -21,11 +21,13 @@ def pays_of(draft: Draft, section: Section, conventions: Conventions) -> Paytabl
         return _shorthand(draft.shorthand, section, conventions)
     found: dict[str, tuple[Token, Pay | None]] = {}
     lines = _lines(draft, section)
+    listed = set(lines.values())
     for entry, value in draft.pays.items():
         line = lines[entry]
         _check_line(entry, value, line, section)
         better = section.usual[: section.usual.index(line)] if line in section.usual else ()
-        check_entry(entry, value, set(lines.values()), better)
+        check_hand(entry, better_are_listed=set(better) <= listed)
+        check_pay(entry, value)
         pay = None
         if not is_unpaid(entry, value):
             pay = conventions.pay(value, section, _unit(draft, entry, value))

@@ -1,5 +1,6 @@
 """The pieces of a row: hands, bets, headings and values."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -84,3 +85,7 @@ class Line:
     @cached_property
     def bets(self) -> list[Token]:
         return [token for token in self.tokens if token.kind is Kind.BET]
+
+
+def with_next(tokens: list[Token]) -> Iterator[tuple[Token, Token | None]]:
+    return zip(tokens, [*tokens[1:], None], strict=False)
