@@ -96,7 +96,7 @@ def choose_cut(heights: list[list[int]]) -> int:
         raise InputError(
             f"{prod(map(len, heights)):,} tables are too many to search. Vary fewer lines, or use "
             f"narrower ranges or larger steps: one half of the lines may have {MAX_SHORT_HALF:,} "
-            f"combinations and the other {MAX_LONG_HALF:,}."
+            f"combinations and the other {MAX_LONG_HALF:,}, or fewer where ranges overlap."
         )
     return min(costs)[1]
 
