@@ -207,3 +207,9 @@ def test_a_threshold_includes_its_own_hand():
 def test_a_bonus_on_a_win_is_not_paid_on_a_push(dealer, bonus):
     game = analyzer.load(settings={"rules.ante_bonus_on": "win"})
     assert analyzer.settle(game, "4c 5d 6h", dealer).net["ante_bonus"] == bonus
+
+
+@pytest.mark.parametrize(("dealer", "net"), [("Qc 6d 4s", 2), ("Qc 6d 3s", 1)])
+def test_the_qualifier_itself_qualifies(dealer, net):
+    game = analyzer.load("5-4-1", settings={"rules.qualifier": "Q-6-4"})
+    assert analyzer.settle(game, "Kc 9d 4h", dealer).total == net

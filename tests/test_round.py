@@ -80,3 +80,8 @@ def test_a_forfeit_changes_the_play_of_the_round_but_not_a_bets_own_figures(cli)
 )
 def test_a_game_that_makes_no_sense_says_what_to_add(cli, options, fix):
     assert fix in cli.error(f"analyze {options}")
+
+
+def test_a_loss_however_small_does_not_offset_the_cap():
+    game = analyzer.load(stakes={"ante": 10, "pair_plus": "0.5"}, settings={"table.max_payout": 15})
+    assert analyzer.settle(game, "Kc 9d 4h", "Qc 3d 2h").total == Fraction(29, 2)

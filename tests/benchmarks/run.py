@@ -89,6 +89,7 @@ def cases():
     return [
         Case("library: import and analyze", [PYTHON, "-c", LIBRARY], "2 x; goal 1 x", repeats=21),
         Case("analyze", cli("analyze"), "2.5 x, 100 MB", beyond_typer=True, repeats=11),
+        Case("analyze, a user's table", cli("analyze --pair-plus 40-30-6-3-1"), "2.5 x, 100 MB", beyond_typer=True, repeats=11),
         Case("analyze, one card seen", cli("analyze hole-card"), "8 x, 200 MB", beyond_typer=True),
         Case("analyze, three bets as a round", cli(f"analyze {trio}"), "12 x, 200 MB", beyond_typer=True),
         Case("verify", cli("verify"), "40 x", repeats=3),
