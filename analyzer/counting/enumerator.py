@@ -135,17 +135,27 @@ class Enumerator:
     def _count(self, batch: Tallies, classes: list[HandClass], cells: Cells) -> None:
         batch.classes += classes
         dealers = [self.lookup.remainder(hands.hand) for hands in classes]
-        if self.seen:
-            dealers = [hands & card for hands in dealers for card in self.lookup.holding]
+        rest: Iterable[int] = [comb(49, 3)] * len(classes)
+        if self.seen:  # no deal shows a card that the player holds
+            rest = [comb(48, 2) * (card not in hands.hand) for hands in classes for card in DECK]
         # The strongest hands make the longest integer, so the last cell is counted as the rest.
-        size = comb(48, 2) if self.seen else comb(49, 3)
-        rest: Iterable[int] = [size if hands else 0 for hands in dealers]
         *others, last = batch.counts.values()
         for counts, cell in zip(others, cells.values(), strict=False):
-            found = [(cell & hands).bit_count() for hands in dealers]
+            found = (
+                self._by_card(cell, dealers)
+                if self.seen
+                else [(cell & d).bit_count() for d in dealers]
+            )
             counts += found
             rest = map(sub, rest, found)
         last += rest
+
+    def _by_card(self, cell: HandSet, remainders: list[HandSet]) -> list[int]:
+        """Bits are counted from zero up, so the empty low end of the cell is shifted away."""
+        low = (cell & -cell).bit_length() - 1
+        holders = [(cell & hands) >> low for hands in self.lookup.holding]
+        shifted = [remainder >> low for remainder in remainders]
+        return [(dealers & card).bit_count() for dealers in shifted for card in holders]
 
 
 @cache
