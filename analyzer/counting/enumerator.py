@@ -139,13 +139,10 @@ class Enumerator:
         if self.seen:  # no deal shows a card that the player holds
             rest = [comb(48, 2) * (card not in hands.hand) for hands in classes for card in DECK]
         # The strongest hands make the longest integer, so the last cell is counted as the rest.
+        count = self._by_card if self.seen else _overlaps
         *others, last = batch.counts.values()
         for counts, cell in zip(others, cells.values(), strict=False):
-            found = (
-                self._by_card(cell, dealers)
-                if self.seen
-                else [(cell & d).bit_count() for d in dealers]
-            )
+            found = count(cell, dealers)
             counts += found
             rest = map(sub, rest, found)
         last += rest
@@ -156,6 +153,10 @@ class Enumerator:
         holders = [(cell & hands) >> low for hands in self.lookup.holding]
         shifted = [remainder >> low for remainder in remainders]
         return [(dealers & card).bit_count() for dealers in shifted for card in holders]
+
+
+def _overlaps(cell: HandSet, remainders: list[HandSet]) -> list[int]:
+    return [(cell & remainder).bit_count() for remainder in remainders]
 
 
 @cache

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from analyzer.errors import InputError, at, unknown
@@ -23,6 +24,7 @@ from analyzer.reading.log.columns import parse_renames
 from analyzer.reading.numbers import parse_whole
 from analyzer.reading.source import Source, place_of
 
+BATCH = 1000  # rounds; a tight loop for each step is quicker than all the steps for each round
 MOST_KINDS = 20_000  # of round, before they are added up and forgotten
 
 
@@ -86,13 +88,11 @@ def audit(
         rows = Log(stream, game, renamed, decimal)
         auditor = _Auditor(game, rows.notes, limit)
         size = os.fstat(stream.fileno()).st_size if stream.seekable() and log != "-" else 0
-        for count, row in enumerate(rows):
-            if isinstance(row, BadRow):
-                auditor.reject(row)
-            else:
-                auditor.check(row)
-            if not count % 4096:
-                progress(stream.tell() / size if size else 0)
+        remaining = iter(rows)
+        while batch := list(islice(remaining, BATCH)):
+            auditor.reject([row for row in batch if isinstance(row, BadRow)])
+            auditor.check([row for row in batch if isinstance(row, LoggedRound)])
+            progress(stream.tell() / size if size else 0)
         report = auditor.finish()
         if report.ok and not report.rounds:
             raise InputError("the log has no rounds. Check that the export is complete.")
@@ -118,25 +118,25 @@ class _Auditor:
         self._players: Counter[str] = Counter()
         self._dealers: Counter[Hand] = Counter()
 
-    def reject(self, row: BadRow) -> None:
+    def reject(self, rows: list[BadRow]) -> None:
         report = self._report
-        report.impossible_count += row.impossible
-        report.unreadable_count += not row.impossible
-        rows = report.impossible if row.impossible else report.unreadable
-        if len(rows) < self._limit:
-            rows.append(row)
+        for row in rows:
+            report.impossible_count += row.impossible
+            report.unreadable_count += not row.impossible
+            listed = report.impossible if row.impossible else report.unreadable
+            if len(listed) < self._limit:
+                listed.append(row)
 
-    def check(self, logged: LoggedRound) -> None:
-        result, dealer = self._settler.result(logged), logged.dealer
-        kind = self._kinds.get((result, logged.terms)) or self._new_kind(result, logged.terms)
-        kind.rounds += 1
-        if not kind.is_right:
-            self._mispaid(Mispay(logged, kind.expected))
-        elif kind.rounds == 1 or logged.line < WITNESSES:
-            self._diagnosis.paid_rightly(logged, (result, logged.terms.played))
-        self._choices.add(logged)
-        if dealer:
-            self._dealers[dealer] += 1
+    def check(self, rounds: list[LoggedRound]) -> None:
+        for logged, result in zip(rounds, self._settler.results(rounds), strict=True):
+            kind = self._kinds.get((result, logged.terms)) or self._new_kind(result, logged.terms)
+            kind.rounds += 1
+            if not kind.is_right:
+                self._mispaid(Mispay(logged, kind.expected))
+            elif kind.rounds == 1 or logged.line < WITNESSES:
+                self._diagnosis.paid_rightly(logged, (result, logged.terms.played))
+        self._choices.add(rounds)
+        self._dealers.update([logged.dealer for logged in rounds if logged.dealer])
 
     def _new_kind(self, result: Result, terms: Terms) -> _Kind:
         if len(self._kinds) >= MOST_KINDS:

@@ -41,6 +41,10 @@ class Settler:
         # No money depends on the dealer's cards, or the row would have been refused.
         return Result(self._ranking.line(logged.player), Showdown(False, TIE), self._unknown)
 
+    def results(self, rounds: list[LoggedRound]) -> list[Result]:
+        judge = self._judge
+        return [judge(r.player, r.dealer) if r.dealer else self.result(r) for r in rounds]
+
     def expected(self, logged: LoggedRound) -> Fraction:
         return self.amount(
             self.result(logged), logged.terms.played, logged.terms.wager, logged.terms.measure
