@@ -83,7 +83,7 @@ class Recount:
         categories = np.array([category for category, _ in values])
         self.lines = (categories + royal + (royal & (SUITS[:, 0] == 3))).astype(np.int16)
         self._rules = rules
-        self._base = 3 * self.at_least(*rules.qualifier).astype(np.int16)
+        self._base = 3 * self.at_least(*rules.qualifier).astype(np.int8)
         known = {"six_card_bonus": _six_card_bonus, "prime": _prime, "bad_beat": self._bad_beat}
         if missing := set(bets) - known.keys():
             raise InputError(f"verify has no second count for {min(missing)}. Leave that bet out.")
@@ -98,10 +98,16 @@ class Recount:
     def tally(self, player: int) -> tuple[Numbers, Numbers]:
         """The codes that occur against one of HANDS, and their counts by the card seen."""
         score, (a, b, c) = self.scores[player], HANDS[player]
-        codes = self._base + (score >= self.scores) + (score > self.scores)
+        # Viewing the truth values as bytes spares numpy a slow conversion.
+        ties_or_wins, wins = (
+            (score >= self.scores).view(np.int8),
+            (score > self.scores).view(np.int8),
+        )
+        possible = (LACKS[a] & LACKS[b] & LACKS[c]).view(np.int8)
+        codes: Any = self._base + ties_or_wins + wins
         for names, find in self._finders:
-            codes = codes * len(names) + find(player)
-        codes = (codes + 1) * (LACKS[a] & LACKS[b] & LACKS[c])  # 0 marks an impossible deal
+            codes = codes.astype(np.int16) * len(names) + find(player)
+        codes = (codes + 1) * possible  # 0 marks an impossible deal
         if self._finders:
             counts = np.bincount(codes)
         else:  # with so few codes, looking for each is the quicker way

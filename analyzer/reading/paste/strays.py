@@ -70,7 +70,7 @@ def _keep_paid(block: Block) -> None:
 
 def _refuse_stray_pays(block: Block) -> None:
     for row, neighbour, inside in _touching(block):
-        if isinstance(row, Loose) and not row.prose:
+        if isinstance(row, Loose) and (row.line.gridded or not row.prose):
             for value in row.values:
                 if _is_like_a_line(value, neighbour, inside=inside):
                     raise row.line.row.error(
