@@ -8,7 +8,6 @@ import analyzer
 from analyzer.cli.options import GameArgument, Places, option
 from analyzer.cli.terminal import Output, progress_bar, tell, write
 from analyzer.reading.changes import Changes
-from analyzer.writing.formats import checked_places
 
 
 def cite(
@@ -73,7 +72,7 @@ def report(
     tell(loaded.notes)
     with progress_bar("Recounting") as progress:
         verification = analyzer.report(
-            loaded, output, places=checked_places(places), verify=verify, progress=progress
+            loaded, output, places=places, verify=verify, progress=progress
         )
     tell([output], "saved")
     if verification and not verification.ok:

@@ -43,7 +43,7 @@ class BetAnalysis:
 
     def __init__(self, game: Game, bet: Bet) -> None:
         self.game, self.bet, self.pays = game, bet, game.pays(bet)
-        self.stake = game.stakes.get(bet.stake, Fraction(1))
+        self.stake = game.stake_or_unit(bet)
         rows = self._ante_rows() if bet is ANTE_PLAY else self._side_rows()
         self.total_combinations = total = rows.total()
         self.outcomes = [

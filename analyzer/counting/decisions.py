@@ -44,7 +44,7 @@ def play_ante(game: Game) -> list[Play]:
 
 def ante_alone(game: Game) -> Game:
     """The game with only its Ante staked, and no cap."""
-    stake = game.stakes.get(ANTE_PLAY.stake, Fraction(1))
+    stake = game.stake_or_unit(ANTE_PLAY)
     return game._replace(stakes={ANTE_PLAY.stake: stake}, max_payout=None)
 
 

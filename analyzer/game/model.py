@@ -50,10 +50,13 @@ class Game(NamedTuple):
             )
         return self.paytables[bet.section.name]
 
+    def stake_or_unit(self, bet: Bet) -> Fraction:
+        return self.stakes.get(bet.stake, Fraction(1))
+
     def odds(self, bet: Bet, pay: Pay | None) -> Fraction:
         """What a pay nets for each unit of the bet's stake. No pay is a loss, or no bonus."""
         staked = bet is not ANTE_PLAY
-        stake = self.stakes.get(bet.stake, Fraction(1))
+        stake = self.stake_or_unit(bet)
         return pay.net(stake, self.jackpot, staked=staked) / stake if pay else Fraction(-staked)
 
     def with_pays(self, section: str, pays: Paytable) -> "Game":

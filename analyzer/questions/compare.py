@@ -22,12 +22,6 @@ class Comparison(NamedTuple):
     rounds: list[Round]  # of the games that have stakes
     rounds_per_hour: Fraction | None
 
-    def by_bet(self) -> dict[str, list[BetAnalysis]]:
-        groups: dict[str, list[BetAnalysis]] = {}
-        for table in self.tables:
-            groups.setdefault(table.bet.name, []).append(table)
-        return groups
-
     def loss_per_hour(self, one: BetAnalysis | Round) -> Fraction | None:
         if self.rounds_per_hour is None:
             return None
@@ -38,6 +32,13 @@ class Comparison(NamedTuple):
             if one.bet in one.game.staked
             else None
         )
+
+
+def by_bet(tables: Iterable[BetAnalysis]) -> list[list[BetAnalysis]]:
+    groups: dict[str, list[BetAnalysis]] = {}
+    for table in tables:
+        groups.setdefault(table.bet.name, []).append(table)
+    return list(groups.values())
 
 
 def compare(games: Iterable[Game], rounds_per_hour: object = None) -> Comparison:

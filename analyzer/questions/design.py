@@ -11,7 +11,7 @@ from analyzer.game.bets.bet import Bet
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay, Paytable
 from analyzer.questions.search import Choice, choose_cut, search
-from analyzer.reading.names import assignment, bet_of_game
+from analyzer.reading.names import assignments, bet_of_game
 from analyzer.reading.numbers import parse_whole
 from analyzer.reading.pays import line_named
 from analyzer.reading.ranges import parse_pay_range, parse_rate_range
@@ -127,15 +127,8 @@ def _options(current: BetAnalysis, ranges: dict[str, list[Fraction]]) -> dict[st
 def _ranges(
     current: BetAnalysis, vary: Mapping[str, str] | Iterable[str]
 ) -> dict[str, list[Fraction]]:
-    if isinstance(vary, Mapping):
-        pairs = list(vary.items())
-    else:
-        pairs = [
-            assignment(text, "--vary flush=2..5")
-            for text in ([vary] if isinstance(vary, str) else vary)
-        ]
     ranges = {}
-    for name, text in pairs:
+    for name, text in assignments(vary, "--vary flush=2..5"):
         with at(f"--vary {name[:40]}"):
             line = line_named(current.bet.section, name)
             if line in ranges:

@@ -8,7 +8,7 @@ from analyzer.game.bets import ANTE_PLAY, SECTIONS
 from analyzer.game.bets.bet import Bet
 from analyzer.game.model import Game
 from analyzer.reading.found import Pick
-from analyzer.reading.names import BET_NAMES, assignment
+from analyzer.reading.names import BET_NAMES, assignments, each
 from analyzer.reading.pays import parse_shorthand
 from analyzer.reading.settings import full_key, with_setting
 
@@ -28,7 +28,7 @@ class Changes(TypedDict, total=False):
 def changed(game: Game, changes: Changes, *, published: bool) -> Game:
     # A published source and its claims are set aside, and come back only where they still hold.
     after = game._replace(source=None, claims={}) if published else game
-    for shorthand in _each(changes.get("pays", ())):
+    for shorthand in each(changes.get("pays", ())):
         with at("--pays"):
             section, pays = parse_shorthand(shorthand)
         after = after.with_pays(section.name, pays)
@@ -46,7 +46,7 @@ def changed(game: Game, changes: Changes, *, published: bool) -> Game:
 
 def fitting(changes: Changes, game: Game, offered: set[str]) -> Changes:
     """The changes, less those that belong to a bet which only other games offer."""
-    shorthands = list(_each(changes.get("pays", ())))
+    shorthands = list(each(changes.get("pays", ())))
     added = {parse_shorthand(shorthand)[0].name for shorthand in shorthands}
     elsewhere = offered - added - game.paytables.keys()
     kept = {}
@@ -60,24 +60,16 @@ def fitting(changes: Changes, game: Game, offered: set[str]) -> Changes:
 
 
 def _settings(changes: Changes) -> list[tuple[str, object]]:
-    settings = _pairs(changes.get("settings", ()), "--set rules.ties=player")
-    stakes = _pairs(changes.get("stakes", ()), "--stake ante=10")
+    settings: list[tuple[str, object]] = assignments(
+        changes.get("settings", ()), "--set rules.ties=player"
+    )
+    stakes = assignments(changes.get("stakes", ()), "--stake ante=10")
     settings += [(f"stakes.{bet}", stake) for bet, stake in stakes]
-    claims = _pairs(changes.get("claims", ()), "--claim pair_plus.house_edge=2.32%")
+    claims = assignments(changes.get("claims", ()), "--claim pair_plus.house_edge=2.32%")
     settings += [(f"claims.{figure}", stated) for figure, stated in claims]
     if (threshold := changes.get("threshold")) is not None:
         settings.append(("strategy.threshold", threshold))
     return settings
-
-
-def _pairs(settings: Settings, example: str) -> list[tuple[str, object]]:
-    if isinstance(settings, Mapping):
-        return list(settings.items())
-    return [assignment(text, example) for text in _each(settings)]
-
-
-def _each(texts: Iterable[str]) -> Iterable[str]:
-    return [texts] if isinstance(texts, str) else texts
 
 
 def _essence(game: Game) -> dict[str, object]:

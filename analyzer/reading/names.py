@@ -1,11 +1,16 @@
 """The names of keys, bets, sections and figures, however they were typed."""
 
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
 from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import BETS, SECTIONS
 from analyzer.game.bets.bet import Bet
 from analyzer.game.figures import OF_BET, OF_LINE, OF_ROUND, ROUND, FigureName, countable_lines
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
+
+T = TypeVar("T")
 
 
 def key_of(text: str) -> str:
@@ -58,7 +63,19 @@ def figure_named(name: str) -> FigureName:
     return FigureName(owner, measure, *line)
 
 
-def assignment(text: str, example: str) -> tuple[str, str]:
+def assignments(given: Mapping[str, T] | Iterable[str], example: str) -> list[tuple[str, T | str]]:
+    """Keys and values, from a mapping or from one or more texts of the form `key=value`."""
+    if isinstance(given, Mapping):
+        return list(given.items())
+    return [_assignment(text, example) for text in each(given)]
+
+
+def each(texts: Iterable[str]) -> Iterable[str]:
+    """One text stands for a list of one, and not for its characters."""
+    return [texts] if isinstance(texts, str) else texts
+
+
+def _assignment(text: str, example: str) -> tuple[str, str]:
     """The two sides of `key=value`."""
     key, equals, value = text.partition("=")
     if not equals or not key.strip() or not value.strip():

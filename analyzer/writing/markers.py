@@ -11,7 +11,7 @@ KEYS = ("figure", "table", "game", "places", "pays", "set", "stake", "threshold"
 REPEATABLE = ("pays", "set", "stake", "pick")
 MAX_MARKER = 2000
 _MARK = re.compile(r"<!--\s{0,20}(/?)\s{0,20}threecard(?!\w|-\w)", re.IGNORECASE)
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class Marker(NamedTuple):
@@ -37,7 +37,7 @@ def find_markers(text: str, *, is_html: bool) -> list[Marker]:
     opened: Marker | None = None
     line, counted_to = 1, 0
     for mark in _MARK.finditer(shown):
-        line += len(_LINE_END.findall(text, counted_to, mark.start()))
+        line += len(LINE_END.findall(text, counted_to, mark.start()))
         counted_to, close = mark.start(), text.find("-->", mark.end(), mark.end() + MAX_MARKER)
         with at(f"line {opened.line if opened and not mark[1] else line}"):
             if close < 0 or "<!--" in text[mark.end() : close]:
@@ -95,7 +95,7 @@ def _keys(words: str) -> dict[str, list[str]]:
 
 
 def _indent(text: str, at_: int) -> str:
-    before = _LINE_END.split(text[max(at_ - 200, 0) : at_])[-1]
+    before = LINE_END.split(text[max(at_ - 200, 0) : at_])[-1]
     lead = re.match(r"(?:[ \t>]|[-*+] |\d+[.)] )*", before)
     return re.sub(r"[^>\t]", " ", lead[0] if lead else "")
 
@@ -111,7 +111,7 @@ def _blanked(text: str, spans: Iterator[tuple[int, int]] | list[tuple[int, int]]
 def _markdown_code(text: str) -> Iterator[tuple[int, int]]:
     from markdown_it import MarkdownIt
 
-    starts = [0, *(end.end() for end in _LINE_END.finditer(text)), len(text)]
+    starts = [0, *(end.end() for end in LINE_END.finditer(text)), len(text)]
     for token in MarkdownIt().disable("inline").parse(text.replace("\ufeff", " ", 1)):
         if token.map and token.type in ("fence", "code_block", "inline", "html_block"):
             start, end = (starts[min(line, len(starts) - 1)] for line in token.map)

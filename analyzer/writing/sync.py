@@ -1,7 +1,6 @@
 """Marked figures and tables, kept true. No other byte of a file changes."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from difflib import unified_diff
 from pathlib import Path
@@ -22,7 +21,7 @@ from analyzer.writing.document import Block, Document, Heading, counted
 from analyzer.writing.escapes import printable
 from analyzer.writing.files import write_file
 from analyzer.writing.formats import FORMATS, checked_places
-from analyzer.writing.markers import Marker, count_marks, find_markers
+from analyzer.writing.markers import LINE_END, Marker, count_marks, find_markers
 from analyzer.writing.pages.analysis import figures_table, hands_table, return_table
 from analyzer.writing.pages.strategy import chart_by_view
 from analyzer.writing.pages.tables import catalog_table
@@ -52,7 +51,7 @@ def sync(paths: Source | Iterable[Source], *, check: bool = False) -> Synced:
         with at(path):
             text, encoding = _read(path)
             is_html = path.lower().endswith((".html", ".htm", ".xhtml"))
-            line_end = (re.findall(r"\r\n|\r|\n", text[:100_000]) or ["\n"])[0]
+            line_end = _line_end(text[:100_000], "\n")
             pieces, done = [], 0
             found = find_markers(text, is_html=is_html)
             if is_html and count_marks(text) > len(found):
@@ -61,7 +60,7 @@ def sync(paths: Source | Iterable[Source], *, check: bool = False) -> Synced:
                 with at(f"line {marker.line}"):
                     new = filler.fill(marker, Path(path).parent, "html" if is_html else "markdown")
                 old = text[marker.start : marker.end]
-                new = new.replace("\n", (re.findall(r"\r\n|\r|\n", old) or [line_end])[0])
+                new = new.replace("\n", _line_end(old, line_end))
                 new = new.encode(encoding, "xmlcharrefreplace").decode(encoding)
                 markers += 1
                 if new != old:
@@ -88,6 +87,11 @@ def sync_lines(synced: Synced, *, check: bool) -> Iterator[str]:
     yield f"{counted(synced.markers, 'marker')}, " + (
         f"{len(synced.stale):,} {verb}." if synced.stale else "all fresh."
     )
+
+
+def _line_end(text: str, otherwise: str) -> str:
+    first = LINE_END.search(text)
+    return first[0] if first else otherwise
 
 
 def _read(path: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import BETS
-from analyzer.reading.names import assignment, key_of
+from analyzer.reading.names import assignments, key_of
 
 STAKES = [bet.stake for bet in BETS.values()]
 # Each field's names, the surest first: "player" may be a person where "player cards" is there too.
@@ -44,10 +44,8 @@ def _squeezed(name: str) -> str:
 
 def parse_renames(columns: Mapping[str, str] | Iterable[str]) -> dict[str, str]:
     """`--column net=Profit`: our name, then the log's. The other way round is understood too."""
-    if not isinstance(columns, Mapping):
-        columns = dict(assignment(text, "--column net=Profit") for text in columns)
     renamed = {}
-    for ours, theirs in columns.items():
+    for ours, theirs in dict(assignments(columns, "--column net=Profit")).items():
         if key_of(ours) not in NAMES and key_of(theirs) in NAMES:
             ours, theirs = theirs, ours
         if key_of(ours) not in NAMES:

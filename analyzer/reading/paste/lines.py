@@ -1,11 +1,8 @@
 """Which bet a draft table is for, and which of that bet's lines each of its hands is."""
 
-import re
-
 from analyzer.errors import InputError, listing
 from analyzer.game.bets import BETS, ENVY, PROGRESSIVE, SECTIONS
 from analyzer.game.paytable import Section
-from analyzer.reading.numbers import DASHES
 from analyzer.reading.paste.blocks import Block
 from analyzer.reading.paste.draft import Draft
 from analyzer.reading.paste.headings import Naming, naming_of, section_named_by
@@ -77,7 +74,7 @@ def _is_usual_table(draft: Draft) -> bool:
 
 
 def _by_count(draft: Draft, shorthand: Token) -> Section:
-    count = len(re.split(f"[/{DASHES}]", shorthand.meaning))
+    count = len(shorthand.numbers)
     named = [] if draft.naming.in_passing else _named(draft.naming)
     fitting = [s for s in named if len(s.usual) <= count <= len(s.shorthand_lines)]
     if len(fitting) == 1:

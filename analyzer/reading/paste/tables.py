@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from analyzer.errors import InputError, listing
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.game.paytable import Pay, Paytable, Section, label
-from analyzer.reading.numbers import DASHES
 from analyzer.reading.paste.doubts import check_hand, check_pay
 from analyzer.reading.paste.draft import Draft
 from analyzer.reading.paste.lines import is_unpaid, line_of
@@ -57,9 +56,8 @@ def _lines(draft: Draft, section: Section) -> dict[Entry, str]:
 
 
 def _shorthand(token: Token, section: Section, conventions: Conventions) -> Paytable:
-    values = [value.strip() for value in re.split(f"[/{DASHES}]", token.meaning)]
     try:
-        pays = from_values(section, values, conventions.decimal)[1]
+        pays = from_values(section, token.numbers, conventions.decimal)[1]
     except InputError as error:
         raise token.line.row.error(str(error)) from None
     first, *_, last = pays.values()

@@ -1,10 +1,12 @@
 """The pieces of a row: hands, bets, headings and values."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
+from analyzer.reading.numbers import DASHES
 from analyzer.reading.paste.rows import Row
 
 
@@ -61,6 +63,11 @@ class Token:
     def following(self) -> str:
         """A little of the text after it in its cell."""
         return self.line.cells[self.cell][self.end : self.end + 20]
+
+    @property
+    def numbers(self) -> list[str]:
+        """Those of a shorthand."""
+        return [number.strip() for number in re.split(f"[/{DASHES}]", self.meaning)]
 
     @property
     def is_value(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
 from analyzer.game.paytable import label
-from analyzer.questions.compare import Comparison, differing_lines
+from analyzer.questions.compare import Comparison, by_bet, differing_lines
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -26,7 +26,7 @@ SIDE_BY_SIDE = 4  # more tables than this run down the page instead
 
 def comparison_page(comparison: Comparison) -> Document:
     blocks: list[Block] = []
-    for group in comparison.by_bet().values():
+    for group in by_bet(comparison.tables):
         blocks += [Heading(group[0].bet.title), *_differences(group, comparison), *_worths(group)]
     if comparison.rounds:
         blocks += [Heading("The whole round"), _rounds(comparison)]

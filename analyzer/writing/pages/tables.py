@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from analyzer.counting.bets import BetAnalysis
 from analyzer.game.bets import SECTIONS
 from analyzer.game.paytable import label
-from analyzer.questions.compare import Comparison
+from analyzer.questions.compare import by_bet
 from analyzer.reading.found import Reading
 from analyzer.writing.document import (
     Block,
@@ -40,20 +40,15 @@ def _brief(one: BetAnalysis) -> str:
 def catalog_page(tables: Sequence[BetAnalysis]) -> Document:
     """A table for each bet, so that the long names of one do not crowd the others."""
     blocks: list[Block] = []
-    for title, group in _by_title(tables).items():
+    for group in by_bet(tables):
         rows = [[row[0], *row[2:]] for row in catalog_table(group).rows]
-        blocks += [Heading(title), Table(("Name", "Pays", "House edge"), rows)]
+        blocks += [Heading(group[0].bet.title), Table(("Name", "Pays", "House edge"), rows)]
     blocks.append(
         Paragraph(
             "Entries may have their own rules. To see one's file and source: threecard tables NAME"
         )
     )
     return Document(blocks, {"tables": [table_data(one) for one in tables]})
-
-
-def _by_title(tables: Sequence[BetAnalysis]) -> dict[str, list[BetAnalysis]]:
-    groups = Comparison(list(tables), [], None).by_bet().values()
-    return {group[0].bet.title: group for group in groups}
 
 
 def reading_page(reading: Reading) -> Document:

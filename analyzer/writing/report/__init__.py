@@ -19,7 +19,7 @@ def report(
     game: Game,
     output: str | os.PathLike[str],
     *,
-    places: int | None = None,
+    places: int | str | None = None,
     verify: bool = True,
     progress: Progress = silent,
 ) -> Verification | None:

@@ -1,7 +1,6 @@
 """What the mathematics report says, in any format."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import islice
 
 from analyzer.counting.analysis import Analysis, hands
@@ -131,7 +130,7 @@ def _rules(game: Game) -> Iterator[Block]:
 
 def _examples(game: Game) -> Iterator[tuple[str, Settlement]]:
     """Each end of a showdown, a fold, and a win on each side bet that these leave out."""
-    game = game._replace(stakes={bet.stake: Fraction(1) for bet in game.bets} | dict(game.stakes))
+    game = game._replace(stakes={bet.stake: game.stake_or_unit(bet) for bet in game.bets})
     deals = [settle(game, player, dealer) for player, dealer in EXAMPLES]
     shown = {"A loss": deals[-1]}
     if ANTE_PLAY in game.bets:
