@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from analyzer.version import VERSION
 
 if TYPE_CHECKING:
-    from analyzer.counting.analysis import Analysis, analyze, hands
+    from analyzer.counting.analysis import Analysis, analyze
     from analyzer.counting.bets import BetAnalysis
+    from analyzer.counting.lines import hands
     from analyzer.counting.round import Round
     from analyzer.errors import InputError
     from analyzer.game.model import Game
@@ -40,8 +41,9 @@ __version__ = VERSION
 
 # A name is imported when it is first used, so that a program pays only for what it calls.
 _HOMES = {
-    "counting.analysis": "Analysis analyze hands",
+    "counting.analysis": "Analysis analyze",
     "counting.bets": "BetAnalysis",
+    "counting.lines": "hands",
     "counting.round": "Round",
     "errors": "InputError",
     "game.model": "Game",

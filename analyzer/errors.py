@@ -32,13 +32,17 @@ def listing(words: Collection[str], joiner: str = "or") -> str:
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
+def nearest(word: object, known: Collection[str], cutoff: float = 0.6) -> str:
+    """A sentence that offers the known word most like this one, or nothing."""
+    from difflib import get_close_matches
+
+    matches = get_close_matches(str(word)[:80], list(known), n=1, cutoff=cutoff)
+    return f"Did you mean {matches[0]}? " if matches else ""
+
+
 def unknown(what: str, word: object, known: Collection[str]) -> InputError:
     """
     >>> print(unknown("line", "flsh", ["flush", "pair"]))
     unknown line "flsh". Did you mean flush? Use flush or pair.
     """
-    from difflib import get_close_matches
-
-    nearest = get_close_matches(str(word)[:80], list(known), n=1)
-    hint = f" Did you mean {nearest[0]}?" if nearest else ""
-    return InputError(f"unknown {what} {quote(word)}.{hint} Use {listing(known)}.")
+    return InputError(f"unknown {what} {quote(word)}. {nearest(word, known)}Use {listing(known)}.")

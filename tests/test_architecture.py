@@ -11,6 +11,7 @@ LAYERS = [
     "version",
     "errors",
     "exact",
+    "progress",
     "game",
     "counting",
     "reading",
@@ -58,7 +59,8 @@ def test_imports_run_one_way():
 
 
 def test_the_game_and_the_counting_do_no_io_and_hold_no_floats():
-    for module in (module for module in TREES if LAYERS[layer(module)] in ("game", "counting")):
+    pure = {module for module in TREES if LAYERS[layer(module)] in ("game", "counting")}
+    for module in pure - {"analyzer.game.builtin"}:  # which loads the built-in bets
         assert not imports(module) & {"os", "sys", "io", "pathlib", "random", "numpy"}, module
         for node in ast.walk(TREES[module]):
             assert not (isinstance(node, ast.Constant) and isinstance(node.value, float)), module
@@ -69,14 +71,17 @@ def test_the_game_and_the_counting_do_no_io_and_hold_no_floats():
 
 
 def test_the_recount_shares_no_logic_with_the_count():
-    for module in ("analyzer.questions.verify.recount", "analyzer.questions.verify.repricing"):
-        allowed = {
-            "analyzer.errors",
-            "analyzer.game.model",
-            "analyzer.game.rules",
-            "analyzer.questions.verify.recount",
+    """It may take the parsed conditions and the data of a game, but nothing that reads them."""
+    own = {f"analyzer.questions.verify.{name}" for name in ("hands", "recount", "repricing")}
+    data = "Comparison Condition Fact Game Junction Ladder Line Negation Pay Rules Wager facts"
+    for module in own:
+        taken = {
+            alias.name
+            for node in ast.walk(TREES[module])
+            if isinstance(node, ast.ImportFrom) and node.module in TREES.keys() - own
+            for alias in node.names
         }
-        assert imports(module) & TREES.keys() <= allowed
+        assert taken <= set(data.split())
 
 
 def test_analyzing_needs_no_third_party_package():

@@ -15,8 +15,8 @@ import analyzer
 import plain
 from analyzer.counting.enumerator import enumerator_for
 from analyzer.game.cards import hand_of, spell
-from analyzer.game.settlement import total
-from analyzer.reading.cards import parse_cards
+from analyzer.game.notation import parse_cards
+from analyzer.game.settlement import Cashier
 
 RARE = [
     "As Ks Qs",
@@ -36,11 +36,11 @@ def load(spec, **changes):
 
 def counted(game, player, played, seen=None):
     """The enumerator's deals by net result, through the class that the hand shares."""
-    tally = enumerator_for(game.rules, game.staked).by_hand[hand_of(parse_cards(" ".join(player)))]
+    tally = enumerator_for(game, game.staked).by_hand[hand_of(parse_cards(" ".join(player)))]
     column = tally.column(*parse_cards(seen, 1)) if seen else 0
-    nets = Counter()
-    for result, counts in tally.tallies.of_class(tally.place).items():
-        nets[total(game, result, played)] += counts[column]
+    nets, cashier = Counter(), Cashier(game)
+    for result, counts in tally.counts.items():
+        nets[cashier.total(result, int(played))] += counts[column]
     return +nets
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import analyzer
 import plain
-from analyzer.reading.cards import parse_cards
+from analyzer.game.notation import parse_cards
 
 TABLE = (
     "[pair_plus]\nstraight_flush = 40\nthree_of_a_kind = 30\nstraight = 6\nflush = 4\npair = 1\n"

@@ -20,7 +20,7 @@ FUNCTIONS = {
     "formula": "game bet solve edge", "hands": "game six", "load": "source changes", "load_all": "sources changes",
     "published": "bet name", "read": "source read_as", "render": "result format places",
     "report": "game output places verify progress", "risk": "game rounds bankroll banker ruin rounds_per_hour progress",
-    "save": "game path", "settle": "game player dealer fold", "strategy": "game", "sync": "paths check",
+    "save": "game path", "settle": "game player dealer fold raise_", "strategy": "game", "sync": "paths check",
     "to_toml": "game", "validate": "games min_edge max_edge approved minimum strict min_rtp max_rtp",
     "vector_lines": "vectors format", "vectors": "game random seed", "verify": "game progress",
 }  # fmt: skip
@@ -32,7 +32,7 @@ OPTIONS = {
     "compare": f"{BOTH} rounds-per-hour", "cite": f"{BOTH} figure bare", "sync": "check",
     "report": f"{GAME} output places verify no-verify", "design": f"{BOTH} bet edge vary order limit save choose",
     "formula": f"{BOTH} bet solve edge", "risk": f"{BOTH} rounds bankroll banker ruin rounds-per-hour",
-    "settle": f"{BOTH} player dealer fold", "vectors": f"{GAME} format random seed", "audit": f"{BOTH} column decimal limit",
+    "settle": f"{BOTH} player dealer fold raise", "vectors": f"{GAME} format random seed", "audit": f"{BOTH} column decimal limit",
 }  # fmt: skip
 TABLE = "tables name bet section pays prizes"
 KEYS = {

@@ -8,8 +8,8 @@ from pokerkit import RhodeIslandHoldemHand
 import analyzer
 import plain
 from analyzer.game.cards import hand_of, shape_of
+from analyzer.game.notation import parse_cards
 from analyzer.game.ranking import ranking_for
-from analyzer.reading.cards import parse_cards
 
 HANDS = list(combinations(plain.DECK, 3))
 

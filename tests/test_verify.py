@@ -5,15 +5,16 @@ import pytest
 
 import analyzer
 import plain
-from analyzer.counting import decisions, enumerator
+from analyzer.counting import enumerator
 from analyzer.game import ranking
 from analyzer.game.rules import Rules
+from analyzer.game.wagers import Wager
 
 
 @pytest.fixture
 def fresh_caches():
     def clear():
-        for cached in (enumerator._enumerator, decisions._play_line, ranking.ranking_for):
+        for cached in (enumerator._enumerator, enumerator.result_counts, ranking.ranking_for):
             cached.cache_clear()
 
     clear()
@@ -52,5 +53,6 @@ def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypa
 
 
 def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
-    monkeypatch.setattr(Rules, "earns_bonus", lambda rules, showdown: showdown.qualifies)
+    # The Play, like the Ante, would be lost on a fold.
+    monkeypatch.setattr(Wager, "units", lambda wager, action: 1)
     assert [check.ok for check in analyzer.verify(analyzer.load()).checks] == [True, False, True]

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from analyzer.cli.terminal import Output, tell
+from analyzer.cli.terminal import Output, progress_bar, tell
 from analyzer.errors import InputError
+from analyzer.progress import WATCHER
 from analyzer.reading.changes import Changes
 from analyzer.writing.formats import FORMATS, checked_places, format_named
 
@@ -81,6 +82,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def run(**values: Any) -> None:
+        WATCHER.set(progress_bar)
         try:
             for name, make in bundles.items():
                 values[name] = make(**{key: values.pop(key) for key in spread[name]})

@@ -4,19 +4,20 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import typer
 
 from analyzer.errors import InputError
-from analyzer.questions import Progress, silent
+from analyzer.progress import Progress, silent
 from analyzer.writing.document import Document
 from analyzer.writing.escapes import printable
 from analyzer.writing.formats import FORMATS
 from analyzer.writing.text import WIDTH, text
 
-PATIENCE = 0.5  # seconds before a progress bar appears
+PATIENCE = 0.7  # seconds that a command runs before it shows progress
+BAR = 14  # characters
 
 
 class Output(NamedTuple):
@@ -49,21 +50,32 @@ def tell(notes: Iterable[str], kind: str = "note") -> None:
         print(f"{kind}: " + "\n".join(map(printable, note.split("\n"))), file=sys.stderr)
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar on a terminal, once the work has taken long enough to want one."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
-    started = time.monotonic()
-    bar = typer.progressbar(length=100, label=label, file=sys.stderr, width=14, show_eta=False)
-    with ExitStack() as stack:
+class _Bar:
+    """One line on a terminal. The first work to show it keeps it, and wipes it when done."""
+
+    def __init__(self) -> None:
+        self._started, self._busy = time.monotonic(), False
+
+    @contextmanager
+    def __call__(self, work: str) -> Iterator[Progress]:
+        if not sys.stderr.isatty():
+            yield silent
+            return
+        shown, was_busy = "", self._busy
 
         def progress(done: float) -> None:
-            if time.monotonic() - started > PATIENCE:
-                if not bar.entered:
-                    stack.enter_context(bar)
-                bar.update(int(100 * done) - bar.pos)
+            nonlocal shown
+            if not was_busy and time.monotonic() - self._started > PATIENCE:
+                line = f"{work}  [{'#' * int(BAR * done):-<{BAR}}] {int(100 * done):3}%"
+                if line != shown:
+                    print(f"\r{line}", end="", file=sys.stderr, flush=True)
+                shown, self._busy = line, True
 
-        yield progress
-        progress(1)
+        try:
+            yield progress
+        finally:
+            self._busy = was_busy
+            print(f"\r{' ' * len(shown)}\r" * bool(shown), end="", file=sys.stderr, flush=True)
+
+
+progress_bar = _Bar()

@@ -17,6 +17,9 @@ def settle(
     player: Annotated[str, option("CARDS", "The player's hand.")],
     dealer: Annotated[str, option("CARDS", "The dealer's hand.")],
     fold: Annotated[bool, typer.Option("--fold", help="The player folds.")] = False,
+    size: Annotated[
+        str | None, option("N", "The Play in Antes; by default the least allowed.", "--raise")
+    ] = None,
     output: Output,
     changes: Changes,
 ) -> None:
@@ -29,9 +32,8 @@ def settle(
     """
     from analyzer.writing.pages.settlement import settlement_page
 
-    output.show(
-        settlement_page(analyzer.settle(analyzer.load(game, **changes), player, dealer, fold=fold))
-    )
+    loaded = analyzer.load(game, **changes)
+    output.show(settlement_page(analyzer.settle(loaded, player, dealer, fold=fold, raise_=size)))
 
 
 def vectors(

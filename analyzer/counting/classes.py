@@ -1,66 +1,75 @@
 """Hands that are equal up to suits, and so may share one tally."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from analyzer.game.bets.bet import ALIKE, APART, Bet
-from analyzer.game.cards import OF_SUIT, Cards, Hand, Shape
-from analyzer.game.lookup import Kind, Lookup, Suits, dress, kind_of, suitings
-from analyzer.game.ranking import MINI_ROYAL
+from analyzer.counting.lookup import HandSet, Pattern, dress, suitings
+from analyzer.game.cards import DECK, OF_SUIT, Cards, Hand, Shape, card_set, hand_of
+from analyzer.game.shoe import Shoe
 
 Renaming = tuple[int, ...]  # the suit that each suit becomes
-Orbit = dict[int, Renaming]  # each member's place among its shape's hands, and how to reach it
+Symmetry = frozenset[Renaming]
+_ANY: Symmetry = frozenset(permutations(range(4)))
+
+
+class Orbit(NamedTuple):
+    """The suitings of a shape that some renamings reach from one of them."""
+
+    places: int  # a bit for each
+    renamings: dict[int, Renaming]  # by place: one that reaches it
 
 
 class HandClass(NamedTuple):
     hand: Hand  # the member that is counted
     start: int  # where the hands of its shape begin in the lookup
     orbit: Orbit
+    ways: int  # to deal any of its members
+
+    @property
+    def hands(self) -> HandSet:
+        return self.orbit.places << self.start
 
     def members(self) -> Iterator[tuple[int, Renaming]]:
         """Each member's place in the lookup, and the renaming that turns `hand` into it."""
-        return ((self.start + place, renaming) for place, renaming in self.orbit.items())
-
-
-def classes_of(lookup: Lookup, shape: Shape, start: int, bets: tuple[Bet, ...]) -> list[HandClass]:
-    """The classes of one shape, keeping apart the suits that any of the bets tells apart."""
-    marks = [bet.both_hands.suit_marks(lookup.ranking, shape) for bet in bets if bet.both_hands]
-    orbits = _orbits(kind_of(shape), APART if shape == MINI_ROYAL else ALIKE, *marks)
-    return [HandClass(dress(shape, suits), start, orbit) for suits, orbit in orbits]
+        return ((self.start + place, how) for place, how in self.orbit.renamings.items())
 
 
 def renamed(cards: Cards, renaming: Renaming) -> Cards:
     return sum((cards & OF_SUIT[old]) >> old << new for old, new in enumerate(renaming))
 
 
+@lru_cache(maxsize=1024)
+def _keeping(cards: Cards) -> Symmetry:
+    return frozenset(renaming for renaming in _ANY if renamed(cards, renaming) == cards)
+
+
+def narrowed(symmetry: Symmetry, named: Iterable[Cards]) -> Symmetry:
+    """The renamings that also leave each of these sets of cards as it is."""
+    for cards in named:
+        symmetry &= _keeping(cards)
+    return symmetry
+
+
+def symmetry_of(shoe: Shoe) -> Symmetry:
+    alike = (card_set(card for card in DECK if shoe.copies[card] == n) for n in set(shoe.copies))
+    return narrowed(_ANY, alike)
+
+
 @cache
-def _orbits(kind: Kind, *markings: str) -> list[tuple[Suits, Orbit]]:
-    renamings = [
-        renaming
-        for renaming in permutations(range(4))
-        if all(_keeps(renaming, marks) for marks in markings)
-    ]
-    # A hand is a set of cards, so the order of suits within one rank is no difference.
-    ranks = (0, not kind[0], (not kind[0]) + (not kind[1]))
-    unseen = {
-        frozenset(zip(ranks, suits, strict=True)): i for i, suits in enumerate(suitings(kind))
-    }
-    orbits = []
-    while unseen:
-        suits = suitings(kind)[min(unseen.values())]
-        orbit = {}
-        for renaming in renamings:
-            image = frozenset(zip(ranks, (renaming[suit] for suit in suits), strict=True))
-            if image in unseen:
-                orbit[unseen.pop(image)] = renaming
-        orbits.append((suits, orbit))
-    return orbits
+def orbit_of(pattern: Pattern, place: int, symmetry: Symmetry) -> Orbit:
+    shape, places = _specimen(pattern)
+    suits, renamings = suitings(pattern)[place], dict[int, Renaming]()
+    for renaming in sorted(symmetry):
+        image = dress(shape, tuple(renaming[suit] for suit in suits))
+        renamings.setdefault(places[hand_of(image)], renaming)
+    return Orbit(card_set(renamings), renamings)
 
 
-def _keeps(renaming: Renaming, marks: str) -> bool:
-    """Whether suits with one mark still share a mark after the renaming."""
-    if marks == APART:  # here the suits themselves matter, and not only which are alike
-        return renaming == (0, 1, 2, 3)
-    return len({(marks[old], marks[new]) for old, new in enumerate(renaming)}) == len(set(marks))
+@cache
+def _specimen(pattern: Pattern) -> tuple[Shape, dict[Hand, int]]:
+    """Some shape with this pattern, and the place of each of its hands."""
+    middle = int(not pattern.bottom_alike)
+    shape = Shape((middle + (not pattern.top_alike), middle, 0), pattern.suited)
+    return shape, {dress(shape, suits): place for place, suits in enumerate(suitings(pattern))}

@@ -1,103 +1,116 @@
-"""Play or fold, derived for every hand from its tally and the money at stake."""
+"""Fold or raise, derived for every hand from its tally and the money at stake."""
 
 from collections import Counter
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from math import lcm
 from operator import mul
 from typing import NamedTuple
 
-from analyzer.counting.enumerator import Tallies, enumerator_for
+from analyzer.counting.enumerator import enumerator_for
+from analyzer.counting.tallies import Tallies, Tally
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.cards import Shape, cards_in
+from analyzer.game.cards import Shape, View, cards_in
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay
+from analyzer.game.referee import Result
 from analyzer.game.rules import Rules
-from analyzer.game.settlement import Result, total
+from analyzer.game.settlement import Cashier
+from analyzer.game.wagers import FOLD, Action
+from analyzer.progress import watched
 
-Deals = Counter[tuple[Result, bool]]  # by result, and whether the hand was played
+Deals = Counter[tuple[Result, Action]]
+Gains = tuple[tuple[int, ...], ...]  # for each raise and each result, how much better than a fold
+EVERY_HAND = Shape(())
 
 
-class Play(NamedTuple):
+class Decided(NamedTuple):
     """How some tallies are played, and the deals that follow."""
 
     tallies: Tallies
-    decisions: list[bool]  # for each situation, whether the hand is played
+    actions: bytes  # one for each situation
     deals: Deals
 
+    def taking(self, action: Action) -> bytes:
+        """For each situation, 1 if this is its action, and otherwise 0."""
+        return self.actions.translate(bytes(action) + b"\1" + bytes(255 - action))
 
-def play_round(game: Game) -> list[Play]:
+
+def decide(game: Game, batches: list[Tallies] | None = None) -> list[Decided]:
     """The play that is best for all the stakes together, or that the game's threshold sets."""
-    tallies = enumerator_for(game.rules, game.staked).tallies
-    return _play(game, [batch for batches in tallies.values() for batch in batches])
+    total = cache(Cashier(game).total)
+    threshold = game.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
+    rules = Rules(ace_low=game.rules.ace_low, ranking=game.rules.ranking, sees=game.rules.sees)
+    decided = []
+    for batch in watched("Deciding", batches or enumerator_for(game, game.staked).tallies):
+        gains = [[total(r, size) - total(r, FOLD) for r in batch.counts] for size in batch.raises]
+        scale = lcm(*(gain.denominator for row in gains for gain in row))
+        whole = tuple(tuple(int(gain * scale) for gain in row) for row in gains)
+        decided.append(_decide(batch, whole, rules, threshold))
+    return decided
 
 
-def play_ante(game: Game) -> list[Play]:
-    """The play that is best for the Ante alone."""
-    plays = []
-    for line in enumerator_for(game.rules).tallies:
-        bonus = game.odds(ANTE_PLAY, ANTE_PLAY.section.pay(game.pays(ANTE_PLAY), line))
-        plays += _play_line(game.rules, game.threshold, line, bonus)
-    return plays
+def action_of(game: Game, tally: Tally, view: View | None) -> Action:
+    """The decision for a hand that was tallied by itself."""
+    (decided,) = decide(game, [tally.tallies])
+    return decided.actions[cards_in(view.cards)[0] if view else 0]
 
 
-def ante_alone(game: Game) -> Game:
-    """The game with only its Ante staked, and no cap."""
-    stake = game.stake_or_unit(ANTE_PLAY)
-    return game._replace(stakes={ANTE_PLAY.stake: stake}, max_payout=None)
+def worths(cashier: Cashier, tally: Tally, view: View | None) -> Mapping[Action, Fraction]:
+    """The expected result, in money, of each action that is open to a hand."""
+    deals = tally.deals(view)
+    return {
+        action: Fraction(sum(n * cashier.total(r, action) for r, n in deals.items()), deals.total())
+        for action in (FOLD, *tally.tallies.raises)
+    }
 
 
-def deals_of(plays: list[Play]) -> Deals:
+def deals_of(decisions: list[Decided]) -> Deals:
     deals: Deals = Counter()
-    for play in plays:
-        deals.update(play.deals)
+    for decided in decisions:
+        deals.update(decided.deals)
     return deals
 
 
-@lru_cache(maxsize=256)
-def _play_line(rules: Rules, threshold: Shape | None, line: str, bonus: Fraction) -> list[Play]:
-    """A hand's play depends on no bonus but its own, so a new paytable replays few hands."""
-    paytables = {ANTE_PLAY.section.name: {line: Pay(bonus)}}
-    game = ante_alone(Game(paytables=paytables, rules=rules, threshold=threshold))
-    return _play(game, enumerator_for(rules).tallies[line])
+@lru_cache(maxsize=512)  # a new paytable changes the gains of few batches
+def _decide(batch: Tallies, gains: Gains, rules: Rules, threshold: Shape | None) -> Decided:
+    """The action worth most, and among equals the one that stakes least.
 
+    A threshold settles only whether to fold. The size of the raise is still the best one.
+    """
+    ways = batch.spread([hands.ways for hands in batch.classes])
+    actions, best = [FOLD] * len(ways), [0] * len(ways)
+    for size, row in zip(batch.raises, gains, strict=True):
+        worth = _worth(batch, row, rules.sees)
+        if threshold is not None and size == batch.raises[0]:
+            actions, best = [size] * len(ways), worth
+            continue
+        actions = [
+            size if new > old else kept for new, old, kept in zip(worth, best, actions, strict=True)
+        ]
+        best = list(map(max, worth, best)) if size != batch.raises[-1] else best
+    if threshold is not None:
+        reached = batch.spread([rules.reaches(hands.hand, threshold) for hands in batch.classes])
+        actions = list(map(mul, actions, reached))
 
-def _play(game: Game, batches: list[Tallies]) -> list[Play]:
-    gains = _gains(game, {result for batch in batches for result in batch.counts})
-    plays = []
-    for batch in batches:
-        decisions = _decide(game, batch, gains)
-        weights = batch.spread([len(hands.orbit) for hands in batch.classes])
-        deals: Deals = Counter()
+    decided = Decided(batch, bytes(actions), Counter())
+    for action in set(actions):
+        taken = decided.taking(action)
+        their_ways = list(compress(ways, taken))
         for result, counts in batch.counts.items():
-            dealt = list(map(mul, counts, weights))
-            deals[result, True] = sum(compress(dealt, decisions))
-            deals[result, False] = sum(dealt) - deals[result, True]
-        plays.append(Play(batch, decisions, +deals))
-    return plays
+            if dealt := sum(map(mul, compress(counts, taken), their_ways)):
+                decided.deals[result, action] = dealt
+    return decided
 
 
-def _decide(game: Game, batch: Tallies, gains: dict[Result, int]) -> list[bool]:
-    if ANTE_PLAY.stake not in game.stakes:  # with no Ante there is nothing to fold
-        return batch.spread([True for _ in batch.classes])
-    if game.threshold is not None:
-        return batch.spread([game.rules.reaches(c.hand, game.threshold) for c in batch.classes])
-
-    parts = [map(gains[result].__mul__, counts) for result, counts in batch.counts.items()]
-    worth = list(map(sum, zip(*parts, strict=True)))
-    for view in game.rules.sees:  # cards that look alike must be played alike
-        if len(cards := cards_in(view.cards)) > 1:
-            pooled = list(
-                map(sum, zip(*(worth[card :: batch.width] for card in cards), strict=True))
-            )
-            for card in cards:
-                worth[card :: batch.width] = pooled
-    return [value > 0 for value in worth]
-
-
-def _gains(game: Game, results: set[Result]) -> dict[Result, int]:
-    """How much better playing does than folding, scaled to whole numbers."""
-    gains = {result: total(game, result, True) - total(game, result, False) for result in results}
-    scale = lcm(*(gain.denominator for gain in gains.values()))
-    return {result: int(gain * scale) for result, gain in gains.items()}
+def _worth(batch: Tallies, gains: tuple[int, ...], views: tuple[View, ...]) -> list[int]:
+    rows = zip(gains, batch.counts.values(), strict=True)
+    worth = list(map(sum, zip(*(map(gain.__mul__, counts) for gain, counts in rows), strict=True)))
+    for view in views:  # cards that look alike must be played alike
+        if view.cards.bit_count() > 1:
+            columns = [slice(card, None, batch.width) for card in cards_in(view.cards)]
+            pooled = list(map(sum, zip(*map(worth.__getitem__, columns), strict=True)))
+            for column in columns:
+                worth[column] = pooled
+    return worth

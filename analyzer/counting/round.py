@@ -5,13 +5,13 @@ from functools import cached_property
 from math import sqrt
 
 from analyzer.counting.bets import expected_envy
-from analyzer.counting.decisions import deals_of, play_round
+from analyzer.counting.decisions import deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.strategy import Strategy
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY, PROGRESSIVE
 from analyzer.game.model import Game
-from analyzer.game.settlement import bet_of, nets, total, wagered
+from analyzer.game.settlement import Cashier
 
 
 class Round:
@@ -22,15 +22,15 @@ class Round:
             stake = game.bets[0].stake
             raise InputError(f"{game.name} has no stakes. Add [stakes], or --stake {stake}=10.")
         self.game = game
-        self._plays = play_round(game)
-        deals = deals_of(self._plays)
-        self.distribution = Distribution((total(game, *deal), n) for deal, n in deals.items())
+        self._decisions, cashier = decide(game), Cashier(game)
+        deals = deals_of(self._decisions)
+        self.distribution = Distribution((cashier.total(*deal), n) for deal, n in deals.items())
         self.envy = expected_envy(game) if PROGRESSIVE in game.staked else Fraction(0)
         self.mean = self.distribution.mean + self.envy
         self.variance, self.hit_rate = self.distribution.variance, self.distribution.hit_rate
         self.largest_win = max(*self.distribution.weights, Fraction(0))
         self.largest_loss = -min(*self.distribution.weights, Fraction(0))
-        money_down = sum(wagered(game, played) * n for (_, played), n in deals.items())
+        money_down = sum(cashier.wagered(action) * n for (_, action), n in deals.items())
         self.average_wager = Fraction(money_down, deals.total())
 
     @property
@@ -39,7 +39,7 @@ class Round:
 
     @cached_property
     def strategy(self) -> Strategy | None:
-        return Strategy(self.game.rules, self._plays) if ANTE_PLAY in self.game.staked else None
+        return Strategy(self.game, self._decisions) if ANTE_PLAY in self.game.staked else None
 
     @cached_property
     def _uncapped(self) -> "Round":
@@ -60,11 +60,12 @@ class Round:
         if cap is None:
             return None
         doubled = game._replace(stakes={bet: 2 * stake for bet, stake in game.stakes.items()})
-        limits = []
-        for deal in deals_of(self._uncapped._plays):
+        cashiers, limits = (Cashier(game), Cashier(doubled)), []
+        capped = [name for name, wager in cashiers[0].wagers.items() if wager.bet.capped]
+        for deal in deals_of(self._uncapped._decisions):
             # Each net is linear in the stakes, so two sizes give its fixed and its growing part.
-            now, twice = nets(game, *deal), nets(doubled, *deal)
-            parts = [(2 * now[p] - twice[p], twice[p] - now[p]) for p in now if bet_of(p).capped]
+            now, twice = (cashier.nets(*deal) for cashier in cashiers)
+            parts = [(2 * now[name] - twice[name], twice[name] - now[name]) for name in capped]
             limit = _reaches(cap, [(Fraction(a), Fraction(b)) for a, b in parts])
             limits += [] if limit is None else [limit]
         return {bet: min(limits) * stake for bet, stake in game.stakes.items()} if limits else None

@@ -1,12 +1,15 @@
 """Derived play, summed up as a player would learn it."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property, reduce
 from itertools import compress
+from operator import or_
 from typing import NamedTuple
 
 from analyzer.counting.classes import renamed
-from analyzer.counting.decisions import Play
+from analyzer.counting.decisions import Decided
+from analyzer.counting.lookup import HandSet
+from analyzer.counting.stock import Stock, count, dealer_for, possible
 from analyzer.game.cards import (
     ALL_CARDS,
     DECK,
@@ -15,16 +18,20 @@ from analyzer.game.cards import (
     Cards,
     Hand,
     Shape,
+    View,
     card_set,
     cards_in,
     shape_of,
 )
-from analyzer.game.lookup import EVERY_HAND, HandSet, lookup_for
-from analyzer.game.rules import Rules, View
+from analyzer.game.model import Game
+from analyzer.game.wagers import FOLD, Action
+
+_BLIND = View("nothing", ALL_CARDS)
+_BITS = [1 << card for card in DECK]
 
 
 class Chart(NamedTuple):
-    """The play in one view of the dealer's hand."""
+    """Which hands are played, in one view of the dealer's hand. Counts are of physical hands."""
 
     threshold: Shape | None  # the weakest hand played; None if every hand folds
     hands_played: int
@@ -32,35 +39,65 @@ class Chart(NamedTuple):
     exceptions: tuple[Hand, ...]  # hands at or above the threshold that fold
     always_from: Shape | None = None  # the weakest hand above all the exceptions
     between: tuple[tuple[Shape, bool], ...] = ()  # played below that, and whether in every suit
+    hands_excepted: int = 0
+
+
+class Span(NamedTuple):
+    """Neighbouring shapes that are played alike."""
+
+    weakest: Shape | None  # None if no hand is weaker
+    strongest: Shape | None  # None if no hand is stronger
+    whole: bool  # in every suit pattern
+
+
+class Raising(NamedTuple):
+    """The hands that make one size of raise."""
+
+    hands: int
+    spans: tuple[Span, ...]
 
 
 class Strategy:
-    """Which hands are played. When a card is seen, `by_seen` replaces the single chart."""
+    """What is done with each hand. When a card is seen, `by_seen` replaces the single chart."""
 
-    def __init__(self, rules: Rules, plays: Iterable[Play]) -> None:
-        self.rules = rules
-        self._lookup = lookup_for(rules.order)
-        self._played_against: dict[Cards, HandSet] = {}
-        for batch, decisions, _ in plays:
-            for i, hands in enumerate(batch.classes):
-                columns = decisions[i * batch.width : (i + 1) * batch.width]
-                cards, own = _cards_played_against(columns), card_set(hands.hand)
-                whole_ranks = _whole_ranks(cards & ~own)
-                if whole_ranks & ~own == cards & ~own:  # then every member is played alike
-                    self._add(whole_ranks, card_set(hands.orbit) << hands.start)
-                    continue
-                for place, renaming in hands.members():
-                    self._add(renamed(cards, renaming), 1 << place)
-        self._played = {view: self._played_in(view) for view in rules.sees or [_BLIND]}
-        self._view_of = {card: view for view in self._played for card in cards_in(view.cards)}
+    def __init__(self, game: Game, decisions: list[Decided]) -> None:
+        self.game, self.rules = game, game.rules
+        self._dealer = dealer_for(game.rules.dealing)
+        self._lookup, missing = self._dealer.lookup, game.rules.shoe.missing
+        views = [view for view in game.rules.sees or [_BLIND] if view.cards & ~missing]
+        self._view_of = {card: view for view in views for card in cards_in(view.cards)}
+        against = {size: self._against(decisions, size) for size in game.allowed}
+        self._raised = {
+            view: {
+                size: reduce(or_, (by_cards[seen] for seen in by_cards if seen & view.cards), 0)
+                for size, by_cards in against.items()
+            }
+            for view in views
+        }
+
+    def action(self, hand: Hand, seen: Card = 0) -> Action:
+        place, raised = self._lookup.index[hand], self._raised[self._view_of[seen]]
+        return next((size for size, hands in raised.items() if hands >> place & 1), FOLD)
 
     def plays(self, hand: Hand, seen: Card = 0) -> bool:
-        return bool(self._played[self._view_of[seen]] >> self._lookup.index[hand] & 1)
+        return self.action(hand, seen) != FOLD
 
     @cached_property
     def charts(self) -> dict[View, Chart]:
         """A chart for each view. A player who sees nothing has one view, of all the cards."""
-        return {view: self._chart(view) for view in self._played}
+        return {view: self._chart(view) for view in self._raised}
+
+    @cached_property
+    def raisings(self) -> dict[View, dict[int, Raising]]:
+        """For each view and each size of raise, the hands that make it."""
+        raisings = {}
+        for view, by_size in self._raised.items():
+            stock = self._stock(view)
+            raisings[view] = {
+                size: Raising(count(hands, stock), tuple(self._spans(hands, possible(stock))))
+                for size, hands in by_size.items()
+            }
+        return raisings
 
     @property
     def chart(self) -> Chart | None:
@@ -68,53 +105,93 @@ class Strategy:
 
     @property
     def by_seen(self) -> dict[str, Chart]:
-        return {view.name: self.charts[view] for view in self.rules.sees}
+        return {view.name: chart for view, chart in self.charts.items() if view != _BLIND}
 
     @property
     def threshold(self) -> Shape | None:
         return self.chart.threshold if self.chart else None
 
-    def _add(self, cards: Cards, hands: HandSet) -> None:
-        self._played_against[cards] = self._played_against.get(cards, 0) | hands
+    def _against(self, decisions: list[Decided], size: int) -> dict[Cards, HandSet]:
+        """The hands that make a raise, by the seen cards against which they make it."""
+        against: dict[Cards, HandSet] = {}
+        shoe = self.rules.shoe
+        missing = shoe.missing
+        for decided in (decided for decided in decisions if size in decided.actions):
+            taken, width = decided.taking(size), decided.tallies.width
+            for i, hands in enumerate(decided.tallies.classes):
+                cards = _cards_of(taken[i * width : (i + 1) * width])
+                # A card that the shoe has run out of is never seen, so its column says nothing.
+                held = hands.hand if width > 1 else ()
+                unseen = missing | card_set(c for c in held if held.count(c) == shoe.copies[c])
+                ranks = _whole_ranks(cards & ~unseen)
+                if ranks & ~unseen == cards & ~unseen:  # then every member is played alike
+                    against[ranks] = against.get(ranks, 0) | hands.hands
+                    continue
+                for place, renaming in hands.members():
+                    theirs = renamed(cards, renaming)
+                    against[theirs] = against.get(theirs, 0) | 1 << place
+        return against
 
-    def _played_in(self, view: View) -> HandSet:
-        played = 0
-        for cards, hands in self._played_against.items():
-            if cards & view.cards:
-                played |= hands
-        return played
+    def _stock(self, view: View) -> Stock:
+        """The hands that can be held in a view: those that leave the dealer a card of it."""
+        cards = cards_in(view.cards)
+        if len(cards) == 1:
+            return self._dealer.remainder(tuple(cards))
+        copies = sum(map(self.rules.shoe.copies.__getitem__, cards))
+        leaving = self._lookup.every ^ self._lookup.at_least(copies, view.cards)
+        return {ways: hands & leaving for ways, hands in self._dealer.stock.items()}
 
     def _chart(self, view: View) -> Chart:
-        lookup = self._lookup
-        possible = EVERY_HAND ^ lookup.completing(0, view.cards, view.cards.bit_count())
-        played = self._played[view] & possible
+        lookup, stock = self._lookup, self._stock(view)
+        held, hands = possible(stock), count(lookup.every, stock)
+        played = reduce(or_, self._raised[view].values()) & held
         if not played:
-            return Chart(None, 0, possible.bit_count(), ())
-        threshold = shape_of(next(lookup.members(played)))
-        folded_above = possible & ~played & ~lookup.below(lookup.ranking.strength(threshold))
+            return Chart(None, 0, hands, ())
+        first = lookup.weakest(played)
+        folded_above = held & ~played & ~lookup.below(lookup.strengths[first])
         mixed = 0  # the hands played up to the shape of the strongest exception
         if folded_above:
-            strongest = shape_of(lookup.hand_at(folded_above.bit_length() - 1))
-            mixed = played & lookup.up_to(lookup.ranking.strength(strongest))
-        shapes = dict.fromkeys(map(shape_of, lookup.members(mixed)))
+            mixed = played & lookup.of_shapes(0, lookup.strongest(folded_above))
+        shapes = [
+            (lookup.shapes[place], not block & folded_above)
+            for place in (range(first, lookup.strongest(mixed) + 1) if mixed else ())
+            if (block := lookup.of_shapes(place, place)) & mixed
+        ]
         return Chart(
-            threshold=threshold,
-            hands_played=played.bit_count(),
-            hands=possible.bit_count(),
+            threshold=lookup.shapes[first],
+            hands_played=count(played, stock),
+            hands=hands,
             exceptions=tuple(lookup.members(folded_above)),
             always_from=next(map(shape_of, lookup.members(played ^ mixed)), None),
-            between=tuple((shape, not lookup.of_shape(shape) & folded_above) for shape in shapes),
+            between=tuple(shapes),
+            hands_excepted=count(folded_above, stock),
         )
 
+    def _spans(self, taken: HandSet, held: HandSet) -> Iterator[Span]:
+        lookup, taken, others = self._lookup, taken & held, held & ~taken
+        while taken:
+            first = last = lookup.weakest(taken)
+            if whole := not lookup.of_shapes(first, first) & others:
+                above = others & ~lookup.of_shapes(0, first)
+                run = taken & lookup.of_shapes(0, lookup.weakest(above) - 1) if above else taken
+                last = lookup.strongest(run)
+            else:
+                while rest := held & ~lookup.of_shapes(0, last):
+                    block = lookup.of_shapes(following := lookup.weakest(rest), following)
+                    if not (block & taken and block & others):
+                        break
+                    last = following
+            yield Span(
+                lookup.shapes[first] if first > lookup.weakest(held) else None,
+                lookup.shapes[last] if last < lookup.strongest(held) else None,
+                whole,
+            )
+            taken &= ~lookup.of_shapes(0, last)
 
-_BLIND = View("nothing", ALL_CARDS)
-_BITS = [1 << card for card in DECK]
 
-
-def _cards_played_against(columns: list[bool]) -> Cards:
-    if len(columns) == 1:
-        return ALL_CARDS * columns[0]
-    return sum(compress(_BITS, columns))
+@cache
+def _cards_of(columns: bytes) -> Cards:
+    return ALL_CARDS * columns[0] if len(columns) == 1 else sum(compress(_BITS, columns))
 
 
 def _whole_ranks(cards: Cards) -> Cards:

@@ -1,1 +1,1 @@
-"""The game: cards, ranking, rules, paytables, bets and settling. No I/O and no floats."""
+"""The game: cards, rules, conditions, paytables, wagers and settling. No floats."""

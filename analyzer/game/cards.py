@@ -32,6 +32,13 @@ class Shape(NamedTuple):
         return "-".join(RANKS[rank] for rank in self.ranks) + (" suited" if self.suited else "")
 
 
+class View(NamedTuple):
+    """Dealer cards that look alike to a player who sees one of them."""
+
+    name: str
+    cards: Cards
+
+
 def shape_of(hand: Hand) -> Shape:
     high, middle, low = hand
     return Shape((high >> 2, middle >> 2, low >> 2), high & 3 == middle & 3 == low & 3)
@@ -42,7 +49,7 @@ def hand_of(cards: Iterable[Card]) -> Hand:
 
 
 def card_set(cards: Iterable[Card]) -> Cards:
-    return sum(1 << card for card in cards)
+    return sum({1 << card for card in cards})
 
 
 def cards_in(cards: Cards) -> list[Card]:

@@ -1,8 +1,10 @@
 """The names of figures, such as `pair_plus.house_edge` or `pair_plus.probability.flush`."""
 
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from analyzer.game.bets.bet import OTHER, Bet
+from analyzer.game.conditions import OTHER
+from analyzer.game.paytable import Paytable, Section
 
 Unit = Literal["rate", "number", "root", "money", "count"]  # a root is held as its square
 
@@ -10,24 +12,46 @@ Unit = Literal["rate", "number", "root", "money", "count"]  # a root is held as 
 class Measure(NamedTuple):
     title: str
     unit: Unit
+    meaning: str = ""  # as a citation gives it; {unit} is an Ante, or a unit staked
+    heading: str = ""  # its row in a table of figures, if it has one
 
 
+# Each is an attribute of the same name on a bet's analysis, and a key in its JSON.
 OF_BET = {
-    "house_edge": Measure("house edge", "rate"),
-    "element_of_risk": Measure("element of risk", "rate"),
-    "rtp": Measure("return to player", "rate"),
-    "rtp_on_turnover": Measure("return on all money wagered", "rate"),
-    "hit_rate": Measure("hit rate", "rate"),
-    "variance": Measure("variance", "number"),
-    "std_dev": Measure("standard deviation", "root"),
-    "average_wager": Measure("average wager", "number"),
-    "break_even": Measure("break-even meter", "money"),
-    "per_thousand": Measure("return per 1,000 on the meter", "rate"),
+    "house_edge": Measure(
+        "house edge", "rate", "the expected loss per {unit}", "House edge (per {unit})"
+    ),
+    "element_of_risk": Measure(
+        "element of risk",
+        "rate",
+        "the expected loss per unit staked in all",
+        "Element of risk (per total wagered)",
+    ),
+    "rtp": Measure(
+        "return to player", "rate", "1 minus the expected loss per {unit}", "Return to player"
+    ),
+    "rtp_on_turnover": Measure(
+        "return on all money wagered", "rate", "1 minus the expected loss per unit staked in all"
+    ),
+    "hit_rate": Measure("hit rate", "rate", "the chance of a net win", "Hit rate (a net win)"),
+    "variance": Measure("variance", "number", "of the net result per {unit}", "Variance"),
+    "std_dev": Measure(
+        "standard deviation", "root", "of the net result per {unit}", "Standard deviation"
+    ),
+    "average_wager": Measure(
+        "average wager", "number", "all that is staked per {unit}", "Average wager, in Antes"
+    ),
+    "per_thousand": Measure(
+        "return per 1,000 on the meter", "rate", "per {unit}", "Return per 1,000 on the meter"
+    ),
+    "break_even": Measure(
+        "break-even meter", "money", "the meter at which the house edge is zero", "Break-even meter"
+    ),
 }
 OF_LINE = {
-    "probability": Measure("probability", "rate"),
-    "combinations": Measure("number of combinations", "count"),
-    "one_in": Measure("rarity", "number"),
+    "probability": Measure("probability", "rate", "per deal"),
+    "combinations": Measure("number of combinations", "count", "among the equally likely hands"),
+    "one_in": Measure("rarity", "number", "the number of deals for each time that it is dealt"),
 }
 OF_ROUND = {
     "mean": Measure("expected result", "number"),
@@ -64,7 +88,12 @@ class FigureName(NamedTuple):
         return own.get(self.measure) or OF_LINE.get(self.measure) or OF_SOURCES[self.measure]
 
 
-def countable_lines(bet: Bet) -> tuple[str, ...]:
+def exact_figure(owner: object, measure: str) -> Fraction | None:
+    """A figure of a bet or a round. A standard deviation comes as its square."""
+    value: Fraction | None = getattr(owner, "variance" if measure == "std_dev" else measure)
+    return value
+
+
+def countable_lines(section: Section, pays: Paytable | None = None) -> list[str]:
     """The lines whose chance can be asked for. OTHER is every hand that the table leaves out."""
-    lines = bet.section.lines
-    return (*lines, "high_card", OTHER) if "pair" in lines else (*lines, OTHER)
+    return [*section.lines_with(pays or {}), OTHER]

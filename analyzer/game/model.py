@@ -1,16 +1,31 @@
 """A whole game: its paytables, rules, stakes, and what people claim of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.errors import InputError, listing
-from analyzer.game.bets import ANTE_PLAY, BETS, ENVY, PROGRESSIVE
-from analyzer.game.bets.bet import Bet
-from analyzer.game.cards import Shape
-from analyzer.game.paytable import Pay, Paytable
+from analyzer.game.bets import (
+    BETS,
+    ENVY,
+    OF_BETS,
+    OF_WAGERS,
+    PROGRESSIVE,
+    Bet,
+    bet_of,
+    builtin_ladder,
+    section_of,
+)
+from analyzer.game.cards import Hand, Shape, spell
+from analyzer.game.conditions import ALWAYS, Condition, Ladder, Line, meaning, walk
+from analyzer.game.paytable import Pay, Paytable, Section
+from analyzer.game.referee import Deal
 from analyzer.game.rules import Rules
+from analyzer.game.shoe import Shoe
 from analyzer.game.stated import Claim, Remarks
+from analyzer.game.vocabulary import READY_LINES
+
+USUAL_RAISES = {1: ALWAYS}
 
 
 class Game(NamedTuple):
@@ -26,15 +41,80 @@ class Game(NamedTuple):
     claims: Mapping[str, Claim] = {}  # by figure
     notes: tuple[str, ...] = ()  # on whatever in its source needs attention
     remarks: Remarks | None = None  # None for a game file, which says all that it means
+    lines: Mapping[str, Line] = {}  # the user's, in the order written
+    raises: Mapping[int, Line] = {}  # when each size of Play is allowed; empty for the usual
 
     @property
     def bets(self) -> list[Bet]:
-        """The bets on offer."""
-        return [bet for bet in BETS.values() if bet.section.name in self.paytables]
+        """The bets on offer: the built-in ones, and then the user's."""
+        own = [bet_of(section_of(name)) for name in self.paytables if name.startswith(OF_BETS)]
+        return [bet for bet in BETS.values() if bet.section.name in self.paytables] + own
 
     @property
     def staked(self) -> list[Bet]:
         return [bet for bet in self.bets if bet.stake in self.stakes]
+
+    @property
+    def sections(self) -> list[Section]:
+        return [section_of(name) for name in self.paytables]
+
+    def sections_of(self, bet: Bet) -> list[Section]:
+        """A bet's tables: its own, and any envy pays or further wagers."""
+        return [section for section in self.sections if section.bet == bet.name]
+
+    @property
+    def wager_sections(self) -> list[Section]:
+        """The tables of the wagers that go with the Ante."""
+        return [section_of(name) for name in self.paytables if name.startswith(OF_WAGERS)]
+
+    @property
+    def allowed(self) -> Mapping[int, Line]:
+        return self.raises or USUAL_RAISES
+
+    @property
+    def raises_meant(self) -> dict[int, str]:
+        """Equal for two games whose raises differ only in spelling."""
+        return {size: meaning(line) for size, line in self.allowed.items()}
+
+    def raises_for(self, hand: Hand) -> list[int]:
+        """The sizes of Play that this hand may make, least first."""
+        deal = Deal(self.rules.dealing, hand)
+        return [size for size, line in self.allowed.items() if deal.holds(line)]
+
+    def line(self, name: str) -> Line:
+        return self.lines.get(name) or READY_LINES[name]
+
+    def parts_in_use(self) -> list[Condition]:
+        """Every part of the conditions that its tables add, and of those of its raises."""
+        added = (line for s in self.sections for line in s.added(self.paytables[s.name]))
+        roots = (*map(self.line, dict.fromkeys(added)), *self.raises.values())
+        return [part for root in roots for part in walk(root)]
+
+    @property
+    def lines_in_use(self) -> dict[str, Line]:
+        used = {part.name for part in self.parts_in_use() if isinstance(part, Line)}
+        return {name: line for name, line in self.lines.items() if name in used}
+
+    def ladder(self, section: Section) -> Ladder:
+        """All that a table can tell apart. Its own lines count, whether it pays them or not."""
+        own = builtin_ladder(section.ladder)
+        added = section.added(self.paytables.get(section.name, ()))
+        return Ladder(section.name, (*map(self.line, added), *own.lines)) if added else own
+
+    def essence(self, section: Section) -> tuple[object, ...]:
+        """Equal for two tables that differ only in their spelling, and in the names of lines."""
+        pays = self.paytables[section.name]
+        added = [(meaning(self.line(line)), pays[line].worth) for line in section.added(pays)]
+        return *added, *section.essence(pays)
+
+    def entangles(self, bets: Iterable[Bet]) -> bool:
+        """Whether a cap or a forfeit makes these bets more than the sum of their own figures."""
+        forfeits = self.rules.fold_forfeits
+        return self.max_payout is not None or any(bet.name in forfeits for bet in bets)
+
+    def alone(self, bet: Bet) -> "Game":
+        """The game with only this bet staked, and no cap."""
+        return self._replace(stakes={bet.stake: self.stake_or_unit(bet)}, max_payout=None)
 
     def pays(self, bet: Bet) -> Paytable:
         if bet.section.name not in self.paytables:
@@ -47,10 +127,10 @@ class Game(NamedTuple):
     def stake_or_unit(self, bet: Bet) -> Fraction:
         return self.stakes.get(bet.stake, Fraction(1))
 
-    def odds(self, bet: Bet, pay: Pay | None) -> Fraction:
+    def odds(self, table: Bet | Section, pay: Pay | None) -> Fraction:
         """What a pay nets for each unit of the bet's stake. No pay is a loss, or no bonus."""
-        staked = bet is not ANTE_PLAY
-        stake = self.stake_or_unit(bet)
+        section = table.section if isinstance(table, Bet) else table
+        stake, staked = self.stake_or_unit(bet_of(section)), section.staked
         return pay.net(stake, self.jackpot, staked=staked) / stake if pay else Fraction(-staked)
 
     def with_pays(self, section: str, pays: Paytable) -> "Game":
@@ -63,35 +143,42 @@ class Game(NamedTuple):
 
     def needs_stake(self, bet: Bet) -> bool:
         """Whether the bet pays sums of money, so that its return depends on the stake."""
-        envied = bet is PROGRESSIVE and bool(self.paytables.get(ENVY.name))
-        return envied or any(pay.kind != "odds" for pay in self.pays(bet).values())
+        tables = (self.paytables[section.name] for section in self.sections_of(bet))
+        return any(pay.kind != "odds" for pays in tables for pay in pays.values())
 
     def gaps(self) -> list[str]:
-        """What must be added before the game makes sense."""
+        """What must be added or mended before the game makes sense."""
         if not self.paytables:
             return ["it has no paytable. Add a section such as [pair_plus] or [ante_bonus]."]
-        gaps = []
-        if ENVY.name in self.paytables and PROGRESSIVE not in self.bets:
-            gaps.append("envy pays go with a progressive bet. Add [progressive].")
+        return [*self._gaps_in_bets(), *self.gaps_in_the_shoe()]
+
+    def _gaps_in_bets(self) -> Iterator[str]:
+        bets = self.bets
+        if ENVY.name in self.paytables and PROGRESSIVE not in bets:
+            yield "envy pays go with a progressive bet. Add [progressive]."
+        for bet in bets:
+            if bet.stake not in self.stakes and self.needs_stake(bet):
+                yield (
+                    f"{bet.title} pays sums of money, so its return depends on the stake. "
+                    f"Add stakes.{bet.stake}, or --stake {bet.stake}=1."
+                )
         for bet in BETS.values():
-            if bet in self.bets:
-                if self.needs_stake(bet) and bet.stake not in self.stakes:
-                    gaps.append(
-                        f"{bet.title} pays sums of money, so its return depends on the stake. "
-                        f"Add stakes.{bet.stake}, or --stake {bet.stake}=1."
-                    )
-            elif uses := self._uses_of(bet):
-                gaps.append(
+            if bet not in bets and (uses := self._uses_of(bet)):
+                yield (
                     f"{bet.title} is not offered, but it is named by {listing(uses, 'and')}. "
                     f"Add [{bet.section.name}] or --pays {bet.section.name}:PAYS, or take that out."
                 )
         kinds = {pay.kind for pays in self.paytables.values() for pay in pays.values()}
         if "jackpot" in kinds and self.jackpot is None:
-            gaps.append(
+            yield (
                 "a line pays the jackpot, but there is no meter. "
                 "Add table.jackpot, or --set table.jackpot=10000."
             )
-        return gaps
+        for section in self.sections:
+            if not section.tried and not self.paytables[section.name]:
+                yield f"[{section.name}] has no line. Add one, such as {section.name}.pair = 1."
+            for line in sorted(self.lines.keys() & section.tried):
+                yield f"lines.{line} has the name of a line of [{section.name}]. Rename it."
 
     def _uses_of(self, bet: Bet) -> list[str]:
         uses = {
@@ -100,6 +187,19 @@ class Game(NamedTuple):
             "a claim": any(figure.startswith(f"{bet.name}.") for figure in self.claims),
         }
         return [use for use, present in uses.items() if present]
+
+    def gaps_in_the_shoe(self) -> Iterator[str]:
+        rules = self.rules
+        if (card := Shoe.of(rules.decks).lacks(rules.removed)) is not None:
+            yield (
+                f"rules.removed names {spell([card])} {rules.removed.count(card)} times, but "
+                f"rules.decks is {rules.decks}. Each mention removes one copy."
+            )
+        elif rules.shoe.size < 6:
+            yield f"rules.removed leaves {rules.shoe.size} of the 6 cards that a deal needs."
+        for key, floor in (("rules.qualifier", rules.qualifier), ("the threshold", self.threshold)):
+            if floor and floor.suited and len(set(floor.ranks)) < 3 and rules.decks == 1:
+                yield f"{key} is {floor}, which one deck cannot deal. Name another hand."
 
     def checked(self) -> "Game":
         if gaps := self.gaps():

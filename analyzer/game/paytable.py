@@ -1,10 +1,12 @@
 """Pays, and the lines of a paytable that they stand on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from analyzer.exact import Exact, plain
+
+Worth = tuple[Fraction, str]  # a pay, less its spelling
 
 
 class Pay(NamedTuple):
@@ -23,11 +25,12 @@ class Pay(NamedTuple):
         return prize - stake if staked else prize
 
     @property
-    def worth(self) -> tuple[Fraction, str]:
-        """Equal for two pays that differ only in spelling."""
+    def worth(self) -> Worth:
         return self.amount, self.kind
 
     def __str__(self) -> str:
+        if self == LOSE:
+            return "lose"
         if self.kind == "prize":
             return self.currency + plain(self.amount, grouped=True)
         if self.kind == "jackpot":
@@ -40,20 +43,43 @@ class Pay(NamedTuple):
     @property
     def brief(self) -> str:
         """The pay as a shorthand writes it."""
-        return plain(self.amount) if self.kind == "odds" else str(self).replace(",", "")
+        is_number = self.kind == "odds" and self != LOSE
+        return plain(self.amount) if is_number else str(self).replace(",", "")
 
 
+LOSE = Pay(Fraction(-1))
 Paytable = Mapping[str, Pay]
 
 
 class Section(NamedTuple):
-    """A kind of paytable: a section of a game file."""
+    """A kind of paytable: a section of a game file. A user's has no lines of its own."""
 
     name: str
     title: str
-    lines: tuple[str, ...]  # best first
-    usual: tuple[str, ...]  # the lines that the shortest shorthand fills
-    falls_to: Mapping[str, str]  # each special line, and the line that contains it
+    bet: str
+    ladder: str = ""  # the name of its own lines
+    tried: tuple[str, ...] = ()  # those lines, best first
+    usual: tuple[str, ...] = ()  # the ones that the shortest shorthand fills
+    falls_to: Mapping[str, str] = {}  # each special line, and the line that contains it
+    staked: bool = True  # a bonus has no stake of its own to lose
+
+    @property
+    def key(self) -> str:
+        """Its name without `bets.` or `wagers.`."""
+        return self.name.rpartition(".")[2]
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """The lines that published tables pay."""
+        return self.tried[:-1] if self.tried[-1:] == ("high_card",) else self.tried
+
+    def added(self, pays: Iterable[str]) -> list[str]:
+        """The lines that are not its own. They are tried first, in the order written."""
+        return [line for line in pays if line not in self.tried]
+
+    def lines_with(self, *tables: Iterable[str]) -> list[str]:
+        """Every line that a deal can make under these tables, in the order tried."""
+        return [*dict.fromkeys(line for pays in tables for line in self.added(pays)), *self.tried]
 
     def paid_line(self, pays: Mapping[str, object], line: str) -> str | None:
         """The line of `pays` that pays for a hand making `line`, if any does."""
@@ -68,44 +94,37 @@ class Section(NamedTuple):
         return pays[paid] if paid else None
 
     def in_order(self, pays: Paytable) -> dict[str, Pay]:
-        return {line: pays[line] for line in self.lines if line in pays}
+        return {line: pays[line] for line in self.lines_with(pays) if line in pays}
 
     def best_first(self, categories: tuple[str, ...]) -> list[str]:
-        """The lines from the best hand down, under a ranking with these categories."""
-        if "pair" not in self.lines:
-            return list(self.lines)
-        return sorted(self.lines, key=lambda line: -categories.index(self.category(line)))
+        """Its own lines from the best hand down, under a ranking with these categories."""
+        if "pair" not in self.tried:
+            return list(self.tried)
+        return sorted(self.tried, key=lambda line: -categories.index(self.category(line)))
 
     def category(self, line: str) -> str:
         """The ordinary line that a special one lies within."""
         return self.category(self.falls_to[line]) if line in self.falls_to else line
 
-    def essence(self, pays: Paytable) -> tuple[tuple[Fraction, str] | None, ...]:
-        """What every hand is paid: equal for two tables that differ only in spelling."""
-        paid = (self.pay(pays, line) for line in self.lines)
+    def essence(self, pays: Paytable) -> tuple[Worth | None, ...]:
+        """What its own lines are paid: equal for two tables that differ only in spelling."""
+        paid = (self.pay(pays, line) for line in self.tried)
         return tuple(pay and pay.worth for pay in paid)
 
     @property
     def shorthand_lines(self) -> tuple[str, ...]:
         """The lines that the longest shorthand fills."""
-        return self.lines[: self.lines.index(self.usual[-1]) + 1]
+        return self.tried[: self.tried.index(self.usual[-1]) + 1] if self.usual else ()
 
     def shorthand(self, pays: Paytable) -> str:
         """The table in one word: by position where that can say it, otherwise by name."""
-        lines = self.shorthand_lines
+        lines = self.shorthand_lines or tuple(pays)
         if not pays:
             return "none"
         if not set(self.usual) <= pays.keys() <= set(lines):
             return ",".join(f"{line}={pay.brief}" for line, pay in self.in_order(pays).items())
         first = min(map(lines.index, pays))
         return "-".join(pays[line].brief if line in pays else "none" for line in lines[first:])
-
-
-def three_card_section(name: str, title: str, weakest_usual: str = "pair") -> Section:
-    usual = ("straight_flush", "three_of_a_kind", "straight", "flush", "pair")
-    falls_to = {"mini_royal_spades": "mini_royal", "mini_royal": "straight_flush"}
-    lines = (*falls_to, *usual)
-    return Section(name, title, lines, usual[: usual.index(weakest_usual) + 1], falls_to)
 
 
 def label(line: str) -> str:

@@ -19,7 +19,7 @@ from analyzer.game.cards import (
 Strength = tuple[int, ...]  # the category's place, then what breaks ties; higher wins
 
 POKER = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush")
-BRAG = ("high_card", "pair", "flush", "straight", "straight_flush", "three_of_a_kind")
+TRIPS_FIRST = ("high_card", "pair", "flush", "straight", "straight_flush", "three_of_a_kind")
 WHEEL = (ACE, THREE, TWO)
 MINI_ROYAL = Shape((ACE, KING, QUEEN), suited=True)
 
@@ -53,7 +53,7 @@ class Ranking(NamedTuple):
         high, middle, low = ranks
         if high == low:
             return "three_of_a_kind", (self.trips.index(high),)
-        if middle in (high, low):
+        if middle in (high, low) and not suited:  # a suited pair, from a shoe, is a flush
             return "pair", (middle, low if middle == high else high)
         if ranks in self.straights:
             return "straight_flush" if suited else "straight", (self.straights.index(ranks),)
@@ -68,5 +68,5 @@ def ranking_for(ranking: str = "poker", ace_low: str = "lowest") -> Ranking:
         straights.insert({"lowest": 0, "second": -1, "highest": len(straights)}[ace_low], WHEEL)
     if ranking == "brag":
         threes_last = sorted(range(13), key=lambda rank: rank == THREE)
-        return Ranking(BRAG, tuple(straights), tuple(threes_last))
-    return Ranking(POKER, tuple(straights), tuple(range(13)))
+        return Ranking(TRIPS_FIRST, tuple(straights), tuple(threes_last))
+    return Ranking(POKER if ranking == "poker" else TRIPS_FIRST, tuple(straights), tuple(range(13)))

@@ -1,33 +1,35 @@
-"""House rules, and how they settle the Ante and the Play."""
+"""House rules."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from analyzer.game.cards import QUEEN, Card, Cards, Hand, Shape, shape_of
-from analyzer.game.ranking import Ranking, ranking_for
+from analyzer.game.builtin import BUILTIN
+from analyzer.game.cards import QUEEN, Card, Hand, Shape, View, shape_of
+from analyzer.game.conditions import QUALIFIER
+from analyzer.game.ranking import Ranking, Strength, ranking_for
+from analyzer.game.shoe import Shoe
 
 # The rules that are a choice of words. The default comes first.
-CHOICES = {
-    "ties": ("push", "player", "dealer"),
-    "unqualified_ante": ("win", "push", "higher"),
-    "unqualified_play": ("push", "win"),
-    "ante_bonus_on": ("any", "win"),
+CHOICES = {rule: tuple(choices) for rule, choices in BUILTIN["rules"].items()} | {
     "ace_low": ("lowest", "second", "highest", "none"),
-    "ranking": ("poker", "brag"),
+    "ranking": ("poker", "brag", "teen_patti"),
 }
-WIN, TIE, LOSE = 1, 0, -1
-VERDICTS = {WIN: "win", TIE: "tie", LOSE: "lose"}
 
 
-class View(NamedTuple):
-    """Dealer cards that look alike to a player who sees one of them."""
+class Dealing(NamedTuple):
+    """All of the rules that a count of deals can depend on."""
 
-    name: str
-    cards: Cards
+    shoe: Shoe
+    ranking: Ranking
+    qualifier: Shape
 
-
-class Showdown(NamedTuple):
-    qualifies: bool
-    versus: int  # WIN, TIE or LOSE, for the player's hand
+    def strength_of(self, hands: str | Shape) -> Strength:
+        """The start of the strength that all the hands of a category or a shape share."""
+        if isinstance(hands, Shape):
+            return self.ranking.strength(hands)
+        if hands == QUALIFIER:
+            return self.ranking.strength(self.qualifier)
+        return (self.ranking.categories.index(hands),)
 
 
 class Rules(NamedTuple):
@@ -40,10 +42,20 @@ class Rules(NamedTuple):
     ranking: str = "poker"
     sees: tuple[View, ...] = ()  # empty when the player sees nothing
     fold_forfeits: tuple[str, ...] = ()
+    decks: int = 1
+    removed: tuple[Card, ...] = ()  # highest first, and once for each copy
 
     @property
     def order(self) -> Ranking:
         return ranking_for(self.ranking, self.ace_low)
+
+    @property
+    def shoe(self) -> Shoe:
+        return _shoe(self.decks, self.removed)
+
+    @property
+    def dealing(self) -> Dealing:
+        return Dealing(self.shoe, self.order, self.qualifier)
 
     def reaches(self, hand: Hand, floor: Shape) -> bool:
         return self.order.strength(shape_of(hand)) >= self.order.strength(floor)
@@ -52,14 +64,7 @@ class Rules(NamedTuple):
         """What the player knows, if this is the dealer's first card."""
         return next((view for view in self.sees if view.cards >> card & 1), None)
 
-    def ante_and_play(self, showdown: Showdown) -> tuple[int, int]:
-        """What a played hand nets on the Ante and on the Play, in Antes."""
-        if showdown.qualifies:
-            net = showdown.versus or {"push": 0, "player": 1, "dealer": -1}[self.ties]
-            return net, net
-        ante = {"win": 1, "push": 0, "higher": int(showdown.versus == WIN)}[self.unqualified_ante]
-        return ante, int(self.unqualified_play == "win")
 
-    def earns_bonus(self, showdown: Showdown) -> bool:
-        """Whether a played hand collects the Ante Bonus of its line."""
-        return self.ante_bonus_on == "any" or self.ante_and_play(showdown)[0] > 0
+@lru_cache(maxsize=64)
+def _shoe(decks: int, removed: tuple[Card, ...]) -> Shoe:
+    return Shoe.of(decks).without(removed)

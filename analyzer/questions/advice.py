@@ -5,19 +5,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.counting.classes import classes_of
-from analyzer.counting.decisions import ante_alone
-from analyzer.counting.enumerator import Counts, enumerator_for
+from analyzer.counting.decisions import action_of, worths
+from analyzer.counting.enumerator import enumerator_for
 from analyzer.counting.round import Round
 from analyzer.counting.strategy import Strategy
 from analyzer.errors import InputError, at, quote
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.cards import ALL_CARDS, Card, Hand, Shape, cards_in, hand_of, shape_of
-from analyzer.game.lookup import lookup_for
+from analyzer.game.cards import Card, Hand, Shape, View, hand_of
 from analyzer.game.model import Game
-from analyzer.game.rules import VERDICTS, Rules, View
-from analyzer.game.settlement import Result, total
-from analyzer.reading.cards import check_distinct, parse_cards, parse_floor
+from analyzer.game.notation import parse_cards, parse_floor
+from analyzer.game.rules import Rules
+from analyzer.game.settlement import Cashier
+from analyzer.game.wagers import FOLD, Action, Showdown
 
 SHORTCUTS = {
     "Play Q-6-4 or better": "Q-6-4",
@@ -29,10 +28,15 @@ SHORTCUTS = {
 
 
 class Worth(NamedTuple):
-    """The expected result of each choice."""
+    """The expected result of each choice, and the one that is made."""
 
-    play: Fraction
+    action: Action
     fold: Fraction
+    raises: dict[int, Fraction]  # those that the hand may make
+
+    @property
+    def play(self) -> Fraction | None:
+        return max(self.raises.values(), default=None)
 
 
 class Advice(NamedTuple):
@@ -40,10 +44,12 @@ class Advice(NamedTuple):
     hand: Hand
     view: View | None
     decision: str  # "play" or "fold"
-    play: Fraction  # in Antes
+    play: Fraction | None  # in Antes, with the best raise; None if the hand may make none
     fold: Fraction
     dealer: dict[str, int]  # unqualified, win, tie and lose, seen from the player
     in_round: Worth | None  # in money, where a cap or a forfeit ties the bets together
+    raise_: int | None  # the size to raise; None on a fold
+    raises: dict[int, Fraction]
 
 
 class Borderline(NamedTuple):
@@ -69,6 +75,13 @@ class StrategyGuide(NamedTuple):
     shortcuts: list[Shortcut]
     in_round: Strategy | None  # where a cap or a forfeit ties the bets together
 
+    @property
+    def fold(self) -> Fraction:
+        """What a fold nets, in Antes."""
+        return -Cashier(self.game.alone(ANTE_PLAY)).wagered(FOLD) / self.game.stake_or_unit(
+            ANTE_PLAY
+        )
+
 
 def strategy(game: Game) -> StrategyGuide:
     """The play for the Ante alone, the hands on each side of its threshold, and shortcuts."""
@@ -80,43 +93,50 @@ def strategy(game: Game) -> StrategyGuide:
         edge = BetAnalysis(game._replace(threshold=parse_floor(floor)), ANTE_PLAY).house_edge
         shortcuts.append(Shortcut(name, edge, edge - best))
     borderline = _borderline(game, analysis.strategy)
-    in_round = Round(game).strategy if bets_interact(game) else None
+    in_round = Round(game).strategy if _round_differs(game) else None
     return StrategyGuide(
         game, analysis.strategy, analysis.house_edge, borderline, shortcuts, in_round
     )
 
 
-def bets_interact(game: Game) -> bool:
+def _round_differs(game: Game) -> bool:
     """Whether the round can call for other play than the Ante alone does."""
-    forfeits = any(bet.name in game.rules.fold_forfeits for bet in game.staked)
-    return ANTE_PLAY in game.staked and (forfeits or game.max_payout is not None)
+    return ANTE_PLAY in game.staked and game.entangles(game.staked)
 
 
 def _borderline(game: Game, chosen: Strategy) -> list[Borderline]:
     if not chosen.chart or not chosen.chart.threshold:
         return []
-    lookup = lookup_for(game.rules.order)
-    first = lookup.shapes.index(chosen.chart.threshold)
+    enumerator = enumerator_for(game, [ANTE_PLAY])
     # Where the threshold's own shape is split by suit, the next one up is shown as well.
-    last = first + 1 + bool(chosen.chart.exceptions)
+    shapes = enumerator.dealer.around(chosen.chart.threshold, 1, bool(chosen.chart.exceptions))
     rows = []
-    for shape in lookup.shapes[max(first - 1, 0) : last]:
-        for hand, _, orbit in classes_of(lookup, shape, 0, ()):
-            advice = _advise(game, hand, None)
-            rows.append(Borderline(hand, len(orbit), advice.play, advice.decision))
-    return sorted(rows, key=lambda row: (lookup.shapes.index(shape_of(row.hand)), row.play))
+    for place in map(enumerator.lookup.shapes.index, shapes):
+        classes = [hands for group, *_ in enumerator.classes_of(place) for hands in group]
+        advised = ((hands, _advise(game, hands.hand, None)) for hands in classes)
+        alike = [
+            Borderline(hands.hand, hands.ways, advice.play, advice.decision)
+            for hands, advice in advised
+            if advice.play is not None
+        ]
+        rows += sorted(alike, key=lambda row: row.play)
+    return rows
 
 
-def values_of_playing(game: Game, view: View | None, shapes: list[Shape]) -> dict[Shape, Fraction]:
-    """What playing each shape is worth in Antes, averaged over its suit patterns."""
-    enumerator, alone = enumerator_for(game.rules), ante_alone(game)
+def values_of_playing(game: Game, view: View, shapes: list[Shape]) -> dict[Shape, Fraction]:
+    """What playing each shape is worth in Antes, averaged over the hands that may be played."""
+    enumerator, cashier = enumerator_for(game, [ANTE_PLAY]), Cashier(game.alone(ANTE_PLAY))
     values = {}
     for shape in shapes:
-        hands = enumerator.lookup.members(enumerator.lookup.of_shape(shape))
-        if deals := sum(
-            (in_view(enumerator.counts(hand), view) for hand in hands), Counter[Result]()
-        ):
-            values[shape] = worth(alone, deals).play / alone.stakes[ANTE_PLAY.stake]
+        money, deals = Fraction(0), 0
+        for hand in enumerator.lookup.members(enumerator.lookup.of_shape(shape)):
+            tally = enumerator.by_hand.get(hand)
+            if tally and tally.tallies.raises and (dealers := tally.deals(view).total()):
+                by_action, n = worths(cashier, tally, view), dealers * game.rules.shoe.ways(hand)
+                money += n * max(by_action[size] for size in tally.tallies.raises)
+                deals += n
+        if deals:
+            values[shape] = money / deals / game.stake_or_unit(ANTE_PLAY)
     return values
 
 
@@ -124,45 +144,37 @@ def advise(game: Game, hand: str, seen: str | None = None) -> Advice:
     """Whether to play a hand such as "Qs 6h 4d". `seen` is the dealer's card, or its group."""
     game.checked().pays(ANTE_PLAY)
     with at("--hand"):
-        cards = parse_cards(hand)
+        game.rules.shoe.check(cards := parse_cards(hand))
     with at("--seen"):
         view = _view(game.rules, seen, cards)
     return _advise(game, hand_of(cards), view)
 
 
 def _advise(game: Game, hand: Hand, view: View | None) -> Advice:
-    alone = ante_alone(game)
-    deals = in_view(enumerator_for(game.rules).counts(hand), view)
-    play, fold = (value / alone.stakes[ANTE_PLAY.stake] for value in worth(alone, deals))
-    dealer = dict.fromkeys(("unqualified", *VERDICTS.values()), 0)
-    for result, n in deals.items():
-        dealer[
-            VERDICTS[result.showdown.versus] if result.showdown.qualifies else "unqualified"
-        ] += n
-    in_round = None
-    if bets_interact(game):
-        counts = enumerator_for(game.rules, game.staked).counts(hand)
-        in_round = worth(game, in_view(counts, view))
-    played = play > fold if game.threshold is None else game.rules.reaches(hand, game.threshold)
-    return Advice(game, hand, view, "play" if played else "fold", play, fold, dealer, in_round)
-
-
-def in_view(counts: Counts, view: View | None) -> Counter[Result]:
-    columns = cards_in(view.cards) if view and view.cards != ALL_CARDS else None
-    return +Counter(
-        {
-            result: sum(row[i] for i in columns) if columns else sum(row)
-            for result, row in counts.items()
-        }
+    alone = _worth(game.alone(ANTE_PLAY), hand, view, unit=game.stake_or_unit(ANTE_PLAY))
+    dealer = Counter(dict.fromkeys(("unqualified", "win", "tie", "lose"), 0))
+    for result, n in enumerator_for(game, [ANTE_PLAY]).tally(hand).deals(view).items():
+        qualifies, verdict = Showdown.of(result)
+        dealer[verdict if qualifies else "unqualified"] += n
+    in_round = _worth(game._replace(threshold=None), hand, view) if _round_differs(game) else None
+    return Advice(
+        game=game,
+        hand=hand,
+        view=view,
+        decision="fold" if alone.action == FOLD else "play",
+        play=alone.play,
+        fold=alone.fold,
+        dealer=dict(dealer),
+        in_round=in_round,
+        raise_=alone.action or None,
+        raises=alone.raises,
     )
 
 
-def worth(game: Game, deals: Counter[Result]) -> Worth:
-    play, fold = (
-        Fraction(sum(n * total(game, result, played) for result, n in deals.items()), deals.total())
-        for played in (True, False)
-    )
-    return Worth(play, fold)
+def _worth(game: Game, hand: Hand, view: View | None, unit: Fraction = Fraction(1)) -> Worth:
+    tally = enumerator_for(game, game.staked).tally(hand)
+    values = {action: money / unit for action, money in worths(Cashier(game), tally, view).items()}
+    return Worth(action_of(game, tally, view), values.pop(FOLD), values)
 
 
 def _view(rules: Rules, seen: str | None, hand: list[Card]) -> View | None:
@@ -176,10 +188,12 @@ def _view(rules: Rules, seen: str | None, hand: list[Card]) -> View | None:
         view for view in rules.sees if view.cards.bit_count() > 1 and seen.upper() in view.name
     ]
     if seen.strip() and len(named) == 1:
+        if not named[0].cards & ~rules.shoe.without(hand).missing:
+            raise InputError(f"with this hand dealt, no card of {named[0].name} is left.")
         return named[0]
     try:
         (card,) = parse_cards(seen, 1)
     except InputError:
         raise InputError(f"{quote(seen)} is not one card. Write one such as Kc.") from None
-    check_distinct([*hand, card])
+    rules.shoe.check([*hand, card])
     return rules.view_of(card)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from analyzer.counting.analysis import Analysis
 from analyzer.errors import listing
 from analyzer.exact import rounded
-from analyzer.game.bets import ANTE_PLAY, BETS
+from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.figures import OF_BET, ROUND
 from analyzer.game.paytable import Pay, Paytable, label
 from analyzer.game.stated import Claim
@@ -48,7 +48,7 @@ def diagnoses(analysis: Analysis, claim: Claim, actual: Figure) -> Iterator[tupl
         yield "last_place", "It is one off in the last place: rounded twice, or cut short."
     if name.owner == ROUND or name.measure not in OF_BET:
         return
-    bet = BETS[name.owner]
+    bet = analysis.bets[name.owner].bet
 
     def holds_for(pays: Paytable) -> bool:
         other = game.with_pays(bet.section.name, pays)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
 from analyzer.errors import at
-from analyzer.game.bets import SECTIONS
-from analyzer.game.bets.bet import Bet
+from analyzer.game.bets import ENVY, Bet
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, Section
 from analyzer.reading.catalog import catalog, catalog_game
 from analyzer.reading.names import bet_named
 from analyzer.reading.numbers import parse_number
+
+PaysMeant = frozenset[tuple[str, object]]  # the name and the essence of each table
 
 
 class Comparison(NamedTuple):
@@ -54,12 +55,12 @@ def compare(games: Iterable[Game], rounds_per_hour: object = None) -> Comparison
 
 def _is_a_round(game: Game) -> bool:
     """Whether the round says more than its bets do alone."""
-    return len(game.stakes) > 1 or (bool(game.stakes) and game.max_payout is not None)
+    return len(game.stakes) > 1 or (bool(game.stakes) and game.entangles([]))
 
 
 def published(bet: str | None = None, name: str | None = None) -> list[BetAnalysis]:
     """The tables of the catalog with their computed figures, or those of one bet or entry."""
-    wanted = bet_named(bet) if bet else None
+    wanted = bet_named(bet, *catalog().values()) if bet else None
     return [
         BetAnalysis(game, offered)
         for game in (catalog().values() if name is None else [catalog_game(name)])
@@ -71,31 +72,39 @@ def published(bet: str | None = None, name: str | None = None) -> list[BetAnalys
 def differing_lines(section: Section, tables: Iterable[Paytable]) -> list[str]:
     """The lines, listed in any of the tables, on which they do not all pay the same."""
     tables = list(tables)
-    columns = zip(*map(section.essence, tables), strict=True)
     return [
         line
-        for line, pays in zip(section.lines, columns, strict=True)
-        if len(set(pays)) > 1 and any(line in table for table in tables)
+        for line in section.lines_with(*tables)
+        if len({(pay := section.pay(table, line)) and pay.worth for table in tables}) > 1
+        and any(line in table for table in tables)
     ]
 
 
+def pays_meant(game: Game, bet: Bet) -> PaysMeant:
+    """Equal for two bets that pay alike, on all their wagers. Envy pays are no part of it."""
+    sections = (section for section in game.sections_of(bet) if section is not ENVY)
+    return frozenset((section.name, game.essence(section)) for section in sections)
+
+
 def known_as(game: Game, bet: Bet) -> str | None:
-    """The catalog entry with the same table. A single table is preferred to a whole game."""
-    return _names().get((bet.section.name, bet.section.essence(game.pays(bet))))
+    """The catalog entry with the same pays. A single table is preferred to a whole game."""
+    return _names().get(pays_meant(game, bet))
 
 
 def known_tables(section: Section) -> Iterator[tuple[str, Paytable]]:
-    for (name, _), entry in _names().items():
-        if name == section.name:
-            yield entry, catalog()[entry].paytables[name]
+    """The catalog's tables that any game can take, since they have only built-in lines."""
+    for meant, entry in _names().items():
+        if [name for name, _ in meant] == [section.name]:
+            pays = catalog_game(entry).paytables[section.name]
+            yield from [] if section.added(pays) else [(entry, pays)]
 
 
 @cache
-def _names() -> dict[tuple[str, object], str]:
-    names: dict[tuple[str, object], str] = {}
+def _names() -> dict[PaysMeant, str]:
+    names: dict[PaysMeant, str] = {}
     for name, game in sorted(
         catalog().items(), key=lambda e: (len(e[1].bets), e[1].rules != Game().rules)
     ):
-        for section, pays in game.paytables.items():
-            names.setdefault((section, SECTIONS[section].essence(pays)), name)
+        for bet in game.bets:
+            names.setdefault(pays_meant(game, bet), name)
     return names

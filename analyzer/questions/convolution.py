@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from analyzer.counting.distribution import Distribution
 from analyzer.errors import InputError
 from analyzer.exact import plain
-from analyzer.questions import Progress
+from analyzer.progress import Progress
 
 Chances = NDArray[np.float64]
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.errors import InputError, at, unknown
-from analyzer.game.bets.bet import Bet
+from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay, Paytable
-from analyzer.questions.search import Choice, choose_cut, search
-from analyzer.reading.names import assignments, bet_of_game
+from analyzer.game.paytable import LOSE, Section
+from analyzer.progress import watched
+from analyzer.questions.search import Choice, search
+from analyzer.questions.space import Option, Space
+from analyzer.reading.names import assignments, table_of_game
 from analyzer.reading.numbers import parse_whole
 from analyzer.reading.pays import line_named
 from analyzer.reading.ranges import parse_pay_range, parse_rate_range
@@ -39,6 +41,7 @@ class Design(NamedTuple):
     matches: int
     tables: list[BetAnalysis]  # the best few; each one's `game` is ready to be saved
     nearest: list[BetAnalysis]  # where nothing matches, the nearest on each side
+    section: Section  # the table that is varied
 
 
 def design(
@@ -51,86 +54,54 @@ def design(
     limit: int = 10,
 ) -> Design:
     """Search every table in the ranges, such as `{"flush": "2..5"}`, for an edge of "4%..5%"."""
-    current = BetAnalysis(game.checked(), bet_of_game(game, bet))
+    section = table_of_game(game.checked(), bet)
+    current = BetAnalysis(game, bet_of(section))
     with at("--edge"):
         low, high = parse_rate_range(edge)
     with at("--limit"):
         parse_whole(limit, 1, MAX_LIMIT)
     if order not in ORDERS:
         raise unknown("--order", order, ORDERS)
-    ranges = _ranges(current, vary)
-    options = _options(current, ranges)
-    lines, least, most = _in_integers(current, options, -high - current.envy, -low - current.envy)
+    ranges = _ranges(game, section, vary)
+    renamed = game._replace(
+        name=f"{game.name} (redesigned)", source=None, claims={}, notes=(), remarks=None
+    )
+    space = Space(renamed, section, ranges)
+    parts = space.parts()
+    lines, least, most = _in_integers(parts, -high - current.envy, -low - current.envy)
     found = search(lines, least, most, order.partition("-")[0], limit)
 
     def table(places: list[int]) -> BetAnalysis:
-        pays = {line: options[line][place] for line, place in zip(options, places, strict=True)}
-        designed = game.with_pays(current.bet.section.name, current.bet.section.in_order(pays))
-        renamed = designed._replace(
-            name=f"{game.name} (redesigned)", source=None, claims={}, notes=(), remarks=None
-        )
-        return BetAnalysis(renamed, current.bet)
+        chosen = (part[place].pays for part, place in zip(parts, places, strict=True))
+        return space.analysis({line: pay for pays in chosen for line, pay in pays.items()})
 
     nearest = [] if found.matching else [table(places) for places in found.nearest[::-1]]
-    tables = [table(places) for places in found.best]
-    return Design(current, low, high, order, ranges, found.tables, found.matching, tables, nearest)
+    tables = [table(places) for places in watched("Pricing", found.best)]
+    return Design(
+        current, low, high, order, ranges, found.tables, found.matching, tables, nearest, section
+    )
 
 
 def _in_integers(
-    current: BetAnalysis, options: dict[str, list[Pay]], least: Fraction, most: Fraction
+    parts: list[list[Option]], least: Fraction, most: Fraction
 ) -> tuple[list[list[Choice]], int, int]:
-    """The choices for each line, and the bounds on their mean, all on one whole-number scale."""
-    game, bet = current.game, current.bet
-    odds = {pay: game.odds(bet, pay) for pays in options.values() for pay in pays}
-    heights = {value: height for height, value in enumerate(sorted(set(odds.values())))}
-    choose_cut([[heights[odds[pay]] for pay in pays] for pays in options.values()])  # or refuses
-
-    # A hand's return depends on its own line alone, so a table is a base plus a shift for each
-    # line. The first line carries the base.
-    base = {line: pays[0] for line, pays in options.items()}
-    shifts, counted, of_base = {}, (Fraction(0), Fraction(0)), _moments(game, bet, base)
-    for line, pays in options.items():
-        for pay in pays:
-            mean, square = _moments(game, bet, base | {line: pay})
-            shifts[line, pay] = mean - counted[0], square - counted[1]
-        counted = of_base
-    scale = lcm(*(x.denominator for pair in (*shifts.values(), (least, most)) for x in pair))
-
-    def choice(line: str, pay: Pay) -> Choice:
-        mean, square = shifts[line, pay]
-        changed = is_change(current.pays, line, pay)
-        return Choice(heights[odds[pay]], int(mean * scale), int(square * scale**2), changed)
-
-    lines = [[choice(line, pay) for pay in pays] for line, pays in options.items()]
+    """The options of each part, and the bounds on their mean, all on one whole-number scale."""
+    numbers = [least, most, *(x for part in parts for one in part for x in (one.mean, one.square))]
+    scale = lcm(*(number.denominator for number in numbers))
+    lines = [
+        [Choice(o.height, int(o.mean * scale), int(o.square * scale**2), o.changes) for o in part]
+        for part in parts
+    ]
     return lines, int(least * scale), int(most * scale)
 
 
-def is_change(pays: Paytable, line: str, pay: Pay) -> bool:
-    return line not in pays or pays[line].worth != pay.worth
-
-
-def _moments(game: Game, bet: Bet, pays: Paytable) -> tuple[Fraction, Fraction]:
-    results = BetAnalysis(game.with_pays(bet.section.name, pays), bet).distribution
-    return results.mean, results.variance + results.mean**2
-
-
-def _options(current: BetAnalysis, ranges: dict[str, list[Fraction]]) -> dict[str, list[Pay]]:
-    """The pays open to each line, best hand first."""
-    lines = current.bet.section.best_first(current.game.rules.order.categories)
-    return {
-        line: [Pay(value) for value in ranges[line]] if line in ranges else [current.pays[line]]
-        for line in lines
-        if line in ranges or line in current.pays
-    }
-
-
 def _ranges(
-    current: BetAnalysis, vary: Mapping[str, str] | Iterable[str]
+    game: Game, section: Section, vary: Mapping[str, str] | Iterable[str]
 ) -> dict[str, list[Fraction]]:
     ranges = {}
     for name, text in assignments(vary, "--vary flush=2..5"):
         with at(f"--vary {name[:40]}"):
-            line = line_named(current.bet.section, name)
+            line = line_named(game, section, name.removeprefix(f"{section.key}."))
             if line in ranges:
                 raise InputError("this line is varied twice. Give it one range.")
             ranges[line] = parse_pay_range(text)
@@ -141,8 +112,8 @@ def _ranges(
                 *(Fraction(n) for n in ROUND_PAYS if pay.amount <= 2 * n <= 4 * pay.amount),
             }
         )
-        for line, pay in current.pays.items()
-        if pay.kind == "odds"
+        for line, pay in game.paytables[section.name].items()
+        if pay.kind == "odds" and pay != LOSE
     }
     if not ranges:
         raise InputError("the table has no odds to vary. Add a range, as in --vary straight=1..3.")

@@ -4,15 +4,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.counting.analysis import Analysis
-from analyzer.counting.enumerator import line_counts
+from analyzer.counting.lines import line_counts, times_dealt
 from analyzer.counting.round import Round
 from analyzer.errors import InputError
 from analyzer.exact import percent, plain, rounded, rounded_root
-from analyzer.game.bets import BETS
-from analyzer.game.bets.bet import OTHER, Bet
-from analyzer.game.figures import ROUND, FigureName
-from analyzer.game.model import Game
-from analyzer.reading.names import figure_named
+from analyzer.game.figures import ROUND, FigureName, exact_figure
+from analyzer.reading.names import bet_of_game, figure_named
 
 
 class Figure(NamedTuple):
@@ -42,35 +39,23 @@ class Figure(NamedTuple):
 
 def figure(analysis: Analysis, name: str) -> Figure:
     """The figure with a name such as `pair_plus.house_edge` or `round.mean`."""
-    full, game = figure_named(name), analysis.game
+    full, game = figure_named(name, analysis.game), analysis.game
     if full.owner == ROUND:
         owner: object = analysis.round or Round(game)  # which says that it needs stakes
     else:
-        game.pays(BETS[full.owner])  # which says that the bet is not offered
-        owner = analysis.bets[full.owner]
+        owner = analysis.bets[bet_of_game(game, full.owner).name]
     if full.line:
-        return Figure(full, _of_line(game, full))
-    value = getattr(owner, "variance" if full.measure == "std_dev" else full.measure)
-    if value is None:
+        section = analysis.bets[full.owner].bet.section
+        counts = times_dealt(game, section, full.line), line_counts(game, section).total()
+        if (value := chances(*counts).get(full.measure)) is None:
+            raise InputError(f"{full} has no value: that line is never dealt.")
+    elif (value := exact_figure(owner, full.measure)) is None:
         raise InputError(f"{full} needs a line that pays the jackpot, and {game.name} has none.")
     return Figure(full, value)
 
 
-def times_dealt(game: Game, bet: Bet, line: str) -> int:
-    """How often a line is dealt, leaving out the special lines that the table pays apart."""
-    pays, counts = game.pays(bet), line_counts(game.rules.order, bet.name)
-    listed, wanted = (pays, None) if line == OTHER else ({**pays, line: 0}, line)
-    return sum(n for made, n in counts.items() if bet.section.paid_line(listed, made) == wanted)
-
-
-def _of_line(game: Game, name: FigureName) -> Fraction:
-    bet = BETS[name.owner]
-    n, total = (
-        times_dealt(game, bet, str(name.line)),
-        line_counts(game.rules.order, bet.name).total(),
-    )
-    if name.measure == "one_in" and not n:
-        raise InputError(f"{name} has no value: that line is never dealt.")
-    if name.measure == "one_in":
-        return Fraction(total, n)
-    return Fraction(n, total if name.measure == "probability" else 1)
+def chances(count: int | Fraction, total: int) -> dict[str, Fraction]:
+    """Each way to say how often something happens."""
+    said = {"combinations": Fraction(count), "probability": Fraction(count, total)}
+    rarity = Fraction(total, count or 1)
+    return said | {"one_in": rarity, "odds_against": rarity - 1} if count else said

@@ -1,14 +1,18 @@
 """The house edge as an exact expression in the pays."""
 
+import builtins
+import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.errors import InputError, at
 from analyzer.exact import percent
+from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay, label
-from analyzer.reading.names import bet_of_game
+from analyzer.game.paytable import LOSE, Pay, Section, label
+from analyzer.progress import watched
+from analyzer.reading.names import table_of_game
 from analyzer.reading.numbers import parse_rate
 from analyzer.reading.pays import line_named
 
@@ -22,13 +26,15 @@ class Solution(NamedTuple):
 class Formula(NamedTuple):
     """house edge = constant - the sum of worth[line] * pay[line], with pays net to 1.
 
-    Prize lines are part of the constant. For Ante and Play it holds under `analysis.strategy`.
+    Prizes, losses and other tables are part of the constant. For Ante and Play it
+    holds under `analysis.strategy`.
     """
 
     analysis: BetAnalysis
     constant: Fraction
     worth: dict[str, Fraction]  # what one more unit on each line takes off the edge
     solutions: list[Solution]
+    section: Section  # the table whose pays are the symbols
 
     @property
     def expression(self) -> Any:
@@ -56,7 +62,12 @@ class Formula(NamedTuple):
         terms = [top.as_coeff_Add()[0], *(top.coeff(symbol) * symbol for symbol in symbols)]
         ordered = sympy.Add(*terms, evaluate=False)
         if not latex:
-            return f"({sympy.sstr(ordered, order='none')})/{bottom}"
+            # To sympy, a bare `prime` or `sequence` would be one of its own functions.
+            known = [s for s in symbols if hasattr(sympy, s.name) or hasattr(builtins, s.name)]
+            text = sympy.sstr(ordered, order="none")
+            for symbol in known:
+                text = re.sub(rf"\b{symbol}\b", f"Symbol('{symbol}')", text)
+            return f"({text})/{bottom}"
         names = {symbol: rf"\,\mbox{{{label(symbol.name).lower()}}}" for symbol in symbols}
         return rf"\frac{{{sympy.latex(ordered, order='none', symbol_names=names)}}}{{{bottom}}}"
 
@@ -65,34 +76,38 @@ def formula(
     game: Game, bet: str | None = None, *, solve: str | None = None, edge: str | Fraction = "0%"
 ) -> Formula:
     """The formula of one bet, and the pay on the line `solve` (or on each) that gives `edge`."""
-    analysis = BetAnalysis(game.checked(), bet_of_game(game, bet))
-    pays = {line: pay.amount for line, pay in analysis.pays.items() if pay.kind == "odds"}
-    worth = {line: analysis.line_chances[line] for line in pays}
+    section = table_of_game(game.checked(), bet)
+    analysis, table = BetAnalysis(game, bet_of(section)), game.paytables[section.name]
+    pays = {line: pay.amount for line, pay in table.items() if pay.kind == "odds" and pay != LOSE}
+    worth = {line: worth for line, worth in analysis.line_worths(section).items() if line in pays}
     constant = analysis.house_edge + sum(worth[line] * pay for line, pay in pays.items())
     with at("--edge"):
         target = parse_rate(edge)
     with at("--solve"):
-        lines = [line_named(analysis.bet.section, solve)] if solve else list(pays)
-        solutions = [found for line in lines if (found := _solve(analysis, line, target))]
+        lines = [line_named(game, section, solve)] if solve else list(pays)
+        solutions = [
+            found
+            for line in watched("Solving", lines)
+            if (found := _solve(game, section, line, target))
+        ]
         if solve and not solutions:
             raise InputError(
                 f"no pay of 0 or more on {lines[0]} gives an edge of {percent(target)}. "
                 "Choose a lower edge, or another line."
             )
-    return Formula(analysis, constant, worth, solutions)
+    return Formula(analysis, constant, worth, solutions, section)
 
 
-def _solve(analysis: BetAnalysis, line: str, edge: Fraction) -> Solution | None:
+def _solve(game: Game, section: Section, line: str, edge: Fraction) -> Solution | None:
     """Newton's method. The edge is concave and piecewise linear in a pay, so it ends exactly."""
-    game, bet = analysis.game, analysis.bet
+    pays, tried = game.paytables[section.name], set[Fraction]()
     pay = Fraction(10**6)  # high enough that every hand on the line is played
-    while pay >= 0:
-        trial = BetAnalysis(
-            game.with_pays(bet.section.name, {**analysis.pays, line: Pay(pay)}), bet
-        )
+    while pay >= 0 and pay not in tried:  # an Ante that stops winning can take its bonus with it
+        tried.add(pay)
+        trial = BetAnalysis(game.with_pays(section.name, {**pays, line: Pay(pay)}), bet_of(section))
         if trial.house_edge == edge:
             return Solution(line, edge, pay)
-        if not trial.line_chances[line]:
+        if not (worth := trial.line_worths(section)[line]):
             return None
-        pay += (trial.house_edge - edge) / trial.line_chances[line]
+        pay += (trial.house_edge - edge) / worth
     return None

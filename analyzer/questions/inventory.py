@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from analyzer.counting.analysis import Analysis, hands
+from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
-from analyzer.counting.enumerator import line_counts
-from analyzer.game.bets import ANTE_PLAY, SIX_CARD_BONUS
-from analyzer.game.figures import OF_BET, OF_ROUND, ROUND, FigureName, countable_lines
-from analyzer.game.lookup import HANDS, lookup_for
+from analyzer.counting.lines import hands, line_counts, times_dealt
+from analyzer.counting.stock import count, dealer_for
+from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.figures import OF_BET, OF_ROUND, ROUND, FigureName, countable_lines, exact_figure
 from analyzer.game.stated import AND_UP, TOTAL
-from analyzer.questions.figures import Figure, figure, times_dealt
+from analyzer.game.wagers import FOLD
+from analyzer.questions.figures import Figure, chances, figure
 
 EVENTS = ("fold", "play", "win", "loss", "push", "qualified", "unqualified")
 
@@ -22,12 +23,9 @@ def inventory(analysis: Analysis) -> Iterator[Figure]:
     yield from _of_round(analysis)
 
 
-def _chances(owner: str, subject: str, count: int | Fraction, total: int) -> Iterator[Figure]:
-    yield Figure(FigureName(owner, "combinations", subject), Fraction(count))
-    yield Figure(FigureName(owner, "probability", subject), Fraction(count, total))
-    if count:
-        yield Figure(FigureName(owner, "one_in", subject), Fraction(total, count))
-        yield Figure(FigureName(owner, "odds_against", subject), Fraction(total, count) - 1)
+def _chances(owner: str, subject: str, times: int | Fraction, total: int) -> Iterator[Figure]:
+    for measure, value in chances(times, total).items():
+        yield Figure(FigureName(owner, measure, subject), value)
 
 
 def _of_bet(one: BetAnalysis) -> Iterator[Figure]:
@@ -37,31 +35,31 @@ def _of_bet(one: BetAnalysis) -> Iterator[Figure]:
         return Figure(FigureName(bet.name, measure, subject), value)
 
     for measure in (*OF_BET, "envy"):
-        if (value := getattr(one, "variance" if measure == "std_dev" else measure)) is not None:
+        if (value := exact_figure(one, measure)) is not None:
             yield named(measure, None, value)
     yield named("mean", None, -one.house_edge)
     yield named("contribution", TOTAL, one.distribution.mean)
     yield named("payback", TOTAL, 1 + one.distribution.mean)
     yield from _chances(bet.name, TOTAL, one.total_combinations, one.total_combinations)
 
-    total, paid, won = line_counts(game.rules.order, bet.name).total(), 0, Fraction(0)
-    for line in countable_lines(bet):
-        count = times_dealt(game, bet, line)
-        odds = game.odds(bet, bet.section.pay(one.pays, line))
-        yield from _chances(bet.name, line, count, total)
-        yield named("contribution", line, odds * Fraction(count, total))
-        yield named("payback", line, (odds + 1) * Fraction(count, total))
+    total, paid, won = line_counts(game, bet.section).total(), 0, Fraction(0)
+    for line in countable_lines(bet.section, one.pays):
+        n = times_dealt(game, bet.section, line)
+        odds = game.odds(bet.section, bet.section.pay(one.pays, line))
+        yield from _chances(bet.name, line, n, total)
+        yield named("contribution", line, odds * Fraction(n, total))
+        yield named("payback", line, (odds + 1) * Fraction(n, total))
         if line in one.pays:
-            paid, won = paid + count, won + odds * Fraction(count, total)
+            paid, won = paid + n, won + odds * Fraction(n, total)
     # A table may leave out its losing row, or count a category with its special lines.
     yield from _chances(bet.name, TOTAL, paid, total)
     yield from _chances(bet.name, TOTAL, total, total)
     yield named("contribution", TOTAL, won)
-    categories = hands(game, six=bet is SIX_CARD_BONUS)
+    categories = hands(game, six=bet.pooled)
     dealt, as_good = sum(category.combinations for category in categories), 0
-    for name, count, _ in categories:
-        yield from _chances(bet.name, name, count, dealt)
-        yield from _chances(bet.name, name + AND_UP, as_good := as_good + count, dealt)
+    for name, n, _ in categories:
+        yield from _chances(bet.name, name, n, dealt)
+        yield from _chances(bet.name, name + AND_UP, as_good := as_good + n, dealt)
 
     for outcome in one.outcomes:
         name = outcome.name.lower()
@@ -79,10 +77,10 @@ def _events(one: BetAnalysis) -> dict[str, Fraction]:
     push = Fraction(weights.get(Fraction(0), 0), total)
     events = {"win": one.hit_rate, "push": push, "loss": 1 - one.hit_rate - push}
     if one.bet is ANTE_PLAY:
-        rules = one.game.rules
-        lookup = lookup_for(rules.order)
-        short = Fraction(lookup.below(rules.order.strength(rules.qualifier)).bit_count(), HANDS)
-        play = one.average_wager - 1
+        dealing = one.game.rules.dealing
+        dealer, floor = dealer_for(dealing), dealing.strength_of(dealing.qualifier)
+        short = Fraction(count(dealer.lookup.below(floor), dealer.stock), dealing.shoe.hands)
+        play = 1 - Fraction(one.actions[FOLD], total)
         events |= {"play": play, "fold": 1 - play, "qualified": 1 - short, "unqualified": short}
     return {event: chance for event, chance in events.items() if chance}
 
@@ -90,5 +88,5 @@ def _events(one: BetAnalysis) -> dict[str, Fraction]:
 def _of_round(analysis: Analysis) -> Iterator[Figure]:
     if whole := analysis.round:
         yield from (figure(analysis, f"{ROUND}.{measure}") for measure in OF_ROUND)
-        for net, count in whole.distribution.weights.items():
-            yield from _chances(ROUND, f"net {net}", count, whole.distribution.total)
+        for net, n in whole.distribution.weights.items():
+            yield from _chances(ROUND, f"net {net}", n, whole.distribution.total)

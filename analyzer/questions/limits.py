@@ -5,13 +5,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.enumerator import result_counts
 from analyzer.counting.round import Round
 from analyzer.errors import InputError, at, listing
 from analyzer.exact import percent, plain, rounded
-from analyzer.game.bets.bet import Bet
+from analyzer.game.bets import ANTE_PLAY, Bet
+from analyzer.game.conditions import Ladder
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
-from analyzer.questions.compare import differing_lines
+from analyzer.game.wagers import Wager, wagers_of
+from analyzer.questions.compare import differing_lines, pays_meant
 from analyzer.questions.findings import Check, Finding, Result
 from analyzer.reading.names import bet_named
 from analyzer.reading.numbers import parse_rate
@@ -48,14 +51,14 @@ def parse_limits(options: Mapping[str, Rates], games: list[Game]) -> list[Limit]
         for one in [given] if isinstance(given, Rate) else given or ():
             name, _, text = str(one).rpartition("=")
             with at(option):
-                bet = bet_named(name) if name else None
+                bet = bet_named(name, *games) if name else None
                 if bet and not any(bet in game.bets for game in games):
                     raise InputError(f"no game here offers {bet.title}. Take that limit out.")
                 rate = one if isinstance(one, Fraction) else parse_rate(text)
             limits.append(Limit(option, bet, rate, text.strip()))
     for floor in (limit for limit in limits if not limit.is_ceiling):
         for ceiling in (limit for limit in limits if limit.is_ceiling):
-            share_a_bet = floor.bet is ceiling.bet or not (floor.bet and ceiling.bet)
+            share_a_bet = floor.bet == ceiling.bet or not (floor.bet and ceiling.bet)
             if share_a_bet and floor.edge > ceiling.edge:
                 raise InputError(
                     f"{floor.option} {floor.text} and {ceiling.option} {ceiling.text} leave no "
@@ -124,8 +127,9 @@ def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
 def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Result]:
     section = one.bet.section
     offering = [game for game in approved if one.bet in game.bets]
-    same = [g for g in offering if section.essence(g.pays(one.bet)) == section.essence(one.pays)]
-    if not approved or not (one.pays or same):
+    same = [game for game in offering if pays_meant(game, one.bet) == pays_meant(one.game, one.bet)]
+    has_terms = one.pays or one.game.raises or len(pays_meant(one.game, one.bet)) > 1
+    if not approved or not (has_terms or same):
         return
     yield _list_check(one, "approved", (same or approved)[0].name, bool(same))
     if same:
@@ -135,7 +139,8 @@ def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Result]:
     if tables := [game.pays(one.bet) for game in offering]:
         nearest = min(tables, key=lambda pays: len(differing_lines(section, (pays, one.pays))))
         lines = [label(line).lower() for line in differing_lines(section, (nearest, one.pays))]
-        advice = f"The nearest is {section.shorthand(nearest)}: change {listing(lines, 'and')}."
+        fix = f"change {listing(lines, 'and')}" if lines else "its lines or its wagers differ"
+        advice = f"The nearest is {section.shorthand(nearest)}: {fix}."
     table = f"{section.title} {section.shorthand(one.pays)}"
     yield Finding("not_approved", f"{table} is not among the approved tables. {advice}")
 
@@ -157,9 +162,14 @@ def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
     game, bet = one.game, one.bet
     for key, theirs in other.rules._asdict().items():
         if theirs != getattr(game.rules, key):
-            changed = BetAnalysis(game._replace(rules=game.rules._replace(**{key: theirs})), bet)
-            if changed.outcomes != one.outcomes:
+            changed = game._replace(rules=game.rules._replace(**{key: theirs}))
+            if (
+                any(changed.gaps_in_the_shoe())
+                or BetAnalysis(changed, bet).outcomes != one.outcomes
+            ):
                 yield f"rules.{key}"
+    if bet is ANTE_PLAY and game.raises_meant != other.raises_meant:
+        yield "[raises]"
     if (bet.name in game.rules.fold_forfeits) != (bet.name in other.rules.fold_forfeits):
         yield "rules.fold_forfeits"
     if bet.capped and game.max_payout != other.max_payout:
@@ -167,20 +177,44 @@ def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
 
 
 def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Result]:
-    section, game = one.bet.section, one.game
-    for floor in (other.pays(one.bet) for other in minimum if one.bet in other.bets):
-        pays = {
-            line: (section.pay(one.pays, line), section.pay(floor, line))
-            for line in differing_lines(section, (floor, one.pays))
-        }
+    for floor in (other for other in minimum if one.bet in other.bets):
+        ours, theirs = ({w.name: w for w in wagers_of(g, [one.bet])} for g in (one.game, floor))
+        tables = {*one.game.paytables, *floor.paytables}
         short = [
-            Finding(
-                "below_minimum",
-                f"{section.title}: {label(line).lower()} pays {pay or 'nothing'}, below the "
-                f"minimum. Pay at least {least}.",
-            )
-            for line, (pay, least) in pays.items()
-            if game.odds(one.bet, pay) < game.odds(one.bet, least)
+            finding
+            for name, least in theirs.items()
+            if least.section.name in tables
+            for finding in _below(one.game, ours.get(name), least)
         ]
-        yield _list_check(one, "minimum", section.shorthand(floor), not short)
+        stated = one.bet.section.shorthand(floor.pays(one.bet))
+        yield _list_check(one, "minimum", stated, not short)
         yield from short
+
+
+def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
+    title = floor.section.title
+    if wager is None:
+        yield Finding("below_minimum", f"The minimum has a {title} wager, and this game has none.")
+        return
+    sides, short = (wager, floor), {}
+    order = floor.section.lines_with(wager.pays, floor.pays)
+    for lines in _meeting_lines(game, wager.ladder, floor.ladder):
+        paid = [w.section.paid_line(w.pays, line) for w, line in zip(sides, lines, strict=True)]
+        pay, least = (w.pays.get(line or "") for w, line in zip(sides, paid, strict=True))
+        if game.odds(wager.section, pay) < game.odds(wager.section, least):
+            # Of the two lines that pay such a deal, the more special one says which deal it is.
+            name = min(filter(None, paid), key=lambda line: (*order, line).index(line))
+            short[name] = Finding(
+                "below_minimum",
+                f"{title}: {label(name).lower()} pays {pay or 'nothing'}, below the minimum. "
+                f"Pay at least {least}.",
+            )
+    yield from short.values()
+
+
+def _meeting_lines(game: Game, ours: Ladder, theirs: Ladder) -> list[tuple[str, str]]:
+    """The lines of two ladders that one deal can make."""
+    if ours == theirs:
+        return [(line.name, line.name) for line in ours.lines]
+    results = result_counts(game.rules.dealing, ours, theirs)
+    return sorted((line, other) for (_, line), (_, other) in results)

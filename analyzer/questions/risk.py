@@ -11,8 +11,8 @@ from analyzer.counting.round import Round
 from analyzer.errors import InputError, at
 from analyzer.exact import plain
 from analyzer.game.model import Game
-from analyzer.game.settlement import wagered
-from analyzer.questions import Progress, silent
+from analyzer.game.settlement import Cashier
+from analyzer.progress import Progress, silent
 from analyzer.questions.convolution import Totals, Walk
 from analyzer.reading.numbers import parse_money, parse_number, parse_rate, parse_whole
 
@@ -77,7 +77,8 @@ def risk(
             raise InputError("give a chance from 0.0001% up to but not including 100%.")
     player = Round(game.checked()).distribution
     bank = Distribution((-net, n) for net, n in player.weights.items())
-    results, needed = (bank, Fraction(0)) if banker else (player, wagered(game, played=True))
+    most = Cashier(game).wagered(max(game.allowed))  # that a round can put on the table
+    results, needed = (bank, Fraction(0)) if banker else (player, most)
     with at("--bankroll"):
         money = None if bankroll is None else parse_money(bankroll)
         if money is not None and money < needed:
@@ -100,7 +101,7 @@ def risk(
     if chance is not None:
         depths = (Walk(side, rounds).deepest_loss(progress) for side in (player, bank))
         own, banks = (depth.percentile(float(1 - chance)) for depth in depths)
-        reserves = Reserves(chance, own + wagered(game, played=True), banks)
+        reserves = Reserves(chance, own + most, banks)
     return Risk(
         game=game,
         rounds=rounds,

@@ -1,44 +1,83 @@
 """One round, settled."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from analyzer.errors import InputError, at
-from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.cards import Hand, hand_of
+from analyzer.errors import InputError, at, listing
+from analyzer.game.bets import ANTE_PLAY, builtin_ladder
+from analyzer.game.cards import Hand, hand_of, spell
 from analyzer.game.model import Game
-from analyzer.game.settlement import Result, nets, referee
-from analyzer.reading.cards import check_distinct, parse_cards
+from analyzer.game.notation import parse_cards
+from analyzer.game.referee import Result, referee
+from analyzer.game.settlement import Cashier
+from analyzer.game.wagers import FOLD, SHOWDOWN, STAY, Action, Showdown, ladders_of
+from analyzer.reading.definitions import raise_key
 
 
 class Settlement(NamedTuple):
     game: Game  # with the stakes that were used
     player: Hand
     dealer: Hand  # in the order dealt: where a card is seen, it is the first
-    played: bool
+    action: Action
     result: Result
-    net: dict[str, Fraction]  # of each bet before any cap, and under "cap" what that takes off
+    net: dict[str, Fraction]  # of each wager before any cap, and under "cap" what that takes off
+
+    @property
+    def played(self) -> bool:
+        return self.action != FOLD
+
+    @property
+    def showdown(self) -> Showdown:
+        return Showdown.of(self.result)
 
     @property
     def total(self) -> Fraction:
         return sum(self.net.values(), Fraction(0))
 
 
-def settle(game: Game, player: str, dealer: str, *, fold: bool = False) -> Settlement:
-    """Settle two hands such as "Ks Qs Jh". With no stakes in the game, each bet has one unit."""
+def settle(
+    game: Game, player: str, dealer: str, *, fold: bool = False, raise_: int | str | None = None
+) -> Settlement:
+    """Settle two hands such as "Ks Qs Jh". With no stakes in the game, each bet has one unit.
+
+    `raise_` is the size of the Play in Antes: by default, the least that the hand may make.
+    """
     game = game.checked().with_unit_stakes()
     with at("--player"):
-        ours = parse_cards(player)
+        game.rules.shoe.check(ours := parse_cards(player))
     with at("--dealer"):
-        theirs = parse_cards(dealer)
-        check_distinct(ours + theirs)
-    if fold and ANTE_PLAY not in game.staked:
-        raise InputError("--fold: there is no Ante to fold. Leave it out, or stake the Ante.")
-    return settle_deal(game, tuple(ours), tuple(theirs), played=not fold)
+        game.rules.shoe.check(ours + (theirs := parse_cards(dealer)))
+    with at("--fold" if fold else "--raise"):
+        action = _action(game, hand_of(ours), fold, raise_)
+    return settler(game)(tuple(ours), tuple(theirs), action)
 
 
-def settle_deal(game: Game, player: Hand, dealer: Hand, *, played: bool) -> Settlement:
-    judge = referee(game.rules.order, game.rules.qualifier, game.staked)
-    result = judge(hand_of(player), hand_of(dealer))
-    net = {part: Fraction(money) for part, money in nets(game, result, played).items()}
-    return Settlement(game, player, dealer, played, result, net)
+def _action(game: Game, hand: Hand, fold: bool, size: int | str | None) -> Action:
+    if ANTE_PLAY not in game.staked:
+        if fold or size is not None:
+            verb = "fold" if fold else "raise"
+            raise InputError(f"there is no Ante to {verb}. Leave it out, or stake the Ante.")
+        return STAY
+    if fold:
+        if size is not None:
+            raise InputError("a hand cannot both fold and raise. Leave one out.")
+        return FOLD
+    if not (allowed := game.raises_for(hand)):
+        raise InputError(f"{spell(hand)} may make no raise in this game. Settle it with --fold.")
+    if size is not None and raise_key(str(size)) not in allowed:
+        sizes = listing([str(size) for size in allowed])
+        raise InputError(f"{spell(hand)} may not raise {size}. It may raise {sizes}.")
+    return allowed[0] if size is None else raise_key(str(size))
+
+
+def settler(game: Game) -> Callable[[Hand, Hand, Action], Settlement]:
+    ladders = dict.fromkeys((builtin_ladder(SHOWDOWN), *ladders_of(game, game.staked)))
+    judge, cashier = referee(game.rules.dealing, tuple(ladders)), Cashier(game)
+
+    def settle_deal(player: Hand, dealer: Hand, action: Action) -> Settlement:
+        result = judge(hand_of(player), hand_of(dealer))
+        net = {name: Fraction(money) for name, money in cashier.nets(result, action).items()}
+        return Settlement(game, player, dealer, action, result, net)
+
+    return settle_deal

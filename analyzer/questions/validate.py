@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from analyzer.counting.analysis import Analysis, analyze
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.lines import times_dealt
 from analyzer.exact import percent, plain, rounded
-from analyzer.game.bets import ANTE_PLAY, PROGRESSIVE
+from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, PROGRESSIVE
 from analyzer.game.model import Game
-from analyzer.game.paytable import label
+from analyzer.game.paytable import LOSE, Section, label
 from analyzer.questions.claims import as_to_one
 from analyzer.questions.compare import known_as
 from analyzer.questions.findings import LEFT_OPEN, Check, Finding, Result
@@ -101,20 +102,24 @@ def _oddities(one: BetAnalysis) -> Iterator[Result]:
             f"{one.bet.title} has a house edge of {percent(one.house_edge)}: it favours the "
             "player. Lower a pay.",
         )
-    yield from (*_order(one), *_missing(one), *_for_one(one))
-    for line in (line for line, chance in one.line_chances.items() if not chance):
+    yield from (*_missing(one), *_for_one(one))
+    for section in one.game.sections_of(one.bet):
+        yield from _order(one.game, section) if section is not ENVY else ()
+    for section, line in one.unreachable:
         yield Finding(
             "unreachable_line",
-            f"{one.bet.section.title}: no deal is paid as a {label(line).lower()}. Take the line "
-            "out, or check the rules.",
+            f"{section.title}: no deal is paid as {label(line).lower()}. Take the line out, or "
+            "check the rules and the lines that are tried before it.",
         )
 
 
-def _order(one: BetAnalysis) -> Iterator[Finding]:
-    section, pays = one.bet.section, one.pays
-    lines = [line for line in section.best_first(one.game.rules.order.categories) if line in pays]
+def _order(game: Game, section: Section) -> Iterator[Finding]:
+    """Only built-in lines have an order of their own."""
+    pays, ordered = game.paytables[section.name], section if section.tried else PAIR_PLUS.section
+    best_first = ordered.best_first(game.rules.order.categories)
+    lines = [line for line in best_first if line in ordered.lines and pays.get(line, LOSE) != LOSE]
     for better, weaker in pairwise(lines):
-        if one.game.odds(one.bet, pays[better]) < one.game.odds(one.bet, pays[weaker]):
+        if game.odds(section, pays[better]) < game.odds(section, pays[weaker]):
             yield Finding(
                 "inverted_pays",
                 f"{section.title}: {label(better).lower()} pays {pays[better]}, less than the "
@@ -124,10 +129,10 @@ def _order(one: BetAnalysis) -> Iterator[Finding]:
 
 def _missing(one: BetAnalysis) -> Iterator[Finding]:
     section = one.bet.section
-    if one.bet is PROGRESSIVE or (one.bet is ANTE_PLAY and not one.pays):
+    if one.bet is PROGRESSIVE or (one.bet is ANTE_PLAY and not one.pays.keys() & section.tried):
         return  # a progressive has no usual lines, and an Ante may have no bonus at all
     for line in section.usual:
-        if line not in one.pays:
+        if line not in one.pays and times_dealt(one.game, section, line):
             falls = section.paid_line(one.pays, line)
             effect = f"is paid as a {label(falls).lower()}" if falls else "is paid nothing"
             yield Finding(

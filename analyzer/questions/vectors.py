@@ -1,28 +1,31 @@
 """Test cases for another implementation of a game."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise, product
 from random import Random
 from typing import NamedTuple
 
-from analyzer.counting.enumerator import enumerator_for
+from analyzer.counting.enumerator import enumerator_for, in_groups
 from analyzer.counting.round import Round
+from analyzer.counting.stock import Dealer, dealer_for, possible
 from analyzer.counting.strategy import Strategy
 from analyzer.errors import at
-from analyzer.game.bets import ANTE_PLAY, BETS
-from analyzer.game.cards import DECK, Hand, Shape, cards_in, hand_of, shape_of
-from analyzer.game.lookup import Lookup, lookup_for
+from analyzer.game.bets import ANTE_PLAY, PAIR_PLUS, Bet
+from analyzer.game.cards import Hand, Shape, View, cards_in, hand_of, shape_of
 from analyzer.game.model import Game
+from analyzer.game.notation import parse_cards
 from analyzer.game.paytable import label
-from analyzer.game.rules import VERDICTS
-from analyzer.game.settlement import Result
-from analyzer.questions.settle import Settlement, settle_deal
-from analyzer.reading.cards import parse_cards
+from analyzer.game.referee import Result
+from analyzer.game.wagers import FOLD, STAY, Action, Showdown
+from analyzer.progress import watched
+from analyzer.questions.settle import Settlement, settler
+from analyzer.reading.definitions import with_ante
 from analyzer.reading.numbers import parse_whole
 
 Deal = tuple[str, Hand, Hand]  # what it tests, the player's hand, the dealer's
 
-# Deals that are easy to get wrong. Each is also dealt the other way round.
+# Deals that are easy to get wrong. Each that the shoe can deal is also dealt the other way round.
 TRAPS = {
     "A-2-3 against 2-3-4": ("Ac 2d 3h", "2c 3d 4h"),
     "A-2-3 against A-K-Q": ("Ac 2d 3h", "Ad Kh Qs"),
@@ -49,6 +52,13 @@ TRAPS = {
     "six cards: three pairs": ("7c 7d Jh", "Js 4c 4d"),
     "six cards: a straight and a flush that are not one": ("5h 6h 7h", "8h 9c Kh"),
     "six cards: suited ace to five": ("Ah 2h 9c", "3h 4h 5h"),
+    "a suited pair is a flush": ("2h 2h 5h", "Ac Ad Ks"),
+    "a suited pair goes by its three ranks": ("9h 9h 2h", "Tc 4c 2c"),
+    "three of a kind in one suit is no better": ("7s 7s 7s", "7c 7d 7h"),
+    "the very same cards tie": ("Ks 9d 4h", "Ks 9d 4h"),
+    "six cards: five of a kind": ("8c 8d 8h", "8s 8c 2d"),
+    "six cards: a full house in one suit": ("Jd Jd Jd", "4d 4d 9c"),
+    "six cards: a twin fills no straight flush": ("5s 6s 7s", "7s 8s Kd"),
 }
 
 
@@ -63,54 +73,77 @@ def vectors(game: Game, *, random: int = 0, seed: int = 0) -> Iterator[Vector]:
     game = game.checked().with_unit_stakes()
     with at("--random"):
         parse_whole(random, 0, 10**12)
-    return _vectors(game, Round(game).strategy, random, Random(seed))
+    # Where nothing ties the bets together, the Ante's own play is that of the round.
+    deciding = game if game.entangles(game.staked) else game.alone(ANTE_PLAY)
+    strategy = Round(deciding).strategy if ANTE_PLAY in game.staked else None
+    return _vectors(game, strategy, list(_results(game)), random, Random(seed))
 
 
-def _vectors(game: Game, strategy: Strategy | None, count: int, rng: Random) -> Iterator[Vector]:
-    def vector(case: str, player: Hand, dealer: Hand, played: bool | None) -> Vector:
-        best = strategy.plays(hand_of(player), dealer[0]) if strategy else True
-        settlement = settle_deal(game, player, dealer, played=best if played is None else played)
-        return Vector(case, settlement, "play" if best else "fold")
+def _vectors(
+    game: Game,
+    strategy: Strategy | None,
+    results: list[tuple[Deal, Action]],
+    count: int,
+    rng: Random,
+) -> Iterator[Vector]:
+    settle, shoe, dealer = settler(game), game.rules.shoe, dealer_for(game.rules.dealing)
 
-    lookup = lookup_for(game.rules.order)
-    for case, player, dealer in _results(game):
-        for played in (True, False) if ANTE_PLAY in game.staked else (True,):
-            yield vector(case, player, dealer, played)
-    for case, player, dealer in (*_traps(), *_ladder(lookup)):
-        yield vector(case, player, dealer, True)
-        yield vector(case, dealer, player, True)
-    for case, player, dealer in _qualifier(game, lookup):
-        yield vector(case, player, dealer, True)
-    for case, player, dealer in _thresholds(strategy, lookup) if strategy else ():
-        yield vector(case, player, dealer, None)
+    def vector(case: str, ours: Hand, theirs: Hand, action: Action | None = None) -> Vector:
+        best = strategy.action(hand_of(ours), theirs[0]) if strategy else STAY
+        settlement = settle(ours, theirs, best if action is None else action)
+        return Vector(case, settlement, "fold" if best == FOLD else "play")
+
+    def played(case: str, ours: Hand, theirs: Hand) -> Vector:
+        sizes = game.raises_for(hand_of(ours)) if strategy else [STAY]
+        return vector(case, ours, theirs, min(sizes, default=FOLD))
+
+    for deal, action in results:
+        yield vector(*deal, action)
+    for case, ours, theirs in (*_traps(), *_neighbours(dealer)):
+        if shoe.lacks(ours + theirs) is None:
+            yield from (played(case, ours, theirs), played(case, theirs, ours))
+    yield from (played(*deal) for deal in _qualifier(game, dealer))
+    for deal in (*_thresholds(strategy, dealer), *_raisings(strategy, dealer)) if strategy else ():
+        yield vector(*deal)
+    deck = shoe.cards
     for _ in range(count):
-        cards = rng.sample(DECK, 6)
-        yield vector("random", tuple(cards[:3]), tuple(cards[3:]), None)
+        cards = rng.sample(deck, 6)
+        yield vector("random", tuple(cards[:3]), tuple(cards[3:]))
 
 
-def _results(game: Game) -> Iterator[Deal]:
-    """One deal for every line of every bet against every result of the showdown."""
-    enumerator = enumerator_for(game.rules._replace(sees=()), game.staked)
-    lookup, covered = enumerator.lookup, set[object]()
-    for hand in lookup.hands:
-        tally = enumerator.by_hand[hand]
-        if tally.tallies.classes[tally.place].hand != hand:
-            continue
-        for result in tally.tallies.of_class(tally.place):
-            lines = {(line, result.showdown) for line in (result.line, *result.shared_lines)}
-            if not lines <= covered:
-                covered |= lines
-                dealers = enumerator.cells(hand)[result] & lookup.remainder(hand)
-                yield _named(result), hand, next(lookup.members(dealers))
+def _results(game: Game) -> Iterator[tuple[Deal, Action]]:
+    """A deal for every line of every table, against every end of the showdown and every action."""
+    # The Ante brings the showdown and the player's own hand, which are worth testing in any game.
+    has_ante = ANTE_PLAY in game.staked
+    full = with_ante(game)._replace(rules=game.rules._replace(sees=()))
+    full = full if has_ante else full._replace(raises={})
+    covered: set[object] = set()
+    for group in in_groups(game, game.staked):
+        bets = [ANTE_PLAY, *(bet for bet in group if bet is not ANTE_PLAY)]
+        enumerator = enumerator_for(full, bets)
+        lookup = enumerator.lookup
+        for place in watched("Choosing cases", range(len(lookup.shapes))):
+            for classes, cells, raises in enumerator.classes_of(place):
+                actions = [*raises, *[FOLD] * has_ante]
+                for hands, (result, cell) in product(classes, cells.items()):
+                    tested = {(line, result[0], action) for line in result for action in actions}
+                    if tested <= covered:
+                        continue
+                    if dealers := cell & possible(enumerator.dealer.remainder(hands.hand)):
+                        covered |= tested
+                        deal = hands.hand, next(lookup.members(dealers))
+                        for action in actions:
+                            yield (_named(full, bets, hands.hand, result, action), *deal), action
 
 
-def _named(result: Result) -> str:
-    qualifies, versus = result.showdown
-    shared = "".join(
-        f"; {BETS[bet].title}: {label(line).lower()}" for bet, line in result.shared_lines
-    )
-    dealer = "qualified" if qualifies else "unqualified"
-    return f"{label(result.line).lower()}: {VERDICTS[versus]} against {dealer} dealer{shared}"
+def _named(game: Game, bets: list[Bet], hand: Hand, result: Result, action: Action) -> str:
+    qualifies, verdict = Showdown.of(result)
+    own = label(game.rules.order.line(hand)).lower()
+    words = [f"{own}: {verdict} against {'qualified' if qualifies else 'unqualified'} dealer"]
+    for section in (section for bet in bets for section in game.sections_of(bet)):
+        if (ladder := game.ladder(section)).name != PAIR_PLUS.section.ladder:
+            words.append(f"{section.title}: {label(dict(result)[ladder.name]).lower()}")
+    return "; ".join(words + [f"raise {action}"] * bool(game.raises and action))
 
 
 def _traps() -> Iterator[Deal]:
@@ -118,52 +151,61 @@ def _traps() -> Iterator[Deal]:
         yield case, tuple(parse_cards(player)), tuple(parse_cards(dealer))
 
 
-def _ladder(lookup: Lookup) -> Iterator[Deal]:
+def _neighbours(dealer: Dealer) -> Iterator[Deal]:
     """Each category against the next, and each straight or better against its neighbour."""
-    category = lookup.ranking.category
-    for lower, higher in pairwise(lookup.shapes):
-        if category(lower) != category(higher) or category(lower) not in (
-            "high_card",
-            "pair",
-            "flush",
-        ):
-            yield from _deal(f"{higher} ranks just above {lower}", lookup, higher, lower)
+    ranking = dealer.lookup.ranking
+    for lower, higher in pairwise(dealer.shapes):
+        categories = {ranking.category(lower), ranking.category(higher)}
+        is_close = len(categories) > 1 or not categories & {"high_card", "pair", "flush"}
+        if is_close and ranking.strength(higher) > ranking.strength(lower):
+            yield from _deal(f"{higher} ranks just above {lower}", dealer, higher, lower)
 
 
-def _qualifier(game: Game, lookup: Lookup) -> Iterator[Deal]:
-    floor = lookup.ranking.strength(game.rules.qualifier)
-    first = next(i for i, strength in enumerate(lookup.strengths) if strength >= floor)
-    for dealer in lookup.shapes[max(first - 1, 0) : first + 1]:
-        side = "just qualifies" if dealer == lookup.shapes[first] else "just fails to qualify"
-        for player in (
-            lookup.shapes[0],
-            dealer,
-            lookup.shapes[min(first + 60, len(lookup.shapes) - 1)],
-        ):
-            yield from _deal(f"the dealer {side}", lookup, player, dealer)
+def _qualifier(game: Game, dealer: Dealer) -> Iterator[Deal]:
+    shapes, strength = dealer.shapes, dealer.lookup.ranking.strength
+    first = bisect_left(shapes, strength(game.rules.qualifier), key=strength)
+    for place in range(max(first - 1, 0), min(first + 1, len(shapes))):
+        side = "just qualifies" if place == first else "just fails to qualify"
+        for player in (shapes[0], shapes[place], shapes[min(first + 60, len(shapes) - 1)]):
+            yield from _deal(f"the dealer {side}", dealer, player, shapes[place])
 
 
-def _thresholds(strategy: Strategy, lookup: Lookup) -> Iterator[Deal]:
+def _thresholds(strategy: Strategy, dealer: Dealer) -> Iterator[Deal]:
     """The hands on each side of the threshold, in each view."""
     for view, chart in strategy.charts.items():
-        if chart.threshold is None:
-            continue
-        at_threshold = lookup.shapes.index(chart.threshold)
-        seen = cards_in(view.cards)[-1]
-        sides = lookup.shapes[max(at_threshold - 1, 0) : at_threshold + 1]
-        hands = [
-            next(lookup.members(lookup.of_shape(s) & ~lookup.holding[seen]), None) for s in sides
-        ]
-        for hand in (*filter(None, hands), *chart.exceptions[:3]):
-            dealer = next(lookup.members(lookup.remainder(hand) & lookup.holding[seen]), None)
-            if dealer:
-                case = f"{shape_of(hand)} beside the threshold {chart.threshold}"
-                yield case, hand, (seen, *(card for card in dealer if card != seen))
+        if chart.threshold is not None:
+            sides = dealer.around(chart.threshold, 1, 0)
+            about = f"beside the threshold {chart.threshold}"
+            yield from _seeing(about, dealer, view, sides, chart.exceptions[:3])
 
 
-def _deal(case: str, lookup: Lookup, player: Shape, dealer: Shape) -> Iterator[Deal]:
-    """A deal with these shapes, if one deck can make it."""
-    for hand in lookup.members(lookup.of_shape(player)):
-        for other in lookup.members(lookup.of_shape(dealer) & lookup.remainder(hand)):
+def _raisings(strategy: Strategy, dealer: Dealer) -> Iterator[Deal]:
+    """The same for the weakest hand that makes each larger raise."""
+    for view, raisings in strategy.raisings.items() if strategy.game.raises else ():
+        for size, (_, spans) in list(raisings.items())[1:]:
+            if spans and spans[0].weakest:
+                sides = dealer.around(spans[0].weakest, 1, 0)
+                yield from _seeing(f"beside the first raise of {size}", dealer, view, sides, ())
+
+
+def _seeing(
+    about: str, dealer: Dealer, view: View, shapes: list[Shape], others: tuple[Hand, ...]
+) -> Iterator[Deal]:
+    """A hand of each shape, and the other hands, against a dealer whose first card is in view."""
+    lookup, seen = dealer.lookup, cards_in(view.cards & ~dealer.shoe.missing)[-1]
+    held = possible(dealer.remainder((seen,)))
+    hands = [next(lookup.members(lookup.of_shape(shape) & held), None) for shape in shapes]
+    for hand in (*filter(None, hands), *others):
+        showing = possible(dealer.remainder(hand)) & lookup.holding[seen]
+        for theirs in islice(lookup.members(showing), 1):
+            at = theirs.index(seen)
+            yield f"{shape_of(hand)} {about}", hand, (seen, *theirs[:at], *theirs[at + 1 :])
+
+
+def _deal(case: str, dealer: Dealer, ours: Shape, theirs: Shape) -> Iterator[Deal]:
+    """A deal with these shapes, if the shoe can make it."""
+    lookup = dealer.lookup
+    for hand in lookup.members(lookup.of_shape(ours) & possible(dealer.stock)):
+        for other in lookup.members(lookup.of_shape(theirs) & possible(dealer.remainder(hand))):
             yield case, hand, other
             return

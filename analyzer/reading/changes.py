@@ -1,17 +1,17 @@
 """Changes to a game that was read: `--pays`, `--set`, `--stake` and `--threshold`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypedDict
 
-from analyzer.errors import at
-from analyzer.game.bets import ANTE_PLAY, SECTIONS
-from analyzer.game.bets.bet import Bet
+from analyzer.errors import at, listing
+from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, Bet
 from analyzer.game.model import Game
+from analyzer.game.wagers import ANTE, PLAY
 from analyzer.reading.found import Pick
-from analyzer.reading.names import BET_NAMES, assignments, each
+from analyzer.reading.names import assignments, each, key_of, section_names
 from analyzer.reading.pays import parse_shorthand
 from analyzer.reading.remarks import noted
-from analyzer.reading.settings import full_key, with_setting
+from analyzer.reading.settings import Setting, section_and_key, with_lines, with_others
 
 Settings = Mapping[str, object] | Iterable[str]  # {"rules.ties": "player"}, or "rules.ties=player"
 
@@ -29,15 +29,15 @@ class Changes(TypedDict, total=False):
 def changed(game: Game, changes: Changes, *, published: bool) -> Game:
     # A published source and its claims are set aside, and come back only where they still hold.
     after = game._replace(source=None, claims={}) if published else game
+    after = with_lines(after, settings := _settings(changes))
     for shorthand in each(changes.get("pays", ())):
         with at("--pays"):
-            section, pays = parse_shorthand(shorthand)
+            section, pays = parse_shorthand(shorthand, after)
         after = after.with_pays(section.name, pays)
-    for path, value in _settings(changes):
-        with at(path[:80]):
-            after = with_setting(after, path, value)
-    if not published:
-        return noted(after)
+    after = noted(with_others(after, settings))
+    after = after._replace(notes=(*after.notes, *_replaced(game, after)))
+    if not published or not (settings or changes.get("pays")):
+        return game if published else after
     if after.rules != game.rules or _essence(after) != _essence(game):
         return after._replace(name=f"{game.name} (modified)") if after.name == game.name else after
     undisturbed = {bet.name for bet in game.bets if _terms(game, bet) == _terms(after, bet)}
@@ -45,25 +45,42 @@ def changed(game: Game, changes: Changes, *, published: bool) -> Game:
     return after._replace(source=after.source or game.source, claims=claims | dict(after.claims))
 
 
-def fitting(changes: Changes, game: Game, offered: set[str]) -> Changes:
-    """The changes, less those that belong to a bet which only other games offer."""
-    shorthands = list(each(changes.get("pays", ())))
-    added = {parse_shorthand(shorthand)[0].name for shorthand in shorthands}
-    elsewhere = offered - added - game.paytables.keys()
+def _replaced(game: Game, after: Game) -> Iterator[str]:
+    """One key looks like a small change, but these sections stand in for a whole default."""
+    if ANTE_PLAY in game.bets and not game.raises and 1 not in after.allowed:
+        yield "[raises] replaces the usual Play of one Ante. To keep it, add --set raises.1=always."
+    for name in (ANTE, PLAY):
+        if (section := OF_WAGERS + name) in after.paytables.keys() - game.paytables.keys():
+            yield (
+                f"[{section}] replaces all that the rules say of the {name.title()}: it pays on "
+                f"{listing(after.paytables[section] or ['nothing'], 'and')}, and otherwise loses."
+            )
+
+
+def fitting(changes: Changes, game: Game, games: list[Game]) -> Changes:
+    """The changes, less those that belong to a bet which only others of the games offer."""
+    sections = section_names(*games)
+    shorthands, here = [], set(game.paytables)
+    for shorthand in each(changes.get("pays", ())):
+        name, colon, _ = shorthand.partition(":")
+        section = sections.get(key_of(name)) if colon else parse_shorthand(shorthand)[0]
+        if not section or section.tried or section.name in here:
+            shorthands.append(shorthand)
+            here |= {section.name} if section else set()
+    elsewhere = {name for other in games for name in other.paytables} - here
     kept = {}
     for path, value in _settings(changes):
         with at(path[:80]):
-            section, _, key = full_key(path).partition(".")
-        owner = BET_NAMES.get(key.partition(".")[0]) if section not in SECTIONS else None
-        if (owner.section.name if owner else section) not in elsewhere:
+            name, key = section_and_key(path, *games)
+        if name in ("stakes", "claims") and (owner := sections.get(key_of(key.partition(".")[0]))):
+            name = owner.name
+        if name not in elsewhere:
             kept[path] = value
     return Changes(pays=shorthands, settings=kept)
 
 
-def _settings(changes: Changes) -> list[tuple[str, object]]:
-    settings: list[tuple[str, object]] = assignments(
-        changes.get("settings", ()), "--set rules.ties=player"
-    )
+def _settings(changes: Changes) -> list[Setting]:
+    settings: list[Setting] = assignments(changes.get("settings", ()), "--set rules.ties=player")
     stakes = assignments(changes.get("stakes", ()), "--stake ante=10")
     settings += [(f"stakes.{bet}", stake) for bet, stake in stakes]
     claims = assignments(changes.get("claims", ()), "--claim pair_plus.house_edge=2.32%")
@@ -74,7 +91,9 @@ def _settings(changes: Changes) -> list[tuple[str, object]]:
 
 
 def _essence(game: Game) -> dict[str, object]:
-    return {name: SECTIONS[name].essence(pays) for name, pays in game.paytables.items()}
+    return {section.name: game.essence(section) for section in game.sections} | {
+        "raises": game.raises_meant
+    }
 
 
 def _terms(game: Game, bet: Bet) -> tuple[object, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from analyzer.errors import InputError, at
-from analyzer.game.bets import BET_OF_SECTION, ENVY, PROGRESSIVE, SECTIONS
+from analyzer.game.bets import ENVY, PROGRESSIVE, section_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable
 from analyzer.game.stated import Claim, Doubt, Remarks
@@ -24,7 +24,7 @@ class Table(NamedTuple):
 
     @property
     def bet(self) -> str:
-        return BET_OF_SECTION[self.section].name
+        return section_of(self.section).bet
 
 
 class Reading(NamedTuple):
@@ -113,10 +113,10 @@ def _picks(pick: Pick) -> dict[str | None, int]:
 
 def _choices(section: str, tables: list[Table], most: int = 12) -> str:
     rows = [
-        f"\n  {number}. {SECTIONS[section].shorthand(table.pays)}  ({table.name})"
+        f"\n  {number}. {section_of(section).shorthand(table.pays)}  ({table.name})"
         for number, table in enumerate(tables[:most], 1)
     ]
-    count = f"{len(tables)} {SECTIONS[section].title} table{'s' * (len(tables) > 1)}"
+    count = f"{len(tables)} {section_of(section).title} table{'s' * (len(tables) > 1)}"
     return (
         f"it holds {count}. Choose with --pick N, or --pick {section}=N for this bet alone:"
         f"{''.join(rows)}{chr(10) + '  ...' if len(tables) > most else ''}"

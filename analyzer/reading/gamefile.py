@@ -5,16 +5,26 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from analyzer.errors import InputError, at, quote
+from analyzer.errors import InputError, quote
 from analyzer.game.bets import SECTIONS
 from analyzer.game.model import Game
+from analyzer.reading.definitions import with_ante
 from analyzer.reading.names import SECTION_NAMES, key_of
 from analyzer.reading.numbers import Numeral
-from analyzer.reading.settings import TEXT_KEYS, full_key, section_key, with_setting
+from analyzer.reading.settings import (
+    DEFINITIONS,
+    RAISES,
+    SETTINGS,
+    TEXT_KEYS,
+    Setting,
+    full_key,
+    section_key,
+    with_lines,
+    with_others,
+)
 
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 6
-SETTINGS = ("rules", "stakes", "table", "strategy", "claims")
 OPTIONAL = ("source", "max_payout", "jackpot")  # keys that JSON may set to null
 
 
@@ -35,7 +45,7 @@ def syntax_of(text: str) -> str | None:
 
 
 def _is_key(line: str) -> bool:
-    return key_of(re.split("[.=]", line)[0]) in (*SECTION_NAMES, *SETTINGS)
+    return key_of(re.split("[.=]", line)[0]) in (*SECTION_NAMES, *SETTINGS, *DEFINITIONS)
 
 
 def parse_game(text: str, syntax: str, name: str) -> Game:
@@ -56,23 +66,27 @@ def parse_game(text: str, syntax: str, name: str) -> Game:
     if not isinstance(document, dict):
         raise InputError('a game is an object, such as {"pair_plus": {"pair": 1}}.')
 
-    game, seen = Game(name=name), set()
+    game, settings = Game(name=name), list[Setting]()
     for key, value in document.items():
         section = section_key(key.partition(".")[0])
         if section in SECTIONS and section not in game.paytables:
             game = game.with_pays(section, {})
         if "." not in key and section not in TEXT_KEYS and not isinstance(value, dict):
             raise InputError(f"{key} must be a section: write [{section}] and its keys below it.")
-        for path, setting in _flatten(key, value):
-            with at(path[:80]):
-                if full_key(path) in seen:
-                    raise InputError(f"{full_key(path)} is given twice. Keep one.")
-                seen.add(full_key(path))
-                game = with_setting(game, path, setting)
+        game = with_ante(game) if section == RAISES else game
+        settings += _flatten(key, value)
+    game = with_others(with_lines(game, settings), settings)
+    seen = set()
+    for path, _ in settings:
+        if (full := full_key(game, path)) in seen:
+            raise InputError(
+                f"{path[:80]}: {'.'.join(filter(None, full))} is given twice. Keep one."
+            )
+        seen.add(full)
     return game
 
 
-def _flatten(path: str, value: object) -> Iterator[tuple[str, object]]:
+def _flatten(path: str, value: object) -> Iterator[Setting]:
     if path.count(".") > MAX_DEPTH:
         raise _too_deep()
     if not isinstance(value, dict) or (not value and "." in path and "claims" not in path.lower()):

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from analyzer.errors import InputError, listing, quote, unknown
-from analyzer.game.bets import BETS, SECTIONS
-from analyzer.game.bets.bet import Bet
+from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, Bet
 from analyzer.game.figures import OF_BET, OF_LINE, OF_ROUND, ROUND, FigureName, countable_lines
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
@@ -29,19 +28,28 @@ BET_NAMES = {
 SECTION_NAMES = SECTIONS | {name: bet.section for name, bet in BET_NAMES.items()}
 
 
-def bet_named(name: str) -> Bet:
-    if key_of(name) not in BET_NAMES:
-        raise unknown("bet", name, BETS)
-    return BET_NAMES[key_of(name)]
+def bet_named(name: str, *games: Game) -> Bet:
+    """A built-in bet, or one that any of these games defines."""
+    own = {bet.name: bet for game in games for bet in game.bets}
+    if bet := BET_NAMES.get(key := key_of(name).removeprefix(OF_BETS)) or own.get(key):
+        return bet
+    raise unknown("bet", name, BETS | own)
 
 
-def section_named(name: str) -> Section:
-    if key_of(name) not in SECTION_NAMES:
-        raise unknown("section", name, SECTIONS)
-    return SECTION_NAMES[key_of(name)]
+def section_names(*games: Game) -> dict[str, Section]:
+    """Each section by any of its names. A user's may go without its `bets.` or `wagers.`."""
+    sections = [section for game in games for section in game.sections]
+    own = {name: section for section in sections for name in (section.key, section.name)}
+    return own | SECTION_NAMES
 
 
-def figure_named(name: str) -> FigureName:
+def section_named(name: str, *games: Game) -> Section:
+    if section := section_names(*games).get(key_of(name)):
+        return section
+    raise unknown("section", name, [*SECTIONS | {s.name: s for g in games for s in g.sections}])
+
+
+def figure_named(name: str, game: Game | None = None) -> FigureName:
     """
     >>> print(figure_named("Ante.House Edge"))
     ante_play.house_edge
@@ -54,10 +62,10 @@ def figure_named(name: str) -> FigureName:
     if measure in OF_LINE and owner != ROUND and not line:
         raise InputError(f"{quote(name)} needs a line, as in {owner}.{measure}.straight.")
     if owner != ROUND:
-        bet = bet_named(owner)
-        owner = bet.name
-        if line and measure in known and line[0] not in countable_lines(bet):
-            raise unknown("line", line[0], countable_lines(bet))
+        bet = bet_named(owner, game := game or Game())
+        owner, lines = bet.name, countable_lines(bet.section, game.paytables.get(bet.section.name))
+        if line and measure in known and line[0] not in lines:
+            raise unknown("line", line[0], lines)
     if measure not in known or (line and owner == ROUND):
         raise unknown("figure", ".".join(rest), known)
     return FigureName(owner, measure, *line)
@@ -81,7 +89,7 @@ def _assignment(text: str, example: str) -> tuple[str, str]:
     if not equals or not key.strip() or not value.strip():
         raise InputError(f"{quote(text)} needs a name and a value, as in {example}.")
     value = value.strip()
-    quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    quoted = value[0] == value[-1] and value[0] in "\"'" and value.count(value[0]) == 2
     return key.strip(), value[1:-1] if quoted else value
 
 
@@ -90,6 +98,20 @@ def bet_of_game(game: Game, name: str | None) -> Bet:
     if name is None and len(game.bets) > 1:
         names = listing([bet.name for bet in game.bets])
         raise InputError(f"{game.name} has several bets. Add --bet with {names}.")
-    bet = game.bets[0] if name is None else bet_named(name)
+    bet = game.bets[0] if name is None else bet_named(name, game)
     game.pays(bet)  # which says that the bet is not offered
     return bet
+
+
+def table_of_game(game: Game, name: str | None) -> Section:
+    """The table that `--bet` names: a bet's own, or that of a wager.
+
+    With no Ante Bonus, the Ante and Play stands for the wager with the most lines.
+    """
+    section = section_names(game).get(key_of(name or ""))
+    if section and section.name.startswith(OF_WAGERS):
+        return section
+    bet = bet_of_game(game, name)
+    if game.pays(bet) or bet is not ANTE_PLAY:
+        return bet.section
+    return max(game.sections_of(bet), key=lambda section: len(game.paytables[section.name]))

@@ -1,12 +1,15 @@
 """Pays and shorthands."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from analyzer.errors import InputError, at, listing, quote, unknown
-from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, SIX_CARD_BONUS
-from analyzer.game.paytable import Pay, Paytable, Section, label
+from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, SIX_CARD_BONUS, bet_of
+from analyzer.game.model import Game
+from analyzer.game.paytable import LOSE, Pay, Paytable, Section, label
+from analyzer.game.ranking import POKER
+from analyzer.game.vocabulary import READY_LINES
 from analyzer.reading.names import key_of, section_named
 from analyzer.reading.numbers import DASHES, TYPED, Numeral, as_text, parse_number, without_currency
 
@@ -22,7 +25,7 @@ def parse_pay(value: object, section: Section, decimal: str | None = TYPED) -> P
     """
     text = as_text(value)
     pay = _parse(text, decimal)
-    if pay.for_one and section is ANTE_PLAY.section:
+    if pay.for_one and not section.staked:
         raise InputError(
             f'{quote(text)}: the Ante Bonus has no stake to return, so it cannot pay "for 1". '
             f'Write "to 1".'
@@ -61,25 +64,34 @@ def _parse(text: str, decimal: str | None) -> Pay:
     return Pay(parse_number(words.removesuffix("x").strip(), decimal))
 
 
-def with_line(pays: Paytable, section: Section, name: str, value: object) -> Paytable:
+def with_line(game: Game, section: Section, pays: Paytable, name: str, value: object) -> Paytable:
     """The table with one line set, or taken out by "none"."""
-    line = line_named(section, name)
-    word = as_text(value).lower()
+    line, word = line_named(game, section, name), as_text(value).lower()
     if word in ("lose", "loses") and line in section.falls_to:
         raise InputError(
             f"a {label(line).lower()} cannot lose on its own: it falls to "
             f'{section.falls_to[line]}. Write "none" or leave the line out.'
         )
-    if word in NO_PAY:
+    if word in ("lose", "loses") and line not in section.tried:  # it bars the lines after it
+        pay = LOSE if section.staked and section is not ENVY else parse_pay(0, section)
+    elif word in NO_PAY:
         return {kept: pay for kept, pay in pays.items() if kept != line}
-    return section.in_order({**pays, line: parse_pay(value, section)})
+    else:
+        pay = parse_pay(value, section)
+    return section.in_order({**pays, line: pay})
 
 
-def line_named(section: Section, name: str) -> str:
-    line = key_of(name).replace("colour", "color")
-    if line not in section.lines:
-        raise unknown(f"{section.title} line", name, section.lines)
-    return line
+def line_named(game: Game, section: Section, name: str) -> str:
+    line = key_of(name)
+    if (own := line.replace("colour", "color")) in section.tried:
+        return own
+    # Beside a flush of six cards, a pair would be taken for one among the six.
+    ready = [n for n in READY_LINES if not (bet_of(section).pooled and n in POKER)]
+    if line in game.lines or line in ready:
+        return line
+    known = [*game.lines, *(section.lines or ready)]
+    error = unknown(f"{section.title} line", name, known)
+    raise InputError(f"{error} Any other line must be defined in [lines].")
 
 
 def looks_like_shorthand(text: str) -> bool:
@@ -89,9 +101,12 @@ def looks_like_shorthand(text: str) -> bool:
     return bool(re.fullmatch(rf"{numbers}|\w[\w -]+:(?!//)[^\\]*", text, re.IGNORECASE))
 
 
-def parse_shorthand(text: str) -> tuple[Section, Paytable]:
-    """One table: `40-30-6-4-1`, `prime:4-3` or `progressive:mini_royal=jackpot,straight=6`."""
-    name, colon, body = text.strip().partition(":")
+def parse_shorthand(text: str, game: Game | None = None) -> tuple[Section, Paytable]:
+    """One table: `40-30-6-4-1`, `prime:4-3` or `progressive:mini_royal=jackpot,straight=6`.
+
+    It may name the lines, bets and wagers of a `game`.
+    """
+    (name, colon, body), game = text.strip().partition(":"), game or Game()
     with at(quote(text)):
         if not colon:
             values = re.split(f"[{DASHES}]", name)
@@ -102,18 +117,27 @@ def parse_shorthand(text: str) -> tuple[Section, Paytable]:
                     f"{section.name}:{name} if you mean it as it is."
                 )
             return section, table
-        section = section_named(name)
+        section = section_named(name, game)
         if body.strip().lower() in ("", "none"):
             return section, {}
-        if "=" not in body:
-            return _from_values(section, re.split(f"[{DASHES}]", body))
-        pays: Paytable = {}
-        for item in re.split(r",(?=[^=,]*[A-Za-z][^=,]*=)", body):
-            line, _, value = item.partition("=")
-            if line_named(section, line) in pays:
-                raise InputError(f"{line.strip()} is given twice. Keep one.")
-            pays = with_line(pays, section, line, value)
-        return section, pays
+        if "=" in body:
+            items = re.split(r",(?=[^=,]*[A-Za-z][^=,]*=)", body)
+            return section, _from_names(game, section, [item.partition("=")[::2] for item in items])
+        values = re.split(f"[{DASHES}]", body)
+        if section.tried:
+            return _from_values(section, values)
+        if len(values) != len(lines := game.paytables[section.name]):
+            raise InputError(f"{section.title} takes a pay for each of {listing(lines, 'and')}.")
+        return section, _from_names(game, section, zip(lines, values, strict=True))
+
+
+def _from_names(game: Game, section: Section, items: Iterable[tuple[str, str]]) -> Paytable:
+    pays: Paytable = {}
+    for line, value in items:
+        if line_named(game, section, line) in pays:
+            raise InputError(f"{line.strip()} is given twice. Keep one.")
+        pays = with_line(game, section, pays, line, value)
+    return pays
 
 
 def rises(values: Sequence[str]) -> bool:

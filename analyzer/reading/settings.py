@@ -1,75 +1,113 @@
 """One key of a game, set to one value. Game files and `--set` both come through here."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from analyzer.errors import InputError, listing, quote, unknown
-from analyzer.game.bets import ANTE_PLAY, BETS, SECTIONS
+from analyzer.errors import InputError, at, listing, quote, unknown
+from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, section_of
+from analyzer.game.cards import Card, hand_of
 from analyzer.game.model import Game
+from analyzer.game.notation import parse_floor, parse_views, read_cards
 from analyzer.game.rules import CHOICES, Rules
-from analyzer.reading.cards import parse_floor, parse_views
-from analyzer.reading.names import SECTION_NAMES, bet_named, figure_named, key_of
+from analyzer.game.shoe import MAX_DECKS
+from analyzer.reading import definitions
+from analyzer.reading.names import bet_named, figure_named, key_of, section_names
 from analyzer.reading.numbers import as_text, parse_money, parse_stated, parse_whole
 from analyzer.reading.pays import line_named, with_line
 
 TEXT_KEYS = ("name", "source")
+LINES, RAISES = "lines", "raises"
+SETTINGS = ("rules", "stakes", "table", "strategy", "claims")  # these may name a bet or its lines
+DEFINITIONS = (LINES, "bets", "wagers", RAISES)
 MAX_TEXT = 2000
 MAX_PLAYERS = 100
 
+Setting = tuple[str, object]  # a path such as `rules.ties`, and a value
 
-def section_key(name: str) -> str:
+
+def head_of(path: str) -> str:
+    return key_of(path.partition(".")[0])
+
+
+def section_key(name: str, *games: Game) -> str:
     """The proper name of a top-level key."""
     key = key_of(name)
-    if key in SECTION_NAMES:
-        return SECTION_NAMES[key].name
-    if key in TEXT_KEYS or key in _SETTERS:
+    if key in (*TEXT_KEYS, *SETTINGS, *DEFINITIONS):
         return key
+    if section := section_names(*games).get(key):
+        return section.name
     if home := next((section for section, keys in _KEYS.items() if key in keys), None):
         raise InputError(f"{key} belongs in a section. Write {home}.{key}.")
-    raise unknown("section or key", name, [*TEXT_KEYS, *SECTIONS, *_SETTERS])
+    raise unknown("section or key", name, [*TEXT_KEYS, *SECTIONS, *SETTINGS, *DEFINITIONS])
 
 
-@lru_cache(maxsize=256)
-def full_key(path: str) -> str:
-    """The proper spelling of `section.key`, so that two spellings of one key can be noticed."""
+def section_and_key(path: str, *games: Game) -> tuple[str, str]:
+    """The proper name of a path's section, such as `rules` or `bets.hot_3`, and the rest."""
     name, _, key = path.partition(".")
-    section = section_key(name)
+    section = section_key(name, *games)
+    if key and (prefix := f"{section}.") in (OF_BETS, OF_WAGERS):
+        name, _, key = key.partition(".")
+        section = definitions.table_key(prefix, name)
+    if section in TEXT_KEYS and key:
+        raise InputError(f'{section} is text, as in {section} = "Harbour Room".')
+    if section not in TEXT_KEYS and not key:
+        example = "pair" if "." in section else "KEY"
+        raise InputError(f"[{section}] is a section. Set a key in it, as in {section}.{example}.")
+    return section, key
+
+
+def full_key(game: Game, path: str) -> tuple[str, str]:
+    """The proper spelling of a section and a key, so that two spellings can be noticed."""
+    section, key = section_and_key(path, game)
     if section in TEXT_KEYS:
-        if key:
-            raise InputError(f'{section} is text, as in {section} = "Harbour Room".')
-        return section
-    if not key:
-        raise InputError(f"[{section}] is a section. Set a key in it, as in {section}.KEY.")
-    if section in SECTIONS:
-        return f"{section}.{line_named(SECTIONS[section], key)}"
-    if section == "claims":
-        return f"claims.{figure_named(key)}"
-    if section == "stakes":
-        return f"stakes.{bet_named(key).stake}"
-    if key_of(key) not in _KEYS[section]:
-        raise unknown("key", key, _KEYS[section])
-    return f"{section}.{key_of(key)}"
+        return section, key
+    if section in _KEYS:
+        if key_of(key) not in _KEYS[section]:
+            raise unknown("key", key, _KEYS[section])
+        return section, key_of(key)
+    if section in _SPELLERS:
+        return section, _SPELLERS[section](game, key)
+    return section, line_named(game, section_of(section), key)
+
+
+def with_lines(game: Game, settings: Iterable[Setting]) -> Game:
+    """The game with the lines among these settings. They go first, since any key may use them."""
+    texts = {}
+    for path, value in settings:
+        if head_of(path) == LINES:
+            with at(path[:80]):
+                texts[full_key(game, path)[1]] = value
+    return definitions.with_lines(game, texts) if texts else game
+
+
+def with_others(game: Game, settings: Iterable[Setting]) -> Game:
+    """The game with all but the lines: tables first, so that their bets can be named."""
+    for path, value in sorted(settings, key=lambda setting: head_of(setting[0]) in SETTINGS):
+        if head_of(path) != LINES:
+            with at(path[:80]):
+                game = with_setting(game, path, value)
+    return game
 
 
 def with_setting(game: Game, path: str, value: object) -> Game:
-    section, _, key = full_key(path).partition(".")
+    section, key = full_key(game, path)
     if section in TEXT_KEYS:
         text = str(as_text(value))
         if len(text) > MAX_TEXT:
             raise InputError(f"the text is too long. The limit is {MAX_TEXT:,} characters.")
         return game._replace(name=text) if section == "name" else game._replace(source=text)
-    if section not in SECTIONS:
+    if section in _SETTERS:
         return _SETTERS[section](game, key, value)
-    if section not in game.paytables:
+    if section in SECTIONS and section not in game.paytables:
         raise InputError(
             f"{game.name} has no {SECTIONS[section].title} table to change. "
             f"Add a whole one with --pays {section}:PAYS."
         )
-    return game.with_pays(
-        section, with_line(game.paytables[section], SECTIONS[section], key, value)
-    )
+    if section not in game.paytables:
+        game = definitions.with_section(game, section)
+    pays = with_line(game, section_of(section), game.paytables[section], key, value)
+    return game.with_pays(section, pays)
 
 
 def _rule(game: Game, key: str, value: object) -> Game:
@@ -79,19 +117,27 @@ def _rule(game: Game, key: str, value: object) -> Game:
         if parsed not in CHOICES[key]:
             raise unknown("value", value, CHOICES[key])
     else:
-        parsed = _RULE_READERS[key](value)
+        parsed = _RULE_READERS[key](game, value)
     return game._replace(rules=game.rules._replace(**{key: parsed}))
 
 
-def _forfeits(value: object) -> tuple[str, ...]:
+def _items(value: object) -> list[str]:
+    """A list as a file gives it, or as an option does: in text, with or without its brackets."""
     if not isinstance(value, list | tuple):
         value = re.sub(r"""[\[\]"']""", "", as_text(value)).split(",")
-    names = [name for name in map(as_text, value) if name.lower() not in ("", "none")]
-    bets = [bet_named(name) for name in names]
-    if ANTE_PLAY in bets:
+    return [item for item in map(as_text, value) if item.lower() not in ("", "none")]
+
+
+def _forfeits(game: Game, value: object) -> tuple[str, ...]:
+    names = {bet_named(name, game).name for name in _items(value)}
+    if ANTE_PLAY.name in names:
         side_bets = [name for name in BETS if name != ANTE_PLAY.name]
         raise InputError(f"a fold always loses the Ante. List side bets: {listing(side_bets)}.")
-    return tuple(name for name, bet in BETS.items() if bet in bets)
+    return *(name for name in BETS if name in names), *sorted(names - BETS.keys())
+
+
+def _removed(game: Game, value: object) -> tuple[Card, ...]:
+    return hand_of(card for item in _items(value) for card in read_cards(item))
 
 
 def _stake(game: Game, key: str, value: object) -> Game:
@@ -116,24 +162,33 @@ def _strategy(game: Game, key: str, value: object) -> Game:
 
 
 def _claim(game: Game, key: str, value: object) -> Game:
-    claim = parse_stated(value, rate=figure_named(key).kind.unit == "rate")
+    claim = parse_stated(value, rate=figure_named(key, game).kind.unit == "rate")
     return game._replace(claims={**game.claims, key: claim})
 
 
-_RULE_READERS: dict[str, Callable[[object], object]] = {
-    "qualifier": lambda value: parse_floor(as_text(value)),
-    "sees": lambda value: parse_views(as_text(value)),
+_RULE_READERS: dict[str, Callable[[Game, object], object]] = {
+    "qualifier": lambda game, value: parse_floor(as_text(value)),
+    "sees": lambda game, value: parse_views(as_text(value)),
     "fold_forfeits": _forfeits,
+    "decks": lambda game, value: parse_whole(value, 1, MAX_DECKS),
+    "removed": _removed,
 }
-_SETTERS = {
+_SETTERS: dict[str, Callable[[Game, str, object], Game]] = {
     "rules": _rule,
     "stakes": _stake,
     "table": _table,
     "strategy": _strategy,
     "claims": _claim,
+    RAISES: definitions.with_raise,
 }
 _KEYS = {
     "rules": Rules._fields,
     "table": ("max_payout", "jackpot", "players"),
     "strategy": ("threshold",),
+}
+_SPELLERS: dict[str, Callable[[Game, str], str]] = {
+    "claims": lambda game, key: str(figure_named(key, game)),
+    "stakes": lambda game, key: bet_named(key, game).stake,
+    LINES: lambda game, key: definitions.line_key(key),
+    RAISES: lambda game, key: str(definitions.raise_key(key)),
 }

@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
 from typing import Unpack
 
-from analyzer.errors import InputError, at, quote
+from analyzer.errors import InputError, at, nearest, quote
 from analyzer.game.model import Game
 from analyzer.game.stated import Remarks
 from analyzer.reading.catalog import catalog_game, catalog_names
@@ -51,9 +50,9 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
         reading = read(source, read_as=changes.get("read_as"))
         with at(place_of(source)):
             found += [(game, reading.published) for game in reading.games(changes.get("pick", ()))]
-    offered = {section for game, _ in found for section in game.paytables}
+    games = [game for game, _ in found]
     return [
-        changed(game, fitting(changes, game, offered), published=published).checked()
+        changed(game, fitting(changes, game, games), published=published).checked()
         for game, published in found
     ]
 
@@ -131,11 +130,8 @@ def _from_shorthand(text: str, bet: str | None) -> Reading:
     return Reading.of(Game(name, paytables={section.name: pays}, remarks=Remarks()))
 
 
-def _not_found(text: str, names: Iterable[str]) -> InputError:
-    from difflib import get_close_matches
-
-    nearest = get_close_matches(text[:80].lower(), list(names), n=1, cutoff=0.7)
+def _not_found(text: str, names: list[str]) -> InputError:
     return InputError(
         f"{quote(text, 200)} is not a file, a catalog name or a shorthand such as 40-30-6-4-1. "
-        + (f"Did you mean {nearest[0]}?" if nearest else "Check the path, or see threecard tables.")
+        + (nearest(text.lower(), names, 0.7).strip() or "Check the path, or see threecard tables.")
     )

@@ -38,8 +38,8 @@ def decimal(value: Exact | float, places: int = 4, *, signed: bool = False) -> N
     return Number(value, "decimal", places, signed)
 
 
-def one_in(chance: Fraction) -> Number:
-    return decimal(1 / chance, 1 if chance > Fraction(1, 10_000) else 0)
+def one_in(chance: Fraction) -> Number | str:
+    return decimal(1 / chance, 1 if chance > Fraction(1, 10_000) else 0) if chance else "-"
 
 
 def root(square: Exact | float, places: int = 4) -> Number:

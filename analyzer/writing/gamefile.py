@@ -4,11 +4,13 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
+from typing import Any
 
 from analyzer.errors import InputError
 from analyzer.exact import plain
-from analyzer.game.bets import SECTIONS
-from analyzer.game.cards import DECK
+from analyzer.game.bets import SECTIONS, section_of
+from analyzer.game.cards import DECK, spell
+from analyzer.game.conditions import meaning
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay
 from analyzer.game.rules import Rules
@@ -18,6 +20,8 @@ from analyzer.writing.files import write_file
 
 def settings_of(game: Game) -> Iterator[tuple[str, str]]:
     """Every key beside the pays that is not at its default, as `--set` would spell it."""
+    yield from ((f"lines.{name}", line.text) for name, line in game.lines.items())
+    yield from ((f"raises.{size}", line.text) for size, line in game.raises.items())
     for key, value, default in zip(Rules._fields, game.rules, Rules(), strict=True):
         if value != default:
             yield f"rules.{key}", _rule_text(game.rules, key)
@@ -36,26 +40,25 @@ def settings_of(game: Game) -> Iterator[tuple[str, str]]:
 def _rule_text(rules: Rules, key: str) -> str:
     if key == "sees":
         return "card" if len(rules.sees) == len(DECK) else ",".join(v.name for v in rules.sees)
-    return (
-        ",".join(rules.fold_forfeits)
-        if key == "fold_forfeits"
-        else str(getattr(rules, key)) or "none"
-    )
+    if key == "removed":
+        return ",".join(spell([card]) for card in rules.removed)
+    value = getattr(rules, key)
+    return ",".join(value) if key == "fold_forfeits" else str(value) or "none"
 
 
 def _sections(game: Game) -> dict[str, dict[str, str]]:
     """Each value as TOML and JSON both spell it."""
-    sections = {
-        name: {line: _pay(pay) for line, pay in section.in_order(game.paytables[name]).items()}
-        for name, section in SECTIONS.items()
-        if name in game.paytables
-    }
+    sections: dict[str, dict[str, str]] = {"lines": {}} if game.lines else {}
+    for name in dict.fromkeys((*(n for n in SECTIONS if n in game.paytables), *game.paytables)):
+        pays = section_of(name).in_order(game.paytables[name])
+        sections[name] = {line: _pay(pay) for line, pay in pays.items()}
     for path, value in settings_of(game):
         section, _, key = path.partition(".")
-        if key == "fold_forfeits":
-            spelt = json.dumps(game.rules.fold_forfeits)
+        is_number = section in ("stakes", "table") or path == "rules.decks"
+        if path in ("rules.fold_forfeits", "rules.removed"):
+            spelt = json.dumps(value.split(","))
         else:
-            spelt = value if section in ("stakes", "table") and "/" not in value else _text(value)
+            spelt = value if is_number and "/" not in value else _text(value)
         sections.setdefault(section, {})[key] = spelt
     if game.claims:
         sections["claims"] = {name: _text(claim.text) for name, claim in game.claims.items()}
@@ -63,7 +66,7 @@ def _sections(game: Game) -> dict[str, dict[str, str]]:
 
 
 def _pay(pay: Pay) -> str:
-    is_number = pay.kind == "odds" and not pay.for_one and "/" not in pay.brief
+    is_number = pay.kind == "odds" and not pay.for_one and pay.brief.replace(".", "").isdigit()
     return pay.brief if is_number else _text(str(pay))
 
 
@@ -85,13 +88,23 @@ def to_toml(game: Game) -> str:
 
 
 def _to_json(game: Game) -> str:
-    parts = [
-        f'  "{key}": {_text(text)}' for key in ("name", "source") if (text := getattr(game, key))
-    ]
+    document: dict[str, Any] = {
+        key: _text(text) for key in ("name", "source") if (text := getattr(game, key))
+    }
     for section, keys in _sections(game).items():
-        body = ",".join(f'\n    "{key}": {value}' for key, value in keys.items())
-        parts.append(f'  "{section}": {{{body}\n  }}')
-    return "{\n" + ",\n".join(parts) + "\n}\n"
+        outer, _, name = section.rpartition(".")
+        (document.setdefault(outer, {}) if outer else document)[name] = keys
+    return _json_object(document, "") + "\n"
+
+
+def _json_object(members: dict[str, Any], indent: str) -> str:
+    """The values are spelt already, since `json` would pass a decimal through a float."""
+    inner = indent + "  "
+    body = ",".join(
+        f'\n{inner}"{key}": {value if isinstance(value, str) else _json_object(value, inner)}'
+        for key, value in members.items()
+    )
+    return f"{{{body}\n{indent}}}"
 
 
 def save(game: Game, path: str | os.PathLike[str]) -> None:
@@ -104,9 +117,16 @@ def save(game: Game, path: str | os.PathLike[str]) -> None:
 
 def fingerprint(game: Game) -> str:
     """A digest of all that the figures depend on. Names, claims and spelling do not count."""
-    facts = [f"{key}={value}" for key, value in settings_of(game)]
-    for name, pays in game.paytables.items():
-        section = SECTIONS[name]
-        for line, pay in zip(section.lines, section.essence(pays), strict=True):
-            facts.append(f"{name}.{line}={pay and f'{pay[0]} {pay[1]}'}")
+    facts = [f"{key}={v}" for key, v in settings_of(game._replace(lines={}, raises={}))]
+    if game.raises_meant != Game().raises_meant:
+        facts += [f"raises.{size}={meant}" for size, meant in game.raises_meant.items()]
+    for section in game.sections:
+        pays = game.paytables[section.name]
+        lines = {line: section.pay(pays, line) for line in (*section.lines, *pays)}
+        for place, line in enumerate(section.added(pays)):
+            lines[f"{place}:{meaning(game.line(line))}"] = lines.pop(line)
+        facts += [
+            f"{section.name}.{line}={pay and f'{pay.amount} {pay.kind}'}"
+            for line, pay in lines.items()
+        ]
     return hashlib.sha256("\n".join(sorted(facts)).encode()).hexdigest()[:16]

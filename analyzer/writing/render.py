@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from analyzer.counting.analysis import Analysis, HandCount
+from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.lines import HandCount
 from analyzer.questions.advice import Advice, StrategyGuide
 from analyzer.questions.audit import Audit
 from analyzer.questions.compare import Comparison

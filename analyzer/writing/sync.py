@@ -7,7 +7,8 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from analyzer.counting.analysis import Analysis, analyze, hands
+from analyzer.counting.analysis import Analysis, analyze
+from analyzer.counting.lines import hands
 from analyzer.errors import InputError, at, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.questions.compare import published
@@ -163,7 +164,7 @@ def _figure(analysis: Analysis, name: str, places: int) -> str:
 
 def _blocks(analysis: Analysis, marker: Marker) -> list[Block]:
     name, game, bet = key_of(marker.get("table") or ""), analysis.game, marker.get("bet")
-    if name in BET_NAMES:
+    if name in BET_NAMES or name in analysis.bets:
         return [return_table(analysis.bets[bet_of_game(game, name).name])]
     if name == "figures":
         return [figures_table(analysis.bets[bet_of_game(game, bet).name])]
@@ -180,4 +181,4 @@ def _blocks(analysis: Analysis, marker: Marker) -> list[Block]:
             for one in published(bet)
             for block in (Heading(f"{one.game.name}: {one.bet.title}", 3), return_table(one))
         ]
-    raise unknown("table", name, TABLES)
+    raise unknown("table", name, dict.fromkeys((*analysis.bets, *TABLES)))

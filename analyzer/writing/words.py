@@ -1,16 +1,18 @@
-"""A game, its strategy and its rounds in words."""
+"""A game and its rounds in words."""
 
 from collections.abc import Iterator
 
-from analyzer.counting.strategy import Chart, Strategy
 from analyzer.errors import listing
 from analyzer.exact import Exact, plain
-from analyzer.game.bets import ANTE_PLAY, BETS, PROGRESSIVE
-from analyzer.game.bets.bet import Bet
-from analyzer.game.cards import DECK, RANKS, Hand, Shape, hand_of, shape_of
+from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, PROGRESSIVE, Bet
+from analyzer.game.cards import DECK, RANKS, Hand, Shape, hand_of, shape_of, spell
+from analyzer.game.conditions import ALWAYS
 from analyzer.game.model import Game
-from analyzer.game.paytable import Paytable, label
+from analyzer.game.paytable import LOSE, Pay, Paytable, label
 from analyzer.game.rules import Rules
+from analyzer.game.vocabulary import READY_LINES
+from analyzer.game.wagers import ANTE, FOLD, PLAY, Action
+from analyzer.writing.conditions import condition_words
 from analyzer.writing.document import capitalized, counted
 
 _RANK_NAMES = ["2", "3", "4", "5", "6", "7", "8", "9", "ten", "jack", "queen", "king", "ace"]
@@ -31,9 +33,16 @@ _ACE_LOW = {
     "highest": "the highest straight",
     "none": "no straight",
 }
+_ENDS = {
+    "win": "the higher hand",
+    "tie": "a tie",
+    "lose": "the lower hand",
+    "unqualified": "an unqualified dealer",
+    "always": "anything else",
+}
 _WORDED = (
     *("qualifier", "ties", "unqualified_ante", "unqualified_play", "ante_bonus_on"),
-    *("ace_low", "ranking", "sees", "fold_forfeits"),
+    *("ace_low", "ranking", "sees", "fold_forfeits", "decks", "removed"),
 )
 
 
@@ -59,8 +68,27 @@ def hand_words(rules: Rules, hand: Hand) -> str:
     return f"{label(rules.order.line(hand)).lower()}, {names}"
 
 
+def line_words(line: str) -> str:
+    return _ENDS.get(line, label(line).lower())
+
+
+def pay_words(line: str, pay: Pay) -> str:
+    """
+    >>> pay_words("flush", Pay(4)), pay_words("tie", Pay(0))
+    ('flush 4 to 1', 'a tie pushes')
+    """
+    name = line_words(line)
+    if pay == LOSE:
+        return f"{name} loses"
+    return f"{name} pushes" if line in _ENDS and not pay.amount else f"{name} {pay}"
+
+
 def pays_words(pays: Paytable) -> str:
-    return ", ".join(f"{label(line).lower()} {pay}" for line, pay in pays.items()) or "none"
+    return ", ".join(pay_words(line, pay) for line, pay in pays.items()) or "none"
+
+
+def action_words(game: Game, action: Action) -> str:
+    return "fold" if action == FOLD else f"raise {action}" if game.raises else "play"
 
 
 def stake_title(bet: Bet) -> str:
@@ -77,18 +105,67 @@ def ranking_words(rules: Rules) -> str:
     return f"hands rank {categories}{threes}; A-2-3 is {_ACE_LOW[rules.ace_low]}"
 
 
-def ante_clauses(rules: Rules) -> Iterator[str]:
+def shoe_words(rules: Rules) -> str:
+    decks = "one 52-card deck" if rules.decks == 1 else f"a shoe of {rules.decks} 52-card decks"
+    return f"{decks}, less {spell(rules.removed)}" if rules.removed else decks
+
+
+def shoe_clauses(rules: Rules) -> Iterator[str]:
+    yield f"cards come from {shoe_words(rules)}"
+    if rules.decks > 1:
+        yield "three of one rank are three of a kind even in one suit, and a suited pair is a flush"
+
+
+def qualifier_words(rules: Rules) -> str:
     if rules.qualifier.ranks:
-        unqualified = (
-            _UNQUALIFIED_ANTE[rules.unqualified_ante],
-            _UNQUALIFIED_PLAY[rules.unqualified_play],
+        return f"the dealer qualifies with {floor_words(rules.qualifier)}"
+    return "the dealer always qualifies"
+
+
+def asks_who_qualifies(game: Game) -> bool:
+    return READY_LINES["unqualified"] in game.parts_in_use()
+
+
+def _house_clauses(rules: Rules, wagers: list[str]) -> Iterator[str]:
+    """What the rules say of the Ante and the Play, or of the one that has no table."""
+    titles = listing([f"the {name.title()}" for name in wagers], "and")
+    unqualified = {
+        ANTE: _UNQUALIFIED_ANTE[rules.unqualified_ante],
+        PLAY: _UNQUALIFIED_PLAY[rules.unqualified_play],
+    }
+    if rules.qualifier.ranks:
+        yield f"against a dealer who does not, {' and '.join(unqualified[n] for n in wagers)}"
+        titles = "both" if len(wagers) > 1 else titles
+    otherwise = "otherwise " * bool(rules.qualifier.ranks)
+    yield f"{otherwise}the higher hand wins {titles} at 1 to 1, and {_TIES[rules.ties]}"
+
+
+def _raise_clauses(game: Game) -> Iterator[str]:
+    sizes = [
+        counted(size, "Ante")
+        + (
+            " with any hand"
+            if line.condition == ALWAYS
+            else f" if {condition_words(line.condition)}"
         )
-        yield f"the dealer qualifies with {floor_words(rules.qualifier)}"
-        yield f"against a dealer who does not, {' and '.join(unqualified)}"
-        yield f"otherwise the higher hand wins both at 1 to 1, and {_TIES[rules.ties]}"
-    else:
-        yield "the dealer always qualifies"
-        yield f"the higher hand wins the Ante and the Play at 1 to 1, and {_TIES[rules.ties]}"
+        for size, line in game.raises.items()
+    ]
+    yield f"the player folds, or raises {', or '.join(sizes)}"
+
+
+def ante_clauses(game: Game) -> Iterator[str]:
+    rules = game.rules
+    by_rules = [name for name in (ANTE, PLAY) if OF_WAGERS + name not in game.paytables]
+    if by_rules or asks_who_qualifies(game):
+        yield qualifier_words(rules)
+    yield from _house_clauses(rules, by_rules) if by_rules else ()
+    for section in game.wager_sections:
+        name, pays = f"the {section.title}", game.paytables[section.name]
+        if section.key not in (ANTE, PLAY):
+            yield f"{name} is staked with the Ante, equal to it, and lost on a fold"
+        rest = ", anything else loses" * (ALWAYS.name not in pays)
+        yield f"{name} is paid by the first of these that fits: {pays_words(pays)}{rest}"
+    yield from _raise_clauses(game) if game.raises else ()
     if len(rules.sees) == len(DECK):
         yield "the player sees one of the dealer's cards"
     elif rules.sees:
@@ -113,7 +190,7 @@ def bonus_words(rules: Rules) -> str:
 
 def table_clauses(game: Game) -> Iterator[str]:
     yield from _other_clauses(game.rules)
-    if forfeits := [BETS[name].title for name in game.rules.fold_forfeits]:
+    if forfeits := [bet.title for bet in game.bets if bet.name in game.rules.fold_forfeits]:
         yield f"a fold forfeits {listing(forfeits, 'and')}"
     if game.max_payout is not None:
         aside = ", the progressive aside" if PROGRESSIVE in game.bets else ""
@@ -125,31 +202,32 @@ def table_clauses(game: Game) -> Iterator[str]:
         yield f"the meter is {money(game.jackpot)}"
 
 
-def rules_words(game: Game) -> str:
-    clauses = [ranking_words(game.rules)]
+def line_clauses(game: Game) -> Iterator[str]:
+    for name, line in game.lines_in_use.items():
+        yield f'"{label(name)}" means that {condition_words(line.condition)}'
+
+
+def bet_rule(game: Game, bet: Bet) -> str:
+    """How a bet works. A built-in one says less where the game has changed that."""
+    if bet is ANTE_PLAY and game.raises:
+        return "Having seen the hand, the player folds and loses the Ante, or adds a Play bet."
+    if bet.section.tried and (added := bet.section.added(game.pays(bet))):
+        names = listing([f'"{label(line).lower()}"' for line in added], "and")
+        return (
+            f"{bet.rule} In this game, though, the {bet.section.title} table tries {names} first."
+        )
+    return bet.rule
+
+
+def rules_words(game: Game, *, with_lines: bool = False) -> str:
+    rules = game.rules
+    clauses = [*shoe_clauses(rules)] if rules.decks > 1 or rules.removed else []
+    clauses.append(ranking_words(rules))
     if ANTE_PLAY in game.bets:
-        clauses += ante_clauses(game.rules)
+        clauses += ante_clauses(game)
         if game.pays(ANTE_PLAY):
-            clauses.append(f"the Ante Bonus is paid {bonus_words(game.rules)}")
-    return " ".join(f"{capitalized(clause)}." for clause in (*clauses, *table_clauses(game)))
-
-
-def chart_words(chart: Chart) -> str:
-    if chart.threshold is None:
-        return "fold every hand"
-    if chart.hands_played == chart.hands:
-        return "play every hand"
-    words = f"play {chart.threshold} or better"
-    return (
-        f"{words}, except for {counted(len(chart.exceptions), 'hand')}"
-        if chart.exceptions
-        else words
-    )
-
-
-def strategy_words(game: Game, strategy: Strategy) -> str:
-    """Such as "best play (play Q-6-4 or better)"."""
-    if game.threshold is not None:
-        return f"the fixed rule of playing {floor_words(game.threshold)}"
-    how = chart_words(strategy.chart) if strategy.chart else "by the card seen"
-    return f"best play ({how})"
+            clauses.append(f"the Ante Bonus is paid {bonus_words(rules)}")
+    elif asks_who_qualifies(game):
+        clauses.append(qualifier_words(rules))
+    clauses += (*table_clauses(game), *(line_clauses(game) if with_lines else ()))
+    return " ".join(f"{capitalized(clause)}." for clause in clauses)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from analyzer.errors import InputError, at, unknown
 from analyzer.game.cards import Hand
 from analyzer.game.model import Game
-from analyzer.game.settlement import Result
-from analyzer.questions import Progress, silent
+from analyzer.game.referee import Result
+from analyzer.progress import Progress, silent
 from analyzer.questions.audit.causes import WITNESSES, Cause, Diagnosis
 from analyzer.questions.audit.choices import Choices
 from analyzer.questions.audit.frequencies import Frequency, frequencies
@@ -20,7 +20,7 @@ from analyzer.questions.audit.returns import BetReturn, Returns
 from analyzer.questions.audit.settler import Settler
 from analyzer.reading.files import opened
 from analyzer.reading.log import BadRow, Log, LoggedRound, Terms
-from analyzer.reading.log.columns import parse_renames
+from analyzer.reading.log.columns import Fields
 from analyzer.reading.numbers import parse_whole
 from analyzer.reading.source import Source, place_of
 
@@ -83,9 +83,9 @@ def audit(
         raise unknown("--decimal", decimal, ['"."', '","'])
     with at("--limit"):
         parse_whole(limit, 0, 10**7)
-    renamed, game = parse_renames(columns), game.checked()
+    fields = Fields(game.checked(), columns)
     with at(place_of(log)), opened(os.fspath(log)) as stream:
-        rows = Log(stream, game, renamed, decimal)
+        rows = Log(stream, game, fields, decimal)
         auditor = _Auditor(game, rows.notes, limit)
         size = os.fstat(stream.fileno()).st_size if stream.seekable() and log != "-" else 0
         remaining = iter(rows)
@@ -115,7 +115,7 @@ class _Auditor:
         self._diagnosis = Diagnosis(game, self._settler)
         self._returns, self._choices = Returns(game), Choices(game)
         self._kinds: dict[tuple[Result, Terms], _Kind] = {}
-        self._players: Counter[str] = Counter()
+        self._players: Counter[Hand] = Counter()
         self._dealers: Counter[Hand] = Counter()
 
     def reject(self, rows: list[BadRow]) -> None:
@@ -134,21 +134,21 @@ class _Auditor:
             if not kind.is_right:
                 self._mispaid(Mispay(logged, kind.expected))
             elif kind.rounds == 1 or logged.line < WITNESSES:
-                self._diagnosis.paid_rightly(logged, (result, logged.terms.played))
+                self._diagnosis.paid_rightly(logged, (result, logged.terms.action))
         self._choices.add(rounds)
+        self._players.update([logged.player for logged in rounds])
         self._dealers.update([logged.dealer for logged in rounds if logged.dealer])
 
     def _new_kind(self, result: Result, terms: Terms) -> _Kind:
         if len(self._kinds) >= MOST_KINDS:
             self._add_up()
-        expected = self._settler.amount(result, terms.played, terms.wager, terms.measure)
+        expected = self._settler.amount(result, terms.action, terms.stakes, terms.measure)
         kind = self._kinds[result, terms] = _Kind(expected, expected == terms.amount)
         return kind
 
     def _add_up(self) -> None:
         for (result, terms), kind in self._kinds.items():
-            self._returns.add(result, terms.played, terms.wager, kind.rounds)
-            self._players[result.line] += kind.rounds
+            self._returns.add(result, terms.action, terms.stakes, kind.rounds)
         self._kinds.clear()
 
     def _mispaid(self, mispay: Mispay) -> None:
@@ -175,8 +175,6 @@ class _Auditor:
         dealt = {"player": self._players}
         # Dealer hands that are shown only after a play are not a fair sample of the deck.
         if self._dealers.total() == report.rounds:
-            dealt["dealer"] = Counter()
-            for hand, count in self._dealers.items():
-                dealt["dealer"][report.game.rules.order.line(hand)] += count
+            dealt["dealer"] = self._dealers
         report.frequencies = frequencies(report.game, dealt)
         return report

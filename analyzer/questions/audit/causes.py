@@ -95,11 +95,11 @@ class Diagnosis:
         votes: Counter[str] = Counter()
         for logged in rounds:
             excess = logged.terms.amount - self._settler.expected(logged)
-            for fault in fitted_faults(logged, self._settler.result(logged), excess):
+            for fault in fitted_faults(logged, self._settler.results([logged])[0], excess):
                 fitted[fault.words] = fault
                 votes[fault.words] += 1
         likeliest = [fitted[words] for words, _ in votes.most_common(30)]
-        lines = [fault for fault in likeliest if "cap" not in fault.words]
+        lines = [fault for fault in likeliest if not fault.words.startswith("a cap of")]
         caps = [fault for fault in likeliest if fault not in lines and votes[fault.words] > 1]
         return [*lines, *usual_faults(self._game), *caps] if rounds else []
 

@@ -1,20 +1,20 @@
 """The single changes to a game that might explain its mispaid rounds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from analyzer.exact import plain
-from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.bets.bet import Bet
+from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
 from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, TWO, Shape
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay, Paytable, label
-from analyzer.game.ranking import Ranking
+from analyzer.game.paytable import Pay, Paytable, Section, label
+from analyzer.game.ranking import POKER, Ranking
+from analyzer.game.referee import Result
 from analyzer.game.rules import CHOICES
-from analyzer.game.settlement import CAP, Result, nets, winnings
-from analyzer.questions.audit.settler import Logging, as_stated
+from analyzer.game.settlement import CAP
+from analyzer.questions.audit.settler import Change, Logging, as_stated, unchanged
 from analyzer.reading.log import LoggedRound
 
 RULES_IN_WORDS = {
@@ -43,7 +43,7 @@ QUALIFIERS = [
 
 class Fault(NamedTuple):
     words: str  # to follow "these rounds fit"
-    change: Callable[[Game], Game] = lambda game: game
+    change: Change = unchanged
     ranking: Ranking | None = None
     is_pair: bool = False
     logs: Logging = as_stated
@@ -60,8 +60,8 @@ def _rule(words: str, **rules: Any) -> Fault:
     return Fault(words, lambda game: game._replace(rules=game.rules._replace(**rules)))
 
 
-def _table(words: str, bet: Bet, pays: Paytable) -> Fault:
-    return Fault(words, lambda game: game.with_pays(bet.section.name, pays))
+def _table(words: str, section: Section, pays: Paytable) -> Fault:
+    return Fault(words, lambda game: game.with_pays(section.name, pays))
 
 
 def _cap(cap: Fraction | None) -> Fault:
@@ -86,7 +86,9 @@ def usual_faults(game: Game) -> Iterator[Fault]:
         yield _rule(words, qualifier=floor)
     yield from _ranking_faults(game.rules.order)
     for bet in game.bets:
-        yield from _bet_faults(game, bet)
+        for section in game.sections_of(bet):
+            yield from _table_faults(game, section) if section is not ENVY else ()
+        yield from _side_bet_faults(game, bet) if bet is not ANTE_PLAY else ()
     yield _cap(None)
     yield Fault(
         "amounts that include the stakes: try --column returned=NAME",
@@ -121,15 +123,20 @@ def _ranking_faults(ranking: Ranking) -> Iterator[Fault]:
         yield Fault(words, ranking=ranking._replace(categories=categories))
 
 
-def _bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
-    title, pays = bet.section.title, game.pays(bet)
-    yield _table(f"{title} never being paid", bet, {})
+def _table_faults(game: Game, section: Section) -> Iterator[Fault]:
+    title, pays = section.title, game.paytables[section.name]
+    wins = {line: pay for line, pay in pays.items() if line in section.tried or pay.amount > 0}
+    yield _table(f"{title} never being paid", section, {})
     for change, words in ((1, "one unit too many"), (-1, "one unit too few")):
-        shifted = {line: Pay(game.odds(bet, pay) + change) for line, pay in pays.items()}
-        yield _table(f"{title} paying {words} on every line", bet, shifted)
-    if bet is ANTE_PLAY:
-        return
-    yield _table(f"{title} pushing when it should win", bet, dict.fromkeys(pays, Pay(Fraction(0))))
+        shifted = {line: Pay(game.odds(section, pay) + change) for line, pay in wins.items()}
+        yield _table(f"{title} paying {words} on every line", section, {**pays, **shifted})
+    if section.staked:
+        pushes = dict.fromkeys(wins, Pay(Fraction(0)))
+        yield _table(f"{title} pushing when it should win", section, {**pays, **pushes})
+
+
+def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
+    title = bet.title
     yield Fault(
         f"{title} being left out of the settlement",
         lambda game: game._replace(stakes={k: v for k, v in game.stakes.items() if k != bet.stake}),
@@ -143,15 +150,21 @@ def _bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
 
 def fitted_faults(logged: LoggedRound, result: Result, excess: Fraction) -> Iterator[Fault]:
     """The other pay on one line, or the cap, that would account for this round's excess."""
-    game = logged.terms.wager.game
-    for bet in game.staked:
-        section, pays, made = bet.section, game.pays(bet), result.line_for(bet)
-        odds = game.odds(bet, section.pay(pays, made)) + excess / game.stakes[bet.stake]
+    cashier, action = logged.terms.stakes.cashier, logged.terms.action
+    game = cashier.game
+    for wager in cashier.wagers.values():
+        section, pays, made = wager.section, wager.pays, wager.made(result)
+        stake = game.stakes[wager.bet.stake] * wager.units(action)
+        if not stake or section.name not in game.paytables:  # then the rules say what it pays
+            continue
+        odds = game.odds(section, section.pay(pays, made)) + excess / stake
         for line in dict.fromkeys((section.paid_line(pays, made), made)):
-            if line in section.lines and (odds >= 0 or odds == -1):
+            if line and (line in section.lines or line in pays) and (odds >= 0 or odds == -1):
                 paying = f"paying {plain(odds)}" if odds >= 0 else "losing"
-                words = f"a {label(line).lower()} {paying} on {section.title}"
-                yield _table(words, bet, {**pays, line: Pay(odds)})
-    parts = nets(game, result, logged.terms.played)
-    if (cap := parts.pop(CAP, 0) + winnings(parts) + excess) > 0:
+                name = "a " * (line in POKER or line in section.lines) + label(line).lower()
+                yield _table(
+                    f"{name} {paying} on {section.title}", section, {**pays, line: Pay(odds)}
+                )
+    nets = cashier.nets(result, action)
+    if (cap := nets.pop(CAP, 0) + cashier.winnings(nets) + excess) > 0:
         yield _cap(cap)

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import exp, lgamma, log
 from typing import NamedTuple
 
-from analyzer.counting.analysis import hands
-from analyzer.game.bets import PAIR_PLUS
+from analyzer.counting.lines import hands
+from analyzer.game.cards import Hand, shape_of
 from analyzer.game.model import Game
 
 LEVEL = 0.01  # the chance that a fair deck has any of its rows marked
@@ -21,14 +21,14 @@ class Frequency(NamedTuple):
     unusual: bool
 
 
-def frequencies(game: Game, dealt: dict[str, Counter[str]]) -> list[Frequency]:
-    """`dealt` has, for each holder, how many hands made each line."""
-    exact = hands(game)
+def frequencies(game: Game, dealt: dict[str, Counter[Hand]]) -> list[Frequency]:
+    """`dealt` has, for each holder, how often each hand was held."""
+    exact = [row for row in hands(game) if 0 < row.probability < 1]  # the others cannot go wrong
     rows = []
-    for holder, by_line in dealt.items():
+    for holder, by_hand in dealt.items():
         counts: Counter[str] = Counter()
-        for line, n in by_line.items():
-            counts[PAIR_PLUS.section.category(line)] += n
+        for hand, n in by_hand.items():
+            counts[game.rules.order.category(shape_of(hand))] += n
         for category, _, chance in exact if counts else ():
             p_value = binomial_test(counts[category], counts.total(), float(chance))
             unusual = p_value < LEVEL / (len(exact) * len(dealt))

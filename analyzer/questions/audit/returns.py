@@ -7,14 +7,15 @@ from functools import lru_cache
 from math import sqrt
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.game.bets import ANTE_PLAY, BETS
-from analyzer.game.bets.bet import Bet
+from analyzer.game.bets import Bet
 from analyzer.game.model import Game
-from analyzer.game.settlement import CAP, Result, bet_of, nets
-from analyzer.reading.log import Wager
+from analyzer.game.referee import Result
+from analyzer.game.settlement import CAP
+from analyzer.game.wagers import Action
+from analyzer.reading.log import Stakes
 
 Z_95 = 1.959964
-MOST_WAGERS = 5000  # before they are added up and forgotten
+MOST_STAKES = 5000  # before they are added up and forgotten
 
 
 @dataclass
@@ -24,7 +25,7 @@ class BetReturn:
     bet: Bet
     rounds: int = 0
     staked: Fraction = Fraction(0)
-    turnover: Fraction = Fraction(0)  # Play bets included
+    turnover: Fraction = Fraction(0)  # every wager included
     observed: Fraction = Fraction(0)
     expected: Fraction = Fraction(0)  # under best play
     expected_turnover: Fraction = Fraction(0)
@@ -39,21 +40,20 @@ class BetReturn:
 class Returns:
     def __init__(self, game: Game) -> None:
         self._game = game._replace(threshold=None)
-        self._wagers: Counter[Wager] = Counter()
-        self._plays: Counter[Wager] = Counter()
+        self._rounds: Counter[tuple[Stakes, Action]] = Counter()
         self._bets = {bet.name: BetReturn(bet) for bet in game.bets}
         self._analysis = lru_cache(maxsize=256)(self._analyze)
+        self._by_stake = {bet.name for bet in game.bets if game.needs_stake(bet)}
         self.capped = Fraction(0)
 
-    def add(self, result: Result, played: bool, wager: Wager, rounds: int) -> None:
-        for part, net in nets(wager.game, result, played).items():
-            if part == CAP:
+    def add(self, result: Result, action: Action, stakes: Stakes, rounds: int) -> None:
+        for name, net in stakes.cashier.nets(result, action).items():
+            if name == CAP:
                 self.capped -= rounds * net
             elif net:
-                self._bets[bet_of(part).name].observed += rounds * net
-        self._wagers[wager] += rounds
-        self._plays[wager] += rounds * played
-        if len(self._wagers) > MOST_WAGERS:
+                self._bets[stakes.cashier.wagers[name].bet.name].observed += rounds * net
+        self._rounds[stakes, action] += rounds
+        if len(self._rounds) > MOST_STAKES:
             self._add_up()
 
     def by_bet(self) -> list[BetReturn]:
@@ -61,21 +61,26 @@ class Returns:
         return [row for row in self._bets.values() if row.rounds]
 
     def _add_up(self) -> None:
-        for wager, rounds in self._wagers.items():
-            for bet in wager.game.staked:
-                self._expect(bet, wager.game.stakes[bet.stake], rounds, self._plays[wager])
-        self._wagers.clear()
-        self._plays.clear()
+        staked: Counter[tuple[str, Fraction]] = Counter()
+        for (stakes, action), rounds in self._rounds.items():
+            bets = {}
+            for name, wager in stakes.cashier.wagers.items():
+                self._bets[wager.bet.name].turnover += rounds * stakes.cashier.at_risk(name, action)
+                bets[wager.bet.name] = stakes.game.stakes[wager.bet.stake]
+            staked.update(dict.fromkeys(bets.items(), rounds))
+        for (name, stake), rounds in staked.items():
+            self._expect(name, stake, rounds)
+        self._rounds.clear()
 
-    def _expect(self, bet: Bet, stake: Fraction, rounds: int, played: int) -> None:
-        alone = self._analysis(bet.name, stake if self._game.needs_stake(bet) else Fraction(1))
-        row, money = self._bets[bet.name], rounds * stake
+    def _expect(self, name: str, stake: Fraction, rounds: int) -> None:
+        alone = self._analysis(name, stake if name in self._by_stake else Fraction(1))
+        row, money = self._bets[name], rounds * stake
         row.rounds += rounds
         row.staked += money
-        row.turnover += money + (played * stake if bet is ANTE_PLAY else 0)
         row.expected += money * alone.distribution.mean
         row.expected_turnover += money * alone.average_wager
         row.variance += money * stake * alone.variance
 
     def _analyze(self, name: str, stake: Fraction) -> BetAnalysis:
-        return BetAnalysis(self._game._replace(stakes={BETS[name].stake: stake}), BETS[name])
+        bet = self._bets[name].bet
+        return BetAnalysis(self._game._replace(stakes={bet.stake: stake}), bet)

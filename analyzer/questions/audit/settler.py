@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from analyzer.game.bets.bet import OTHER
+from analyzer.game.cards import Hand
+from analyzer.game.conditions import OTHER, reads_dealer
 from analyzer.game.model import Game
 from analyzer.game.ranking import Ranking
-from analyzer.game.rules import TIE, Showdown
-from analyzer.game.settlement import Result, referee, total, wagered
-from analyzer.reading.log import LoggedRound, Wager
+from analyzer.game.referee import Deal, Result, referee
+from analyzer.game.settlement import Cashier
+from analyzer.game.wagers import Action, ladders_of
+from analyzer.reading.log import LoggedRound, Stakes
 
+Change = Callable[[Game], Game]
 Logging = Callable[[Fraction, Fraction, str], Fraction]  # net, money put down, measure -> amount
+
+
+def unchanged(game: Game) -> Game:
+    return game
 
 
 def as_stated(net: Fraction, down: Fraction, measure: str) -> Fraction:
@@ -24,32 +31,34 @@ class Settler:
     def __init__(
         self,
         game: Game,
-        change: Callable[[Game], Game] = lambda game: game,
+        change: Change = unchanged,
         ranking: Ranking | None = None,
         logs: Logging = as_stated,
     ) -> None:
-        rules = change(game).rules
-        self._change, self._ranking = change, ranking or rules.order
-        self._logs = logs
-        self._judge = referee(self._ranking, rules.qualifier, game.bets)
-        self._unknown = tuple((bet.name, OTHER) for bet in game.bets if bet.both_hands)
+        game, self._change, self._logs = change(game), change, logs
+        self._dealing = game.rules.dealing._replace(ranking=ranking or game.rules.order)
+        ladders = ladders_of(game, game.bets)
+        self._judge = referee(self._dealing, ladders)
+        self._ladders = [(ladder, reads_dealer(ladder.anything)) for ladder in ladders]
+        self._alone = cache(self._judge_alone)
+        self._cashier = lru_cache(maxsize=64)(lambda stakes: Cashier(change(stakes.game)))
         self.amount = lru_cache(maxsize=20_000)(self._amount)
-
-    def result(self, logged: LoggedRound) -> Result:
-        if logged.dealer:
-            return self._judge(logged.player, logged.dealer)
-        # No money depends on the dealer's cards, or the row would have been refused.
-        return Result(self._ranking.line(logged.player), Showdown(False, TIE), self._unknown)
 
     def results(self, rounds: list[LoggedRound]) -> list[Result]:
         judge = self._judge
-        return [judge(r.player, r.dealer) if r.dealer else self.result(r) for r in rounds]
+        return [judge(r.player, r.dealer) if r.dealer else self._alone(r.player) for r in rounds]
 
     def expected(self, logged: LoggedRound) -> Fraction:
-        return self.amount(
-            self.result(logged), logged.terms.played, logged.terms.wager, logged.terms.measure
+        (result,), terms = self.results([logged]), logged.terms
+        return self.amount(result, terms.action, terms.stakes, terms.measure)
+
+    def _judge_alone(self, player: Hand) -> Result:
+        """No money depends on the dealer's cards, or the row would have been refused."""
+        deal = Deal(self._dealing, player)
+        return tuple(
+            (one.name, OTHER if shared else deal.line(one)) for one, shared in self._ladders
         )
 
-    def _amount(self, result: Result, played: bool, wager: Wager, measure: str) -> Fraction:
-        net = total(self._change(wager.game), result, played)
-        return self._logs(net, wagered(wager.game, played), measure)
+    def _amount(self, result: Result, action: Action, stakes: Stakes, measure: str) -> Fraction:
+        cashier = stakes.cashier if self._change is unchanged else self._cashier(stakes)
+        return self._logs(cashier.total(result, action), stakes.cashier.wagered(action), measure)

@@ -1,23 +1,24 @@
 """The enumerator and the analysis, checked against a plain recount of every deal."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import islice, product
 from operator import itemgetter
 from typing import NamedTuple
 
-from analyzer.counting.analysis import Analysis, analyze
-from analyzer.counting.enumerator import Enumerator, enumerator_for
-from analyzer.game.bets import ENVY, PROGRESSIVE
+from analyzer.counting.analysis import analyze
+from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
+from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.cards import DECK, Hand, spell
-from analyzer.game.model import Game
-from analyzer.game.rules import Showdown
-from analyzer.game.settlement import Result
-from analyzer.questions import Progress, silent
-from analyzer.questions.verify.recount import HANDS, THREE_CARD_LINES, Recount
-from analyzer.questions.verify.repricing import Ledger, returned
+from analyzer.game.model import USUAL_RAISES, Game
+from analyzer.game.wagers import wagers_of
+from analyzer.progress import Progress, silent
+from analyzer.questions.verify.hands import Hands
+from analyzer.questions.verify.recount import Recounted, recount
+from analyzer.questions.verify.repricing import Ledger, pay_for
 
-BATCH = 200  # player hands
+BATCH = 1000  # player hands
 
 
 class Check(NamedTuple):
@@ -38,61 +39,64 @@ class Verification(NamedTuple):
 
 def verify(game: Game, progress: Progress = silent) -> Verification:
     """Recount every deal one by one, and compare each hand's tally and each bet's results."""
-    analysis = analyze(game)
-    bets = [bet.name for bet in game.bets if bet.both_hands]
-    recount, enumerator = Recount(game.rules, bets), enumerator_for(game.rules, game.bets)
-    alone = game._replace(max_payout=None)
-    ledgers = {
-        name: Ledger(alone._replace(stakes={one.bet.stake: one.stake}), recount, bets)
-        for name, one in analysis.bets.items()
-    }
-    whole_round = [Ledger(game, recount, bets)] if game.stakes else []
-    results = {
-        (line, code): Result(
-            line, Showdown(qualifies, versus), tuple(zip(bets, shared, strict=True))
-        )
-        for line in THREE_CARD_LINES
-        for code, (qualifies, versus, *shared) in enumerate(recount.meanings)
-    }
+    analysis, hands = analyze(game), Hands(game.rules)
+    ledgers = {b.name: Ledger(game.alone(b), wagers_of(game, [b]), hands) for b in game.bets}
+    whole_round = Ledger(game, wagers_of(game, game.staked), hands)
+    passes = [(bets, [ledgers[bet.name] for bet in bets]) for bets in in_groups(game, game.bets)]
+    if game.stakes and any(bet not in passes[0][0] for bet in game.staked):
+        passes.append((game.staked, [whole_round]))
+    elif game.stakes:
+        passes[0][1].append(whole_round)
 
-    deals, differing = 0, []
-    for first in range(0, len(HANDS), BATCH):
-        players = range(first, min(first + BATCH, len(HANDS)))
-        tallies = [recount.tally(player) for player in players]
-        for player, (codes, counts) in zip(players, tallies, strict=True):
-            line = THREE_CARD_LINES[recount.lines[player]]
-            found = {
-                results[line, code]: row
-                for code, row in zip(codes.tolist(), counts.tolist(), strict=True)
-            }
-            if found != _tally(enumerator, HANDS[player]):
-                differing.append(spell(HANDS[player]))
-            deals += sum(map(sum, found.values()))
-        for ledger in (*ledgers.values(), *whole_round):
-            ledger.add(players, tallies)
-        progress(players.stop / len(HANDS))
+    differing: dict[Hand, None] = {}
+    for nth, (bets, books) in enumerate(passes):
+        for done, wrong in _recount(game, hands, bets, books):
+            differing |= dict.fromkeys(wrong)
+            progress((nth + done) / len(passes))
 
-    checks = [Check(f"The tally of each of the {len(HANDS):,} player hands", not differing)]
+    checks = [Check(f"The tally of each of the {sum(hands.ways):,} player hands", not differing)]
+    envy = _envy(game, ledgers[PROGRESSIVE.name]) if ENVY.name in game.paytables else Fraction(0)
     for name, one in analysis.bets.items():
         per_unit = Counter({net / one.stake: n for net, n in ledgers[name].by_net().items()})
-        envy = _envy(analysis, recount) / one.stake if one.bet is PROGRESSIVE else 0
-        ok = _agree(per_unit, one.distribution.weights, -one.house_edge - envy)
+        mean = -one.house_edge - envy * (one.bet is PROGRESSIVE) / one.stake
+        ok = _agree(per_unit, one.distribution.weights, mean)
         checks.append(Check(f"{one.bet.title}: the chance of each result, and the edge", ok))
     if analysis.round:
-        envy = _envy(analysis, recount) if PROGRESSIVE in game.staked else 0
-        weights, mean = analysis.round.distribution.weights, analysis.round.mean - envy
-        ok = _agree(whole_round[0].by_net(), weights, mean)
+        mean = analysis.round.mean - envy * (PROGRESSIVE in game.staked)
+        ok = _agree(whole_round.by_net(), analysis.round.distribution.weights, mean)
         checks.append(Check("The whole round: the chance of each result, and the mean", ok))
-    return Verification(game, deals // (3 if game.rules.sees else 1), checks, differing)
+    deals = ledgers[game.bets[0].name].deals.total() // (3 if game.rules.sees else 1)
+    return Verification(game, deals, checks, [*map(spell, sorted(differing, reverse=True))])
 
 
-def _tally(enumerator: Enumerator, hand: Hand) -> dict[Result, list[int]]:
-    tally = enumerator.by_hand[hand]
-    counts = tally.tallies.of_class(tally.place)
-    if not enumerator.seen:
-        return counts
-    columns = itemgetter(*map(tally.column, DECK))
-    return {result: list(columns(row)) for result, row in counts.items()}
+def _recount(
+    game: Game, hands: Hands, bets: list[Bet], ledgers: list[Ledger]
+) -> Iterator[tuple[float, list[Hand]]]:
+    """Fill the ledgers. After each batch, give the share done and the hands that differ."""
+    enumerator = enumerator_for(game, bets)
+    raises = game.allowed if ANTE_PLAY in bets else USUAL_RAISES
+    recounted, done = recount(hands, enumerator.ladders, raises), 0
+    while batch := list(islice(recounted, BATCH)):
+        alike: dict[object, list[Recounted]] = {}
+        for hand in batch:
+            alike.setdefault((hand.raises, hand.results), []).append(hand)
+        for ledger, some in product(ledgers, alike.values()):
+            ledger.add(some)
+        done += len(batch)
+        dealt = ((hands.hands[found.player], found) for found in batch)
+        yield done / len(hands.hands), [h for h, found in dealt if _differs(enumerator, h, found)]
+
+
+def _differs(enumerator: Enumerator, hand: Hand, found: Recounted) -> bool:
+    if not (tally := enumerator.by_hand.get(hand)):
+        return True
+    counts = tally.counts
+    if enumerator.seen:
+        columns = itemgetter(*map(tally.column, DECK))
+        counts = {result: list(columns(row)) for result, row in counts.items()}
+    rows = zip(found.results, found.counts.tolist(), strict=True)
+    recounted = {result: row for result, row in rows if any(row)}
+    return (counts, tally.tallies.raises) != (recounted, found.raises)
 
 
 def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: Fraction) -> bool:
@@ -101,10 +105,11 @@ def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: 
     return chances == stated and mean == sum(net * chance for net, chance in chances.items())
 
 
-def _envy(analysis: Analysis, recount: Recount) -> Fraction:
-    game = analysis.game
-    if ENVY.name not in game.paytables:
-        return Fraction(0)
-    hands = Counter(THREE_CARD_LINES[line] for line in recount.lines)
-    money = sum(n * returned(game, ENVY.name, line, Fraction(0)) for line, n in hands.items())
-    return Fraction(money * (game.players - 1), len(HANDS))
+def _envy(game: Game, ledger: Ledger) -> Fraction:
+    pays, ladder = game.paytables[ENVY.name], game.ladder(ENVY).name
+    money = sum(
+        n * pay.amount
+        for (result, _), n in ledger.deals.items()
+        if (pay := pay_for(dict(result)[ladder], pays, ENVY.falls_to))
+    )
+    return Fraction(money * (game.players - 1), ledger.deals.total())

@@ -1,191 +1,108 @@
 """A second count of every deal, for `verify`.
 
-It takes nothing from the enumerator, the ranking or the bets: it has its own plain ranking, uses
-no symmetry, and looks at each of the 407,170,400 deals in an array.
+It takes nothing from the enumerator and uses no symmetry: for each player hand, it weighs every
+dealer hand in an array by the cards that are left.
 """
 
-from collections import Counter
-from collections.abc import Callable
-from functools import cache
-from itertools import combinations, combinations_with_replacement, product
-from typing import Any
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analyzer.errors import InputError
-from analyzer.game.rules import Rules
+from analyzer.game.conditions import Junction, Ladder, Line, facts
+from analyzer.questions.verify.hands import Hands
 
-Numbers = NDArray[np.int64]
-Finder = Callable[[int], Any]  # a player's hand -> an array with a line for each dealer hand
-
-HANDS = list(combinations(range(51, -1, -1), 3))
-CARDS = np.array(HANDS)
-RANKS, SUITS = CARDS // 4 + 2, CARDS % 4  # an ace is 14; suits are clubs, diamonds, hearts, spades
-LACKS = np.array([~np.isin(CARDS, card).any(axis=1) for card in range(52)])
-HOLDERS = np.array([np.flatnonzero(~lacks) for lacks in LACKS])
-THREE_CARD_LINES = [
-    "high_card",
-    "pair",
-    "flush",
-    "straight",
-    "three_of_a_kind",
-    "straight_flush",
-    "mini_royal",
-    "mini_royal_spades",
-]
-SIX_CARD_LINES = [
-    "other",
-    "three_of_a_kind",
-    "straight",
-    "flush",
-    "full_house",
-    "four_of_a_kind",
-    "straight_flush",
-    "royal_flush",
-    "super_royal",
-    "super_royal_diamonds",
-]
+Result = tuple[tuple[str, str], ...]  # the name of each ladder, and its line
 
 
-def value(ranks: list[int], suited: bool, rules: Rules) -> tuple[int, list[float]]:
-    """A hand's category, as a place in THREE_CARD_LINES, and a list that sorts as hands do."""
-    counts = Counter(ranks)
-    ordered: list[float] = [*sorted(counts, key=lambda rank: (-counts[rank], -rank))]
-    straight = len(counts) == 3 and ordered[0] - ordered[2] == 2
-    if ordered == [14, 3, 2] and rules.ace_low != "none":
-        straight, ordered = True, [{"lowest": 3, "second": 13.5, "highest": 15}[rules.ace_low]]
-    if len(ranks) == 3 > len(counts):
-        category = 4 if len(counts) == 1 else 1
-    else:
-        category = 3 * straight + 2 * suited
-    if rules.ranking == "brag" and category == 4:
-        return category, [6, 15 if ordered == [3] else ordered[0]]
-    return category, [category, *ordered]
+class Recounted(NamedTuple):
+    player: int  # a place among the hands
+    raises: tuple[int, ...]
+    results: tuple[Result, ...]
+    counts: Any  # a row for each result: one count, or where a card is seen one for each card
 
 
-class Recount:
-    """For each player hand, how many dealer hands give each code.
+def recount(
+    hands: Hands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line]
+) -> Iterator[Recounted]:
+    everything = Junction("or", (*raises.values(), *(ladder.anything for ladder in ladders)))
+    read = [fact for fact in facts(everything) if fact.holder != "dealer"]
+    columns = [hands.scores, *(hands.column(fact.name, fact.cards) for fact in read)]
+    alike = list(zip(*(column.tolist() for column in columns), strict=True))
+    weigh = _Scales(hands).weigh
+    # Player hands that agree in all that is read of them sort the dealer's hands alike.
+    for _, group in groupby(sorted(range(len(alike)), key=alike.__getitem__), alike.__getitem__):
+        first, *others = group
+        sorting = _Sorting(hands, ladders, first)
+        allowed = tuple(size for size, line in raises.items() if hands.holds(line, first))
+        for player in (first, *others):
+            yield Recounted(player, allowed, sorting.results, sorting.add_up(weigh(player)))
 
-    A code numbers the combinations of: whether the dealer qualifies, who is higher, and the line
-    of each bet on both hands. `meanings` spells them out.
-    """
 
-    def __init__(self, rules: Rules, bets: list[str]) -> None:
-        suited = (SUITS[:, :1] == SUITS).all(axis=1).tolist()
-        values = [
-            value(ranks, flush, rules) for ranks, flush in zip(RANKS.tolist(), suited, strict=True)
-        ]
-        self._keys = [key for _, key in values]
-        places = {key: i for i, key in enumerate(sorted(set(map(tuple, self._keys))))}
-        self.scores = np.array([places[tuple(key)] for key in self._keys], dtype=np.int16)
-        royal = np.array(suited) & (RANKS.sum(axis=1) == 14 + 13 + 12)
-        categories = np.array([category for category, _ in values])
-        self.lines = (categories + royal + (royal & (SUITS[:, 0] == 3))).astype(np.int16)
-        self._rules = rules
-        self._base = 3 * self.at_least(*rules.qualifier).astype(np.int8)
-        known = {"six_card_bonus": _six_card_bonus, "prime": _prime, "bad_beat": self._bad_beat}
-        if missing := set(bets) - known.keys():
-            raise InputError(f"verify has no second count for {min(missing)}. Leave that bet out.")
-        self._finders = [known[bet]() for bet in bets]
-        axes = [(False, True), (-1, 0, 1), *(names for names, _ in self._finders)]
-        self.meanings: list[tuple[Any, ...]] = list(product(*axes))
+class _Scales:
+    """Deals each dealer hand card by card, in every order, from what the player leaves."""
 
-    def at_least(self, ranks: tuple[int, ...], suited: bool) -> NDArray[np.bool_]:
-        floor = value([rank + 2 for rank in ranks], suited, self._rules)[1]
-        return np.array([key >= floor for key in self._keys])
+    def __init__(self, hands: Hands) -> None:
+        self._hands, cards = hands.hands, hands.cards.T
+        repeats = np.array([0 * cards[0], cards[1] == cards[0], (cards[2] == cards[:2]).sum(0)])
+        self._left = np.ascontiguousarray(np.array(hands.copies)[cards] - repeats, np.int8)
+        self._is_card = np.ascontiguousarray([cards == card for card in range(52)], np.int8)
+        self._orders = (6 // (repeats + 1).prod(axis=0)).astype(np.int8)
 
-    def tally(self, player: int) -> tuple[Numbers, Numbers]:
-        """The codes that occur against one of HANDS, and their counts by the card seen."""
-        score, (a, b, c) = self.scores[player], HANDS[player]
-        # Viewing the truth values as bytes spares numpy a slow conversion.
-        ties_or_wins, wins = (
-            (score >= self.scores).view(np.int8),
-            (score > self.scores).view(np.int8),
+    def weigh(self, player: int) -> Any:
+        """Six times the number of ways to deal each hand."""
+        a, b, c = (self._is_card[card] for card in self._hands[player])
+        first, second, third = self._left - a - b - c
+        return np.multiply(first * second, third * self._orders, dtype=np.int16)
+
+
+class _Sorting:
+    """The dealer's hands in order of the result that each gives, and of the card that is seen."""
+
+    def __init__(self, hands: Hands, ladders: tuple[Ladder, ...], player: int) -> None:
+        rungs = [_rungs(hands, ladder, player) for ladder in ladders]
+        varying = [rung for rung in rungs if rung.ndim] or [np.zeros(len(hands.hands), np.int8)]
+        order = np.lexsort(varying)
+        is_first = np.zeros(len(order), bool)
+        for rung in varying:
+            in_order = rung[order]
+            is_first[1:] |= in_order[1:] != in_order[:-1]
+        starts = np.append(0, np.flatnonzero(is_first))
+        names = [[*(line.name for line in ladder.lines), "other"] for ladder in ladders]
+        self.results = tuple(
+            tuple(
+                (ladder.name, lines[rung[dealer] if rung.ndim else rung])
+                for ladder, lines, rung in zip(ladders, names, rungs, strict=True)
+            )
+            for dealer in order[starts].tolist()
         )
-        possible = (LACKS[a] & LACKS[b] & LACKS[c]).view(np.int8)
-        codes: Any = self._base + ties_or_wins + wins
-        for names, find in self._finders:
-            codes = codes.astype(np.int16) * len(names) + find(player)
-        codes = (codes + 1) * possible  # 0 marks an impossible deal
-        if self._finders:
-            counts = np.bincount(codes)
-        else:  # with so few codes, looking for each is the quicker way
-            counts = np.array([np.count_nonzero(codes == code) for code in range(7)])
-        present = np.flatnonzero(counts)
-        if not self._rules.sees:
-            return present[1:] - 1, counts[present[1:], None]
-        row_of = 52 * (np.cumsum(counts > 0) - 1)
-        cells = row_of[codes][HOLDERS] + np.arange(52)[:, None]
-        by_card = np.bincount(cells.ravel(), minlength=52 * len(present))
-        return present[1:] - 1, by_card.reshape(-1, 52)[1:]
+        self._order, self._starts, self._cells = order, starts, None
+        if hands.rules.sees:  # any of the three cards may be the one
+            cells = 52 * np.cumsum(is_first, dtype=np.int16)[:, None] + hands.cards[order]
+            cells = cells.astype(np.int16).ravel()
+            by_cell = np.argsort(cells, kind="stable")
+            cells = cells[by_cell]
+            self._order = order[by_cell // 3]
+            self._starts = np.append(0, np.flatnonzero(cells[1:] != cells[:-1]) + 1)
+            self._cells = cells[self._starts]
 
-    def _bad_beat(self) -> tuple[list[str], Finder]:
-        def find(player: int) -> Any:
-            lines = np.where(self.scores < self.scores[player], self.lines, self.lines[player])
-            lines[self.scores == self.scores[player]] = len(THREE_CARD_LINES)
-            return lines
-
-        return [*THREE_CARD_LINES, "other"], find
+    def add_up(self, weights: Any) -> Any:
+        sums = np.add.reduceat(weights.take(self._order), self._starts, dtype=np.int64) // 6
+        if self._cells is None:
+            return sums[:, None]
+        counts = np.zeros((len(self.results), 52), np.int64)
+        counts.flat[self._cells] = sums
+        return counts
 
 
-def _prime() -> tuple[list[str], Finder]:
-    reds = np.isin(SUITS, (1, 2)).sum(axis=1)
-
-    def find(player: int) -> Any:
-        three, six = reds[player] in (0, 3), (reds == reds[player]).astype(np.int16)
-        return (1 + six) * np.int16(three)
-
-    return ["other", "three_same_color", "six_same_color"], find
-
-
-def _six_card_bonus() -> tuple[list[str], Finder]:
-    """Ranks alone give one line and each suit alone another; the best of them counts."""
-    triples = list(combinations_with_replacement(range(14, 1, -1), 3))
-    by_ranks = np.array(
-        [[_best_of_ranks(tuple(sorted(a + b))) for b in triples] for a in triples], dtype=np.int16
-    )
-    places = {triple: i for i, triple in enumerate(triples)}
-    triple_of = np.array([places[tuple(ranks)] for ranks in RANKS.tolist()])
-    in_suit = [((1 << (RANKS - 2)) * (suit == SUITS)).sum(axis=1) for suit in range(4)]
-    by_suit = np.array(
-        [[_best_of_suit(bits, suit) for bits in range(1 << 13)] for suit in range(4)],
-        dtype=np.int16,
-    )
-
-    def find(player: int) -> Any:
-        lines = by_ranks[triple_of[player]][triple_of]
-        for suit, bits in enumerate(in_suit):
-            if bits[player]:
-                lines = np.maximum(lines, by_suit[suit][bits | bits[player]])
-        return lines
-
-    return SIX_CARD_LINES, find
-
-
-def _is_straight(five: tuple[int, ...]) -> bool:
-    return len(set(five)) == 5 and (five[4] - five[0] == 4 or five == (2, 3, 4, 5, 14))
-
-
-@cache
-def _best_of_ranks(six: tuple[int, ...]) -> int:
-    sets = {(4, 1): "four_of_a_kind", (3, 2): "full_house", (3, 1, 1): "three_of_a_kind"}
-    best = 0
-    for five in set(combinations(six, 5)):
-        pattern = tuple(sorted(map(five.count, set(five)), reverse=True))
-        name = "straight" if _is_straight(five) else sets.get(pattern, "other")
-        best = max(best, SIX_CARD_LINES.index(name))
-    return best
-
-
-def _best_of_suit(bits: int, suit: int) -> int:
-    if bits.bit_count() not in (5, 6):
-        return 0
-    ranks = [rank for rank in range(2, 15) if bits >> (rank - 2) & 1]
-    if ranks == [9, 10, 11, 12, 13, 14]:
-        name = "super_royal_diamonds" if suit == 1 else "super_royal"
-    elif ranks[-5:] == [10, 11, 12, 13, 14]:
-        name = "royal_flush"
-    else:
-        name = "straight_flush" if any(map(_is_straight, combinations(ranks, 5))) else "flush"
-    return SIX_CARD_LINES.index(name)
+def _rungs(hands: Hands, ladder: Ladder, player: int) -> Any:
+    """For each dealer hand, the place of the first line that holds."""
+    passed, none_yet = np.uint8(0), np.True_
+    for line in ladder.lines:
+        if (truth := hands.holds(line, player)).ndim or truth:
+            none_yet = none_yet & ~truth
+            if not truth.ndim:
+                break
+        passed = passed + none_yet.view(np.uint8)
+    return passed

@@ -1,103 +1,86 @@
 """A second settlement and choice of play, for `verify`. It shares no code with the first."""
 
 from collections import Counter
+from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import Any
 
 import numpy as np
 
 from analyzer.game.model import Game
-from analyzer.questions.verify.recount import THREE_CARD_LINES, Numbers, Recount
-
-WITHIN = {
-    "mini_royal_spades": "mini_royal",
-    "mini_royal": "straight_flush",
-    "super_royal_diamonds": "super_royal",
-    "super_royal": "royal_flush",
-    "royal_flush": "straight_flush",
-    "six_same_color": "three_same_color",
-}
+from analyzer.game.paytable import Pay
+from analyzer.game.wagers import Wager
+from analyzer.questions.verify.hands import Hands
+from analyzer.questions.verify.recount import Recounted, Result
 
 
-def returned(game: Game, section: str, line: str | None, stake: Fraction) -> Fraction:
-    """What a line hands back. For the Ante Bonus, which has no stake, that is the win alone."""
-    pays = game.paytables[section]
+def pay_for(line: str | None, pays: Mapping[str, Pay], falls_to: Mapping[str, str]) -> Pay | None:
     while line and line not in pays:
-        line = WITHIN.get(line)
-    if not line:
-        return Fraction(0)
-    amount, kind = pays[line][:2]
-    if kind == "odds":
-        return stake * (amount + (section != "ante_bonus"))
-    return amount * (game.jackpot or 0) if kind == "jackpot" else amount
+        line = falls_to.get(line)
+    return pays[line] if line else None
 
 
-def net(game: Game, own: str, meaning: tuple[Any, ...], bets: list[str], played: bool) -> Fraction:
-    qualifies, versus, *shared = meaning
-    rules, lines = game.rules, dict(zip(bets, shared, strict=True))
-    results, uncapped = [], Fraction(0)
-    for bet, stake in game.stakes.items():
-        if not played and (bet == "ante" or bet in rules.fold_forfeits):
-            results.append(-stake)
-        elif bet == "progressive":
-            uncapped += returned(game, bet, own, stake) - stake
-        elif bet != "ante":
-            results.append(returned(game, bet, lines.get(bet, own), stake) - stake)
+def net(game: Game, wagers: list[Wager], result: Result, raised: int) -> Fraction:
+    """What a deal nets, when the Play is `raised` Antes. A fold raises nothing."""
+    lines, nets = dict(result), dict[str, Fraction]()
+    for name, bet, section, ladder, pays, ends_on_fold, only_with in wagers:
+        stake = game.stakes[bet.stake] * (raised if name == "play" else 1)
+        put_down = stake * section.staked
+        pay = pay_for(lines[ladder.name], pays, section.falls_to)
+        if not pay or (ends_on_fold and not raised) or (only_with and nets[only_with] <= 0):
+            returned = Fraction(0)
+        elif pay.kind == "odds":
+            returned = put_down + stake * pay.amount
         else:
-            if not qualifies:
-                ante = rules.unqualified_ante == "win"
-                ante |= rules.unqualified_ante == "higher" and versus == 1
-                units = [int(ante), int(rules.unqualified_play == "win")]
-            else:
-                units = [versus or (rules.ties == "player") - (rules.ties == "dealer")] * 2
-            results += [stake * unit for unit in units]
-            if rules.ante_bonus_on == "any" or units[0] == 1:
-                results.append(returned(game, "ante_bonus", own, stake))
-    won, lost = sum(r for r in results if r > 0), sum(r for r in results if r < 0)
-    return uncapped + lost + (won if game.max_payout is None else min(won, game.max_payout))
+            returned = pay.amount * ((game.jackpot or 0) if pay.kind == "jackpot" else 1)
+        nets[name] = returned - put_down
+    won = sum(nets[wager.name] for wager in wagers if wager.bet.capped and nets[wager.name] > 0)
+    is_cut = game.max_payout is not None and won > game.max_payout
+    return Fraction(sum(nets.values()) - (won - (game.max_payout or 0)) * is_cut)
 
 
 class Ledger:
-    """Plays each recounted hand for the game's stakes, and adds up the deals by net result."""
+    """Plays each recounted hand for the game's stakes, and adds up the deals that follow."""
 
-    def __init__(self, game: Game, recount: Recount, bets: list[str]) -> None:
-        self._nets = [
-            [
-                [net(game, own, meaning, bets, played) for meaning in recount.meanings]
-                for own in THREE_CARD_LINES
-            ]
-            for played in (False, True)
-        ]
-        gains = np.array(self._nets[1]) - np.array(self._nets[0])
-        gains *= lcm(*(gain.denominator for gain in gains.flat))
-        self._gains = gains.astype(np.int64) if np.abs(gains).max() < 2**40 else gains
-        self._deals = np.zeros((2, *gains.shape), dtype=np.int64)
-        self._lines = recount.lines
-        self._fixed = None
-        if "ante" not in game.stakes or game.threshold is not None:
-            floor = game.threshold if "ante" in game.stakes else None
-            self._fixed = recount.at_least(*(floor or ((), False)))
+    def __init__(self, game: Game, wagers: list[Wager], hands: Hands) -> None:
+        self._net = cache(lambda result, raised: net(game, wagers, result, raised))
+        self._hands, self._ways = hands, np.array(hands.ways)
+        self._has_ante, self._threshold = "ante" in game.stakes, game.threshold
+        self.deals: Counter[tuple[Result, int]] = Counter()
         views = [view.cards for view in game.rules.sees]
         alike = [[any(v >> a & v >> b & 1 for v in views) for a in range(52)] for b in range(52)]
-        self._alike = np.array(alike if views else [[1]], dtype=np.int64)
+        self._alike = np.array(alike, dtype=np.int64) if 0 < len(views) < 52 else None
 
-    def add(self, players: range, tallies: list[tuple[Numbers, Numbers]]) -> None:
-        sizes = [len(codes) for codes, _ in tallies]
-        codes, counts = map(np.concatenate, zip(*tallies, strict=True))
-        lines = np.repeat(self._lines[players], sizes)
-        if self._fixed is None:
-            gains = self._gains[lines, codes][:, None] * counts
-            worth = np.add.reduceat(gains, np.cumsum([0, *sizes[:-1]])) @ self._alike
-            plays = worth > 0
-        else:
-            plays = self._fixed[players][:, None]
-        played = (counts * np.repeat(plays, sizes, axis=0)).sum(axis=1)
-        np.add.at(self._deals[1], (lines, codes), played)
-        np.add.at(self._deals[0], (lines, codes), counts.sum(axis=1) - played)
+    def add(self, batch: list[Recounted]) -> None:
+        """Take in some hands that have the same raises and the same results."""
+        players, (_, raises, results, _) = [hand.player for hand in batch], batch[0]
+        counts = np.array([hand.counts for hand in batch])  # by hand, result and card seen
+        raised = np.ones_like(counts[:, 0])
+        if self._has_ante:
+            raised = self._choose(players, [0, *raises], results, counts)
+        for size in np.unique(raised).tolist():
+            dealt = self._ways[players] @ (counts * (raised == size)[:, None]).sum(axis=2)
+            for result, n in zip(results, dealt.tolist(), strict=True):
+                self.deals[result, size] += n
 
     def by_net(self) -> Counter[Fraction]:
-        deals: Counter[Fraction] = Counter()
-        for played, line, code in zip(*np.nonzero(self._deals), strict=True):
-            deals[self._nets[played][line][code]] += int(self._deals[played, line, code])
-        return deals
+        nets: Counter[Fraction] = Counter()
+        for deal, n in self.deals.items():
+            nets[self._net(*deal)] += n
+        return +nets
+
+    def _choose(
+        self, players: list[int], sizes: list[int], results: tuple[Result, ...], counts: Any
+    ) -> Any:
+        money = [[self._net(result, size) for result in results] for size in sizes]
+        scale = lcm(*(net.denominator for row in money for net in row))
+        whole = [[net.numerator * (scale // net.denominator) for net in row] for row in money]
+        is_small = max(abs(net) for row in whole for net in row) < 2**36
+        worth = np.array(whole, dtype=np.int64 if is_small else object) @ counts
+        worth = worth if self._alike is None else worth @ self._alike
+        if self._threshold is None or len(sizes) == 1:
+            return np.array(sizes)[worth.argmax(axis=1)]  # the first of equals stakes least
+        reached = self._hands.against(self._threshold)[players] >= 0
+        return np.array(sizes[1:])[worth[:, 1:].argmax(axis=1)] * reached[:, None]

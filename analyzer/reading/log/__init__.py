@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
 from analyzer.errors import InputError, listing, quote
+from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.cards import Card, Hand, spell
+from analyzer.game.conditions import reads_dealer
 from analyzer.game.model import Game
+from analyzer.game.settlement import Cashier
+from analyzer.game.wagers import FOLD, PLAY, STAY, Action
 from analyzer.reading.log.cells import BLANK, Hands, played_of, shown_cards, signed
-from analyzer.reading.log.columns import Columns
+from analyzer.reading.log.columns import Columns, Fields
 from analyzer.reading.log.records import Record, records
 from analyzer.reading.numbers import Numeral, decimal_mark, parse_number
 
@@ -20,23 +24,24 @@ MOST_NOTES = 20
 SAMPLE = 2000  # rows that are searched for the decimal mark
 
 
-class Wager:
+class Stakes:
     """The stakes of a round. Equal stakes share one object, which makes a quick key."""
 
     def __init__(self, game: Game, stakes: Mapping[str, Fraction]) -> None:
         self.game = game._replace(stakes=stakes)
         self.has_ante = ANTE_PLAY.stake in stakes
-        shared = [bet.name for bet in self.game.staked if bet.both_hands]
-        kept = [name for name in shared if name not in game.rules.fold_forfeits]
-        self.needs_dealer = {True: self.has_ante or bool(shared), False: bool(kept)}  # by `played`
+
+    @cached_property
+    def cashier(self) -> Cashier:
+        return Cashier(self.game)
 
 
 @dataclass(eq=False, slots=True)
 class Terms:
     """All of a round but its cards. Rows that spell these alike share one object."""
 
-    wager: Wager
-    played: bool
+    stakes: Stakes
+    action: Action
     amount: Fraction
     measure: str  # what the amount is: "net" or "returned"
 
@@ -53,7 +58,11 @@ class LoggedRound:
 class BadRow(NamedTuple):
     line: int
     reason: str
-    impossible: bool = False  # it can be read, but one deck cannot deal it
+    impossible: bool = False  # it can be read, but the game cannot deal it or does not allow it
+
+
+class _ImpossibleError(Exception):
+    """A round that can be read, but that the game does not allow."""
 
 
 class _NotOfferedError(Exception):
@@ -61,16 +70,19 @@ class _NotOfferedError(Exception):
 
 
 class Log:
-    def __init__(
-        self, stream: BinaryIO, game: Game, renamed: Mapping[str, str], decimal: str | None
-    ) -> None:
+    def __init__(self, stream: BinaryIO, game: Game, fields: Fields, decimal: str | None) -> None:
         self._game, self._sees, self._hands = game, bool(game.rules.sees), Hands()
-        rest = records(stream, renamed)
+        self._shoe, self._missing = game.rules.shoe, game.rules.shoe.missing
+        self._raises_for = lru_cache(maxsize=25_000)(game.raises_for)
+        self._on_both_hands = {
+            bet.name for bet in game.bets if reads_dealer(game.ladder(bet.section).anything)
+        }
+        rest = records(stream, fields)
         sample = list(islice(rest, SAMPLE))
         self._records = chain(sample, rest)
         self._decimal = decimal or _decimal_of(sample)
         self._money = lru_cache(maxsize=4096, typed=True)(self._parse_money)
-        self._wager = lru_cache(maxsize=10_000)(self._parse_wager)
+        self._stakes = lru_cache(maxsize=10_000)(self._parse_stakes)
         self._terms = lru_cache(maxsize=20_000)(self._parse_terms)
         self.notes = _notes(next((record[1] for record in sample if record[1]), None), game)
 
@@ -87,10 +99,12 @@ class Log:
                     self.notes.append(f"line {record[0]}: a row of totals was left out.")
                 elif any(map(str.strip, record[2])):
                     yield BadRow(record[0], str(error))
+            except _ImpossibleError as error:
+                yield BadRow(record[0], str(error), impossible=True)
             except _NotOfferedError as error:
                 raise InputError(f"line {record[0]}: {error}") from None
 
-    def _round(self, line: int, columns: Columns, cells: Sequence[str]) -> LoggedRound | BadRow:
+    def _round(self, line: int, columns: Columns, cells: Sequence[str]) -> LoggedRound:
         shown = "" if columns.dealer is None else cells[columns.dealer]
         player, ours = self._hands[cells[columns.player]]
         dealer, theirs = self._hands[shown]
@@ -98,19 +112,55 @@ class Log:
         if len(player) != 3:
             raise InputError(f"the player has {len(player)} cards, not 3.")
         complete = len(dealer) == 3
-        if not complete and (len(dealer) > 3 or terms.wager.needs_dealer[terms.played]):
+        if not complete and (len(dealer) > 3 or self._needs_dealer(terms)):
             raise InputError(f"the dealer has {len(dealer)} cards, not 3.")
-        if (ours | theirs).bit_count() < 3 + len(dealer):
-            twice = next(card for card in player + dealer if (player + dealer).count(card) > 1)
-            return BadRow(line, f"{spell([twice])} is dealt twice.", impossible=True)
+        if (held := ours | theirs).bit_count() < 3 + len(dealer) or held & self._missing:
+            self._check_cards(player + dealer)
+        if self._game.raises and terms.stakes.has_ante:
+            self._check_raise(player, terms.action)
         seen = shown_cards(shown)[0] if self._sees and dealer else None
         return LoggedRound(line, player, dealer if complete else None, seen, terms)
 
+    def _needs_dealer(self, terms: Terms) -> bool:
+        if terms.stakes.has_ante and terms.action != FOLD:
+            return True
+        return any(
+            wager.bet.name in self._on_both_hands
+            for wager in terms.stakes.cashier.wagers.values()
+            if not (wager.ends_on_fold and terms.action == FOLD)
+        )
+
+    def _check_cards(self, cards: Hand) -> None:
+        if (card := self._shoe.lacks(cards)) is None:
+            return
+        if not (copies := self._shoe.copies[card]):
+            raise _ImpossibleError(f"{spell([card])} is dealt, but it is out of play.")
+        often = "twice" if copies == 1 else f"more than the {copies} times that the shoe holds it"
+        raise _ImpossibleError(f"{spell([card])} is dealt {often}.")
+
+    def _check_raise(self, player: Hand, action: Action) -> None:
+        if action != FOLD and action not in self._raises_for(player):
+            raise _ImpossibleError(f"{spell(player)} may not raise {action} times the Ante.")
+
     def _parse_terms(self, columns: Columns, texts: tuple[str, ...]) -> Terms:
         cells = dict(zip(columns.terms, texts, strict=False))
-        wager = self._wager(columns.stakes, tuple(cells[stake] for stake in columns.stakes))
-        played = not wager.has_ante or played_of(cells.get("decision", ""))
-        return Terms(wager, played, self._money(cells[columns.amount]), columns.amount)
+        stakes = self._stakes(columns.stakes, tuple(cells[stake] for stake in columns.stakes))
+        action = (
+            self._action(cells, stakes.game.stakes[ANTE_PLAY.stake]) if stakes.has_ante else STAY
+        )
+        return Terms(stakes, action, self._money(cells[columns.amount]), columns.amount)
+
+    def _action(self, cells: Mapping[str, str], ante: Fraction) -> Action:
+        played, sizes = played_of(cells.get("decision", "")), list(self._game.allowed)
+        if cells.get(PLAY, "").strip().lower() in BLANK:
+            if played and len(sizes) > 1:
+                raise InputError("the hand is played, but the amount raised is missing.")
+            return sizes[0] if played else FOLD
+        raised = self._money(cells[PLAY])
+        if raised / ante not in (sizes if played else [FOLD]):
+            allowed = listing([plain(size * ante) for size in sizes]) if played else "0, on a fold"
+            raise _ImpossibleError(f"the Play is {plain(raised)}, but it must be {allowed}.")
+        return int(raised / ante)
 
     def _parse_money(self, text: str) -> Fraction:
         if not text.strip():
@@ -125,7 +175,7 @@ class Log:
         )
         return -number if negative else number
 
-    def _parse_wager(self, names: tuple[str, ...], texts: tuple[str, ...]) -> Wager:
+    def _parse_stakes(self, names: tuple[str, ...], texts: tuple[str, ...]) -> Stakes:
         if not names and not self._game.stakes:
             raise _NotOfferedError(
                 "the log has no stakes. Add a column such as ante, name it with --column "
@@ -144,7 +194,7 @@ class Log:
                 )
         if names and (not stakes or min(stakes.values()) < 0):
             raise InputError("a stake is negative." if stakes else "nothing is staked.")
-        return Wager(self._game, stakes if names else self._game.stakes)
+        return Stakes(self._game, stakes if names else self._game.stakes)
 
 
 def _is_total(columns: Columns, cells: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from analyzer.errors import InputError, quote
 from analyzer.game.cards import Card, Cards, Hand, card_set, hand_of
-from analyzer.reading.cards import read_cards
+from analyzer.game.notation import read_cards
 from analyzer.reading.numbers import DASHES, without_currency
 
 DECISIONS = dict.fromkeys(("play", "played", "raise", "raised", "call", "called", "p"), True)

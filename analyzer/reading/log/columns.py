@@ -6,9 +6,10 @@ from operator import itemgetter
 
 from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import BETS
+from analyzer.game.model import Game
+from analyzer.game.wagers import PLAY
 from analyzer.reading.names import assignments, key_of
 
-STAKES = [bet.stake for bet in BETS.values()]
 # Each field's names, the surest first: "player" may be a person where "player cards" is there too.
 NAMES = {
     "player": ("player_cards", "player_hand", "player"),
@@ -16,13 +17,6 @@ NAMES = {
     "decision": ("decision", "player_decision", "action", "player_action"),
     "net": ("net", "net_win", "net_result", "profit"),
     "returned": ("returned", "total_returned", "amount_returned"),
-} | {
-    bet.stake: tuple(
-        f"{name}{ending}"
-        for name in (bet.stake, key_of(bet.title))
-        for ending in ("", "_bet", "_stake", "_wager")
-    )
-    for bet in BETS.values()
 }
 
 
@@ -30,7 +24,7 @@ class Columns:
     def __init__(self, places: dict[str, int], delimiter: str, ignored: list[str]) -> None:
         self.places, self.delimiter, self.ignored = places, delimiter, ignored
         self.amount = "net" if "net" in places else "returned"
-        self.stakes = tuple(stake for stake in STAKES if stake in places)
+        self.stakes = tuple(field for field in places if field not in (*NAMES, PLAY))
         self.player, self.dealer = places["player"], places.get("dealer")
         self.terms = [field for field in places if field not in ("player", "dealer")]
         # One place more, since `itemgetter` gives a tuple only for two or more.
@@ -42,55 +36,67 @@ def _squeezed(name: str) -> str:
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name[:200].lower())
 
 
-def parse_renames(columns: Mapping[str, str] | Iterable[str]) -> dict[str, str]:
-    """`--column net=Profit`: our name, then the log's. The other way round is understood too."""
-    renamed = {}
-    for ours, theirs in dict(assignments(columns, "--column net=Profit")).items():
-        if key_of(ours) not in NAMES and key_of(theirs) in NAMES:
-            ours, theirs = theirs, ours
-        if key_of(ours) not in NAMES:
-            raise unknown("--column", ours, NAMES)
-        renamed[key_of(ours)] = theirs
-    return renamed
+class Fields:
+    """What a log of one game may hold, and the names that it may go by."""
 
+    def __init__(self, game: Game, columns: Mapping[str, str] | Iterable[str]) -> None:
+        titles = {bet.stake: key_of(bet.title) for bet in (*BETS.values(), *game.bets)}
+        titles |= {PLAY: "raise"} if game.raises else {}
+        self._names = NAMES | {
+            field: tuple(
+                name + ending
+                for name in (field, title)
+                for ending in ("", "_bet", "_stake", "_wager")
+            )
+            for field, title in titles.items()
+        }
+        self._with_ante = ["dealer", "decision", *[PLAY] * (len(game.allowed) > 1)]
+        self._renamed = {}
+        # `--column net=Profit`: our name, then the log's. The other way round is understood too.
+        for ours, theirs in dict(assignments(columns, "--column net=Profit")).items():
+            if key_of(ours) not in self._names and key_of(theirs) in self._names:
+                ours, theirs = theirs, ours
+            if key_of(ours) not in self._names:
+                raise unknown("--column", ours, self._names)
+            self._renamed[key_of(ours)] = theirs
 
-def field_names(header: Sequence[str], renamed: Mapping[str, str]) -> dict[str, list[int]]:
-    """The places in a header at which each field stands."""
-    names = [_squeezed(name) for name in header[:1000]]
-    taken = {_squeezed(name) for name in renamed.values()}
-    found = {}
-    for field, usual in NAMES.items():
-        options = (
-            [_squeezed(renamed[field])]
-            if field in renamed
-            else [n for n in map(_squeezed, usual) if n not in taken]
-        )
-        if name := next((option for option in options if option in names), None):
-            found[field] = [place for place, other in enumerate(names) if other == name]
-    return found
+    def places(self, header: Sequence[str]) -> dict[str, list[int]]:
+        """The places in a header at which each field stands."""
+        names, renamed = [_squeezed(name) for name in header[:1000]], self._renamed
+        taken = {_squeezed(name) for name in renamed.values()}
+        found = {}
+        for field, usual in self._names.items():
+            others = {_squeezed(name) for name in self._names if name != field}
+            options = (
+                [_squeezed(renamed[field])]
+                if field in renamed
+                else [n for n in map(_squeezed, usual) if n not in taken | others]
+            )
+            if name := next((option for option in options if option in names), None):
+                found[field] = [place for place, other in enumerate(names) if other == name]
+        return found
 
-
-def find_columns(header: Sequence[str], renamed: Mapping[str, str], delimiter: str) -> Columns:
-    found = field_names(header, renamed)
-    has = f"Its columns are {quote(', '.join(header), 200)}."
-    if absent := [name for field, name in renamed.items() if field not in found and delimiter]:
-        raise InputError(f"--column names {quote(absent[0])}, which the log lacks. {has}")
-    if twice := [field for field, places in found.items() if len(places) > 1]:
-        raise InputError(f"two columns are named {twice[0]}. Rename one.")
-    if "returned" in renamed and "net" not in renamed:
-        found.pop("net", None)
-    missing = [] if "player" in found else ["player"]
-    missing += [] if found.keys() & {"net", "returned"} else ["net (or returned)"]
-    if delimiter and "ante" in found:  # a JSON record may leave out what its round does not need
-        missing += [field for field in ("dealer", "decision") if field not in found]
-    if missing:
-        raise InputError(
-            f"the log has no column for {listing(missing, 'and')}. {has} "
-            f"Name it with --column {missing[0].split()[0]}=NAME"
-            + (", or returned=NAME if it includes the stakes." if "net" in missing[0] else ".")
-        )
-    places = {field: at[0] for field, at in found.items()}
-    if "net" in places:
-        places.pop("returned", None)
-    ignored = [name for place, name in enumerate(header) if place not in places.values() and name]
-    return Columns(places, delimiter, ignored)
+    def columns(self, header: Sequence[str], delimiter: str) -> Columns:
+        found, renamed = self.places(header), self._renamed
+        has = f"Its columns are {quote(', '.join(header), 200)}."
+        if absent := [name for field, name in renamed.items() if field not in found and delimiter]:
+            raise InputError(f"--column names {quote(absent[0])}, which the log lacks. {has}")
+        if twice := [field for field, places in found.items() if len(places) > 1]:
+            raise InputError(f"two columns are named {twice[0]}. Rename one.")
+        if "returned" in renamed and "net" not in renamed:
+            found.pop("net", None)
+        missing = [] if "player" in found else ["player"]
+        missing += [] if found.keys() & {"net", "returned"} else ["net (or returned)"]
+        if delimiter and "ante" in found:  # a JSON record may leave out what it does not need
+            missing += [field for field in self._with_ante if field not in found]
+        if missing:
+            raise InputError(
+                f"the log has no column for {listing(missing, 'and')}. {has} "
+                f"Name it with --column {missing[0].split()[0]}=NAME"
+                + (", or returned=NAME if it includes the stakes." if "net" in missing[0] else ".")
+            )
+        places = {field: at[0] for field, at in found.items()}
+        if "net" in places:
+            places.pop("returned", None)
+        ignored = [name for at, name in enumerate(header) if at not in places.values() and name]
+        return Columns(places, delimiter, ignored)

@@ -5,14 +5,14 @@ import gzip
 import io
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from analyzer.errors import InputError
 from analyzer.reading.files import cells_of, check_text, csv_reader, encoding_of, separator_of
-from analyzer.reading.log.columns import Columns, field_names, find_columns
+from analyzer.reading.log.columns import Columns, Fields
 from analyzer.reading.numbers import Numeral
 
 MAX_LINE = 100_000
@@ -60,20 +60,20 @@ def _blocks_of_lines(stream: BinaryIO) -> Iterator[Iterable[str]]:
         raise InputError("the gzip file is damaged or cut short. Export the log again.") from None
 
 
-def records(stream: BinaryIO, renamed: Mapping[str, str]) -> Iterator[Record]:
+def records(stream: BinaryIO, fields: Fields) -> Iterator[Record]:
     lines = chain.from_iterable(_blocks_of_lines(stream))
     top = list(islice(lines, TITLE_ROWS))
     first = next((line.strip() for line in top if line.strip()), "")
     if first.startswith("{") and first != "{":
-        return _json_records(chain(top, lines), renamed)
+        return _json_records(chain(top, lines), fields)
     if first in ("{", "[") or first.startswith("[{"):
         raise InputError("it is one JSON document. Write JSON Lines: one object on each line.")
     top += islice(lines, 2 * TITLE_ROWS)  # enough rounds to outvote any titles
     separator = separator_of(top)
     rows = [cells_of(line, separator) for line in top[:TITLE_ROWS]]
-    header = max(rows, key=lambda cells: len(field_names(cells, renamed)))
+    header = max(rows, key=lambda cells: len(fields.places(cells)))
     above = rows.index(header) + 1
-    columns = find_columns(header, renamed, separator)
+    columns = fields.columns(header, separator)
     return _csv_records(chain(top[above:], lines), above, columns, header)
 
 
@@ -99,11 +99,11 @@ def _csv_records(
             yield number, None, f"a quotation mark is out of place.{extent}"
 
 
-def _json_records(lines: Iterable[str], renamed: Mapping[str, str]) -> Iterator[Record]:
+def _json_records(lines: Iterable[str], fields: Fields) -> Iterator[Record]:
     decode: Callable[[str], Any] = json.JSONDecoder(
         parse_float=Numeral, parse_int=str, parse_constant=str
     ).decode
-    columns_of = lru_cache(maxsize=64)(lambda keys: find_columns(keys, renamed, ""))
+    columns_of = lru_cache(maxsize=64)(lambda keys: fields.columns(keys, ""))
     is_first = True
     for number, line in enumerate(lines, 1):
         if not line.strip():

@@ -42,8 +42,9 @@ def check_words(entry: Entry, table: Block, section: Section, outline: Outline) 
         raise RefusalError(strange[0], "each better hand needs a row of its own, with its pay.")
     raise RefusalError(
         strange[0],
-        f'"{strange[0].text}" may change what "{entry.hand.text}" pays, or when. A line cannot be '
-        "limited to some ranks, suits or deals. If the words change nothing, take them out.",
+        f'"{strange[0].text}" may change what "{entry.hand.text}" pays, or when. If the words '
+        "change nothing, take them out. A line for some ranks, suits or deals goes in a game "
+        'file, under [lines], as in jacks_or_better = "pair and paired >= J".',
     )
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from analyzer.game.bets import ANTE_PLAY, BET_OF_SECTION, BETS, ENVY
+from analyzer.game.bets import ANTE_PLAY, BETS, ENVY
 from analyzer.game.figures import OF_BET, OF_LINE, ROUND, countable_lines
 from analyzer.game.stated import WHOLE, Claim, StatedFigure
 from analyzer.reading.paste.blocks import section_named_by
@@ -29,7 +29,7 @@ def claims_among(figures: Iterable[StatedFigure]) -> dict[str, Claim]:
     """The first statement of each figure that a game file has a name for."""
     claims: dict[str, Claim] = {}
     for figure in figures:
-        lines = countable_lines(BETS[str(figure.bet)])
+        lines = countable_lines(BETS[str(figure.bet)].section)
         known = OF_BET if figure.subject == WHOLE else OF_LINE if figure.subject in lines else {}
         if figure.measure in known:
             claims.setdefault(figure.name, figure.claim)
@@ -49,7 +49,7 @@ def stated_figures(survey: Survey) -> dict[str | None, list[StatedFigure]]:
 
 
 def _bet(term: Term) -> str:
-    return ROUND if term.meaning == ROUND else BET_OF_SECTION[section_named_by(term).name].name
+    return ROUND if term.meaning == ROUND else section_named_by(term).bet
 
 
 def _only(bets: set[str]) -> str | None:
@@ -64,7 +64,7 @@ class _Reader:
         self.pays: dict[int, list[Paid]] = {}  # by passage
         self.tables: dict[str, set[str]] = {}  # by bet
         for table in (table for table in survey.tables if table.section is not ENVY):
-            bet, key = BET_OF_SECTION[table.section.name].name, table.key
+            bet, key = table.section.bet, table.key
             self.tables.setdefault(bet, set()).add(key)
             for line, entry in table.lines.items():
                 paid = Paid(entry.values[0], entry.hand, line, bet, key)

@@ -3,6 +3,8 @@
 from fractions import Fraction
 
 from analyzer.game.cards import spell
+from analyzer.game.model import Game
+from analyzer.game.wagers import FOLD, Action
 from analyzer.questions.advice import Advice
 from analyzer.writing.document import (
     Block,
@@ -16,7 +18,7 @@ from analyzer.writing.document import (
     rate,
     whole,
 )
-from analyzer.writing.words import hand_words
+from analyzer.writing.words import action_words, hand_words
 
 DEALER_RESULTS = {
     "unqualified": "Dealer does not qualify",
@@ -29,39 +31,62 @@ DEALER_RESULTS = {
 def advice_page(advice: Advice) -> Document:
     hand = f"{spell(advice.hand)} ({hand_words(advice.game.rules, advice.hand)})"
     seen = f", seeing {advice.view.name}" if advice.view else ""
-    title = Heading(f"{hand}{seen}: {advice.decision}", 1)
+    title = Heading(f"{hand}{seen}: {action_words(advice.game, advice.raise_ or FOLD)}", 1)
+    whole_round = advice.in_round
     data = {
         "hand": spell(advice.hand),
         "seen": advice.view.name if advice.view else None,
         "decision": advice.decision,
+        "raise": advice.raise_,
         "play": advice.play,
         "fold": advice.fold,
+        "raises": {str(size): value for size, value in advice.raises.items()},
         "dealer": advice.dealer,
-        "round": advice.in_round._asdict() if advice.in_round else None,
+        "round": whole_round
+        and {
+            "play": whole_round.play,
+            "fold": whole_round.fold,
+            "raise": whole_round.action or None,
+        },
     }
     blocks: list[Block] = [title, Paragraph(_why(advice)), _choices(advice), _dealer(advice)]
     return Document(blocks, data, advice.game.notes)
 
 
+def _doing(game: Game, action: Action) -> str:
+    return "folding" if action == FOLD else f"raising {action}" if game.raises else "playing"
+
+
 def _why(advice: Advice) -> str:
-    gain = advice.play - advice.fold
-    margin = decimal(abs(gain), 6).text()
-    why = f"{'Playing' if gain > 0 else 'Folding'} is better by {margin} Antes."
-    if not gain:
-        why = "Playing is worth no more than folding."
-    if advice.game.threshold is not None:
+    game, values = advice.game, {FOLD: advice.fold, **advice.raises}
+    best, *others = sorted(values, key=values.__getitem__, reverse=True)
+    if not others:
+        why = "This hand may make no raise."
+    elif gain := values[best] - values[others[0]]:
+        than = f" than {_doing(game, others[0])}" * bool(game.raises)
+        why = (
+            f"{_doing(game, best).capitalize()} is better{than} by {decimal(gain, 6).text()} Antes."
+        )
+    else:
+        why = f"{_doing(game, others[0]).capitalize()} is worth no more than {_doing(game, best)}."
+    if game.threshold is not None:
         why = f"The decision follows the fixed threshold. {why}"
     if advice.in_round:
-        best = "played" if advice.in_round.play > advice.in_round.fold else "folded"
-        why += f" With these stakes, the round as a whole is best {best}."
+        action = advice.in_round.action
+        how = f"played, raising {action}" if game.raises else "played"
+        why += f" With these stakes, the round as a whole is best {how if action else 'folded'}."
     return why
 
 
 def _choices(advice: Advice) -> Table:
-    values = {"Play, in Antes": advice.play, "Fold, in Antes": advice.fold}
-    if advice.in_round:
-        values["Play, the whole round in money"] = advice.in_round.play
-        values["Fold, the whole round in money"] = advice.in_round.fold
+    units = {"in Antes": {**advice.raises, FOLD: advice.fold}}
+    if worth := advice.in_round:
+        units["the whole round in money"] = {**worth.raises, FOLD: worth.fold}
+    values = {
+        f"{action_words(advice.game, action).capitalize()}, {unit}": value
+        for unit, by_action in units.items()
+        for action, value in by_action.items()
+    }
     rows: list[list[Cell]] = [
         [name, decimal(value, 6, signed=True), fraction(value)] for name, value in values.items()
     ]

@@ -1,16 +1,18 @@
 """The page of `analyze`."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
-from analyzer.counting.analysis import Analysis, HandCount
+from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.lines import HandCount
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
+from analyzer.game.figures import OF_BET, exact_figure
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
 from analyzer.questions.compare import known_as
 from analyzer.reading.catalog import catalog_names
 from analyzer.version import VERSION
+from analyzer.writing.conditions import condition_words
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -20,35 +22,33 @@ from analyzer.writing.document import (
     Table,
     capitalized,
     counted,
-    decimal,
     fraction,
     one_in,
     rate,
-    root,
     whole,
 )
-from analyzer.writing.pages.common import Data, pays_data
+from analyzer.writing.pages.common import Data, figure_row, pays_data, wagers_data
 from analyzer.writing.pages.round import round_blocks, round_data
 from analyzer.writing.pages.strategy import strategy_data
-from analyzer.writing.words import pays_words, rules_words, strategy_words
-
-DNQ = "DNQ: the dealer does not qualify. Pays are net, in Antes, with any bonus."
+from analyzer.writing.playing import strategy_words
+from analyzer.writing.words import pays_words, rules_words
 
 
 def analysis_page(analysis: Analysis) -> Document:
     game = analysis.game
     blocks: list[Block] = [Heading(game.name, 1)]
     blocks += [Paragraph(f"Source: {game.source}")] if game.source else []
-    blocks.append(Paragraph(rules_words(game)))
+    blocks += [Paragraph(rules_words(game)), *lines_blocks(game)]
     for one in analysis.bets.values():
         blocks += [Heading(one.bet.title), *map(Paragraph, terms(one)), return_table(one)]
-        blocks += [Paragraph(DNQ)] if one.bet is ANTE_PLAY else []
+        blocks += legend(one)
         blocks += [figures_table(one), *map(Paragraph, caveats(one))]
     data: Data = {
         "name": game.name,
         "source": game.source,
         "version": VERSION,
-        "rules": rules_words(game),
+        "rules": rules_words(game, with_lines=True),
+        "lines": {name: line.text for name, line in game.lines_in_use.items()},
         "bets": {name: _bet_data(one) for name, one in analysis.bets.items()},
     }
     if analysis.round:
@@ -61,9 +61,27 @@ def analysis_page(analysis: Analysis) -> Document:
     return Document(blocks, data, game.notes)
 
 
+def lines_blocks(game: Game) -> list[Block]:
+    rows = [
+        [label(name), condition_words(line.condition), line.text]
+        for name, line in game.lines_in_use.items()
+    ]
+    return [Table(("Line", "Holds when", "As written"), rows)] if rows else []
+
+
+def legend(one: BetAnalysis) -> list[Block]:
+    dnq = "DNQ: the dealer does not qualify. " * any("DNQ" in row.name for row in one.outcomes)
+    parts = (
+        "of all the wagers together" if len(one.game.sections_of(one.bet)) > 1 else "with any bonus"
+    )
+    return [Paragraph(f"{dnq}Pays are net, in Antes, {parts}.")] if one.bet is ANTE_PLAY else []
+
+
 def terms(one: BetAnalysis) -> Iterator[str]:
     game, bet = one.game, one.bet
     pays = f"{bet.section.title}: {pays_words(one.pays)}."
+    if len(one.pays) > 1 and bet.section.added(one.pays):
+        pays += " The first line that holds is paid."
     if game.needs_stake(bet):
         pays += f" The stake is {whole(one.stake).text()}."
     entry = _known_as(one)
@@ -97,28 +115,16 @@ def return_table(one: BetAnalysis) -> Table:
 
 
 def figures_table(one: BetAnalysis) -> Table:
-    def exact_rate(name: str, value: Fraction) -> list[Cell]:
-        return [name, rate(value), fraction(value)]
-
     ante = one.bet is ANTE_PLAY
-    rows: list[list[Cell]] = [
-        exact_rate(f"House edge (per {'Ante' if ante else 'unit staked'})", one.house_edge),
-        exact_rate("Element of risk (per total wagered)", one.element_of_risk),
-        exact_rate("Return to player", one.rtp),
-        exact_rate("Hit rate (a net win)", one.hit_rate),
-        ["Variance", decimal(one.variance), fraction(one.variance)],
-        ["Standard deviation", root(one.variance), ""],
-    ]
-    if ante:
-        rows.append(
-            ["Average wager, in Antes", decimal(one.average_wager), fraction(one.average_wager)]
-        )
+    figures = {
+        measure.heading.format(unit="Ante" if ante else "unit staked"): (measure.unit, value)
+        for name, measure in OF_BET.items()
+        if measure.heading and (ante or name != "average_wager")
+        if (value := exact_figure(one, name)) is not None
+    }
     if one.envy:
-        rows.append(exact_rate("Return from envy pays", one.envy))
-    if one.per_thousand is not None and one.break_even is not None:
-        rows.append(exact_rate("Return per 1,000 on the meter", one.per_thousand))
-        rows.append(["Break-even meter", decimal(one.break_even, 2), fraction(one.break_even)])
-    return Table(("Figure", "Value", "Exact"), rows)
+        figures["Return from envy pays"] = "rate", one.envy
+    return Table(("Figure", "Value", "Exact"), [figure_row(n, *f) for n, f in figures.items()])
 
 
 def caveats(one: BetAnalysis) -> Iterator[str]:
@@ -129,6 +135,9 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
             "deal, so they enter only the house edge, the return to player, the break-even meter "
             "and the round's mean."
         )
+    for section, line in one.unreachable:
+        if line not in section.tried:
+            yield f"{section.title}: no deal is paid as {label(line).lower()}."
     if ignored := _left_to_the_round(game, one):
         where = "The whole round" if game.stakes else "With stakes, the whole round"
         yield f"These figures are for {bet.title} alone, {ignored}. {where} takes that in."
@@ -143,27 +152,20 @@ def _left_to_the_round(game: Game, one: BetAnalysis) -> str:
 
 
 def _bet_data(one: BetAnalysis) -> Data:
-    figures = (
-        "house_edge",
-        "element_of_risk",
-        "rtp",
-        "rtp_on_turnover",
-        "hit_rate",
-        "variance",
-        "std_dev",
-        "average_wager",
+    has_meter = one.bet is PROGRESSIVE or one.break_even is not None
+    data: Data = {name: getattr(one, name) for name in OF_BET}
+    data = (
+        data | {"envy": one.envy} if has_meter else {k: v for k, v in data.items() if v is not None}
     )
-    data: Data = {name: getattr(one, name) for name in figures}
     data |= {"total_combinations": one.total_combinations, **pays_data(one.pays)}
     data["known_as"] = _known_as(one)
     data["outcomes"] = [
         {"name": name, "net": net, "combinations": combinations, "probability": probability}
-        for name, net, combinations, probability, _ in one.outcomes
+        for name, net, combinations, probability, *_ in one.outcomes
     ]
     if one.strategy:
         data["strategy"] = strategy_data(one.strategy)
-    if one.bet is PROGRESSIVE or one.break_even is not None:
-        data |= {"break_even": one.break_even, "per_thousand": one.per_thousand, "envy": one.envy}
+        data |= wagers_data(one.game)
     return data
 
 

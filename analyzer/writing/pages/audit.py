@@ -23,7 +23,7 @@ from analyzer.writing.document import (
     whole,
 )
 from analyzer.writing.pages.common import Data
-from analyzer.writing.words import money
+from analyzer.writing.words import action_words, money
 
 
 def audit_page(audit: Audit) -> Document:
@@ -54,7 +54,7 @@ def _mispays(audit: Audit) -> list[Block]:
             str(mispay.line),
             spell(mispay.round.player),
             spell(mispay.round.dealer or ()),
-            "play" if mispay.round.terms.played else "fold",
+            action_words(audit.game, mispay.round.terms.action),
             whole(mispay.expected),
             whole(mispay.logged),
         ]

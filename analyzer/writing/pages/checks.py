@@ -47,7 +47,12 @@ def _evidence(one: BetAnalysis, name: str) -> str:
     edge = f"The house edge of {one.bet.title} is {percent(one.house_edge)}"
     if capped != one.house_edge:
         edge += f", and {percent(capped)} under the cap"
-    return f"{lead}{pays_words(one.pays)}. {known} {edge}."
+    wagers = "".join(
+        f"{section.title}: {pays_words(one.game.paytables[section.name])}. "
+        for section in one.game.wager_sections
+        if section.bet == one.bet.name
+    )
+    return f"{lead}{pays_words(one.pays)}. {wagers}{known} {edge}."
 
 
 def _checks_table(checks: list[Check] | None) -> list[Block]:
@@ -113,8 +118,8 @@ def verification_blocks(verification: "Verification") -> list[Block]:
     return [
         Table(("Check", "Result"), rows),
         Paragraph(
-            f"All {verification.deals:,} deals were recounted one by one, with a separate ranking "
-            f"and settlement and no symmetry. {verdict}"
+            f"All {verification.deals:,} deals were recounted hand by hand, with a separate "
+            f"ranking, reading of conditions and settlement, and no symmetry. {verdict}"
         ),
     ]
 

@@ -1,11 +1,13 @@
 """Parts that several pages share."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from analyzer.counting.bets import BetAnalysis
+from analyzer.game.figures import Unit
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay, Paytable
-from analyzer.writing.document import Cell, whole
+from analyzer.game.paytable import LOSE, Pay, Paytable
+from analyzer.writing.document import Cell, decimal, fraction, rate, root, whole
 
 Data = dict[str, object]
 
@@ -26,6 +28,23 @@ def pays_data(pays: Paytable) -> Data:
     }
 
 
+def wagers_data(game: Game) -> Data:
+    """What a game adds to its Ante and Play."""
+    return {
+        "wagers": {
+            section.key: pays_data(game.paytables[section.name]) for section in game.wager_sections
+        },
+        "raises": {str(size): line.text or line.name for size, line in game.allowed.items()},
+    }
+
+
+def figure_row(heading: str, unit: Unit, value: Fraction) -> list[Cell]:
+    if unit == "root":
+        return [heading, root(value), ""]
+    shown = rate(value) if unit == "rate" else decimal(value, 2 if unit == "money" else 4)
+    return [heading, shown, fraction(value)]
+
+
 def table_data(table: BetAnalysis) -> Data:
     return {
         "name": table.game.name,
@@ -40,4 +59,6 @@ def table_data(table: BetAnalysis) -> Data:
 
 
 def pay_cell(pay: Pay | None) -> Cell:
-    return "-" if pay is None else whole(pay.amount) if pay.kind == "odds" else str(pay)
+    if pay is None:
+        return "-"
+    return whole(pay.amount) if pay.kind == "odds" and pay != LOSE else str(pay)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
+from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.paytable import label
 from analyzer.questions.compare import Comparison, by_bet, differing_lines
 from analyzer.writing.document import (
@@ -22,6 +23,7 @@ from analyzer.writing.pages.common import notes_of, pay_cell, table_data
 from analyzer.writing.words import pays_words, stakes_words
 
 SIDE_BY_SIDE = 4  # more tables than this run down the page instead
+DEFAULTED = ("rules.", "table.", "strategy.")  # other keys are just absent
 
 
 def comparison_page(comparison: Comparison) -> Document:
@@ -54,9 +56,19 @@ def _differences(group: list[BetAnalysis], comparison: Comparison) -> list[Block
     rows: dict[str, Sequence[Cell]] = {
         label(line): [pay_cell(section.pay(one.pays, line)) for one in group] for line in differing
     }
-    settings = [dict(settings_of(one.game._replace(stakes={}))) for one in group]
+    settings = [_settings(one) for one in group]
     for key in dict.fromkeys(key for own in settings for key in own):
-        if len(set(values := [own.get(key, "default") for own in settings])) > 1:
+        if (
+            len(
+                set(
+                    values := [
+                        own.get(key, "default" if key.startswith(DEFAULTED) else "-")
+                        for own in settings
+                    ]
+                )
+            )
+            > 1
+        ):
             rows[key] = values
     rows["House edge"] = [rate(one.house_edge) for one in group]
     rows["Hit rate"] = [rate(one.hit_rate) for one in group]
@@ -70,6 +82,21 @@ def _differences(group: list[BetAnalysis], comparison: Comparison) -> list[Block
     }
     same = pays_words({line: pay for line, pay in shared.items() if pay})
     return [Paragraph(f"In all of them: {same}."), table] if shared else [table]
+
+
+def _settings(one: BetAnalysis) -> dict[str, str]:
+    """All but the bet's own pays that may set it apart."""
+    game = one.game
+    tables = {section.name: game.paytables[section.name] for section in game.sections_of(one.bet)}
+    own = game._replace(
+        paytables=tables, stakes={}, raises=game.raises if one.bet is ANTE_PLAY else {}
+    )
+    wagers = {
+        f"{section.name}.{line}": pay.brief
+        for section in own.wager_sections
+        for line, pay in tables[section.name].items()
+    }
+    return wagers | dict(settings_of(own._replace(lines=own.lines_in_use)))
 
 
 def _worths(group: list[BetAnalysis]) -> list[Block]:
@@ -105,7 +132,8 @@ def _per_hour(
 
 
 def _lines(group: list[BetAnalysis]) -> list[str]:
-    return [line for line in group[0].bet.section.lines if any(line in one.pays for one in group)]
+    lines = group[0].bet.section.lines_with(*(one.pays for one in group))
+    return [line for line in lines if any(line in one.pays for one in group)]
 
 
 def _title(one: BetAnalysis) -> str:

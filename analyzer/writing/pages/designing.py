@@ -4,9 +4,11 @@ from fractions import Fraction
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.exact import percent, plain
-from analyzer.game.paytable import label
-from analyzer.questions.design import ORDERS, Design, is_change
+from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.paytable import Paytable, label
+from analyzer.questions.design import ORDERS, Design
 from analyzer.questions.formula import Formula
+from analyzer.questions.space import changes
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -23,19 +25,23 @@ from analyzer.writing.document import (
     whole,
 )
 from analyzer.writing.pages.common import Data, pay_cell, pays_data
-from analyzer.writing.words import strategy_words
+from analyzer.writing.playing import strategy_words
 
 
 def formula_page(formula: Formula) -> Document:
     one, text, latex = formula.analysis, formula.text, formula.latex
-    holds = "Each name stands for that line's pay, net to 1."
+    section, pays = formula.section, one.game.paytables[formula.section.name]
+    several = len(one.game.sections_of(one.bet)) > 1 and one.bet is ANTE_PLAY
+    holds = f"Each name stands for that line's pay{f' on the {section.title}' * several}, net to 1."
+    if several:
+        holds += " The other wagers are part of the constant: --bet names any of them."
     strategy = strategy_words(one.game, one.strategy) if one.strategy else None
     if strategy:
         holds += f" The formula holds under {strategy}. Other pays may call for other play."
     if one.game.needs_stake(one.bet):
         holds += " Prizes, at the present stake and meter, are part of the constant."
     worths: list[list[Cell]] = [
-        [label(line), pay_cell(one.pays[line]), rate(worth), fraction(worth)]
+        [label(line), pay_cell(pays[line]), rate(worth), fraction(worth)]
         for line, worth in formula.worth.items()
     ]
     blocks: list[Block] = [
@@ -60,7 +66,8 @@ def formula_page(formula: Formula) -> Document:
         "latex": latex,
         "constant": formula.constant,
         "worth": formula.worth,
-        **pays_data(one.pays),
+        "section": section.name,
+        **pays_data(pays),
         "strategy": strategy,
         "solutions": [solution._asdict() for solution in formula.solutions],
     }
@@ -68,9 +75,10 @@ def formula_page(formula: Formula) -> Document:
 
 
 def design_page(design: Design) -> Document:
-    current, section = design.current, design.current.bet.section
+    current, section = design.current, design.section
     aim = " to ".join(f"{plain(100 * edge)}%" for edge in sorted({design.low, design.high}))
-    now = f"Now {section.shorthand(current.pays)}, with an edge of {percent(current.house_edge)}."
+    table = section.shorthand(_pays(current, design))
+    now = f"Now {table}, with an edge of {percent(current.house_edge)}."
     ranges = (f"{label(line).lower()} {_range_words(pays)}" for line, pays in design.ranges.items())
     blocks: list[Block] = [
         Heading(f"{section.title} with an edge of {aim}", 1),
@@ -78,14 +86,15 @@ def design_page(design: Design) -> Document:
         Paragraph(_found_words(design)),
     ]
     if shown := design.tables or design.nearest:
-        rows = [[whole(n), *_table_cells(one, current)] for n, one in enumerate(shown, 1)]
+        rows = [[whole(n), *_table_cells(one, design)] for n, one in enumerate(shown, 1)]
         blocks.append(Table(("No.", "Pays", "Changes", "House edge", "Hit rate", "Std dev"), rows))
     data = {
         "bet": current.bet.name,
+        "section": section.name,
         "searched": design.searched,
         "count": design.matches,
-        "tables": [_table_data(one, current) for one in design.tables],
-        "nearest": [_table_data(one, current) for one in design.nearest],
+        "tables": [_table_data(one, design) for one in design.tables],
+        "nearest": [_table_data(one, design) for one in design.nearest],
     }
     return Document(blocks, data, current.game.notes)
 
@@ -104,18 +113,23 @@ def _found_words(design: Design) -> str:
     return f"{among}, none matches. The nearest on {side}:"
 
 
-def _table_cells(one: BetAnalysis, current: BetAnalysis) -> list[Cell]:
-    figures = rate(one.house_edge), rate(one.hit_rate), root(one.variance)
-    return [one.bet.section.shorthand(one.pays), whole(_changes(one, current)), *figures]
+def _pays(one: BetAnalysis, design: Design) -> Paytable:
+    return one.game.paytables[design.section.name]
 
 
-def _table_data(one: BetAnalysis, current: BetAnalysis) -> Data:
+def _table_cells(one: BetAnalysis, design: Design) -> list[Cell]:
+    pays, figures = (
+        _pays(one, design),
+        (rate(one.house_edge), rate(one.hit_rate), root(one.variance)),
+    )
+    changed = changes(_pays(design.current, design), pays)
+    return [design.section.shorthand(pays), whole(changed), *figures]
+
+
+def _table_data(one: BetAnalysis, design: Design) -> Data:
+    pays = _pays(one, design)
     figures = {"house_edge": one.house_edge, "hit_rate": one.hit_rate, "std_dev": one.std_dev}
-    return pays_data(one.pays) | figures | {"changes": _changes(one, current)}
-
-
-def _changes(one: BetAnalysis, current: BetAnalysis) -> int:
-    return sum(is_change(current.pays, line, pay) for line, pay in one.pays.items())
+    return pays_data(pays) | figures | {"changes": changes(_pays(design.current, design), pays)}
 
 
 def _range_words(pays: list[Fraction]) -> str:

@@ -29,10 +29,9 @@ def risk_page(risk: Risk) -> Document:
     side = "the bank" if risk.banker else "the player"
     intro = f"Stakes: {stakes_words(risk.game)}. Results are those of {side}."
     if risk.bankroll is not None:
+        play = "the largest Play bet" if risk.game.raises else "a Play bet"
         stop = (
-            "it cannot pay a round"
-            if risk.banker
-            else "the stakes and a Play bet cannot be covered"
+            "it cannot pay a round" if risk.banker else f"the stakes and {play} cannot be covered"
         )
         intro += f" The bankroll is {money(risk.bankroll)}, and play stops once {stop}."
     if (

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from analyzer.counting.round import Round
+from analyzer.game.figures import OF_ROUND
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -17,7 +18,8 @@ from analyzer.writing.document import (
 )
 from analyzer.writing.pages.common import Data
 from analyzer.writing.pages.strategy import strategy_data
-from analyzer.writing.words import stake_title, stakes_words, strategy_words
+from analyzer.writing.playing import strategy_words
+from analyzer.writing.words import stake_title, stakes_words
 
 
 def round_blocks(whole_round: Round) -> list[Block]:
@@ -78,15 +80,7 @@ def _cap_blocks(whole_round: Round) -> list[Block]:
 
 
 def round_data(whole_round: Round) -> Data:
-    figures = (
-        "mean",
-        "variance",
-        "std_dev",
-        "hit_rate",
-        "largest_win",
-        "largest_loss",
-        "average_wager",
-    )
+    figures = [*(name for name in OF_ROUND if name != "cap_cost"), "average_wager"]
     results = whole_round.distribution
     data: Data = {name: getattr(whole_round, name) for name in figures}
     data["stakes"] = dict(whole_round.game.stakes)

@@ -8,92 +8,86 @@ from fractions import Fraction
 
 from analyzer.errors import unknown
 from analyzer.exact import plain
-from analyzer.game.bets import ANTE_PLAY, BETS
+from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import hand_of, spell
-from analyzer.game.paytable import label
-from analyzer.game.rules import LOSE, TIE, VERDICTS, WIN
-from analyzer.game.settlement import CAP, bet_of
+from analyzer.game.conditions import OTHER
+from analyzer.game.paytable import LOSE, label
+from analyzer.game.settlement import CAP, Cashier
+from analyzer.game.wagers import PLAY, SHOWDOWN, Wager
 from analyzer.questions.settle import Settlement
 from analyzer.questions.vectors import Vector
-from analyzer.writing.document import Block, Cell, Document, Paragraph, Table, whole
-from analyzer.writing.words import hand_words, money
+from analyzer.writing.document import Block, Cell, Document, Paragraph, Table, counted, whole
+from analyzer.writing.words import hand_words, line_words, money
 
-PARTS = {"ante": "Ante", "play": "Play", "ante_bonus": "Ante Bonus", CAP: "Cap"}
 VERSUS = {
-    WIN: "the player's hand is higher",
-    TIE: "the hands tie",
-    LOSE: "the dealer's hand is higher",
+    "win": "the player's hand is higher",
+    "tie": "the hands tie",
+    "lose": "the dealer's hand is higher",
 }
 
 
 def settlement_blocks(settled: Settlement) -> list[Block]:
-    game, (qualifies, versus) = settled.game, settled.result.showdown
+    game, (qualifies, verdict), action = settled.game, settled.showdown, settled.action
     words = " ".join(
         f"{who}: {spell(hand)} ({hand_words(game.rules, hand)})."
         for who, hand in (("Player", settled.player), ("Dealer", settled.dealer))
     )
     if ANTE_PLAY in game.staked:
-        words += f" The player {'plays' if settled.played else 'folds'}."
-        words += (
-            f" The dealer {'qualifies' if qualifies else 'does not qualify'}, and {VERSUS[versus]}."
-        )
+        plays = f"raises {counted(action, 'Ante')}" if game.raises else "plays"
+        words += f" The player {plays if settled.played else 'folds'}."
+        dealer = "qualifies" if qualifies else "does not qualify"
+        words += f" The dealer {dealer}, and {VERSUS[verdict]}."
+    cashier = Cashier(game)
+    paid = cashier.paid_lines(settled.result, action)
     rows: list[list[Cell]] = [
         [
-            PARTS.get(part) or BETS[part].title,
-            _stake(settled, part),
-            whole(net, signed=True),
-            _reason(settled, part),
+            wager.section.title,
+            whole(stake) if (stake := cashier.at_risk(name, action)) else "",
+            whole(settled.net[name], signed=True),
+            _reason(settled, wager, paid[name]),
         ]
-        for part, net in settled.net.items()
+        for name, wager in cashier.wagers.items()
     ]
+    if game.max_payout is not None:
+        cut = settled.net[CAP]
+        why = f"winnings are {'cut to' if cut else 'within'} the cap of {money(game.max_payout)}"
+        rows.append(["Cap", "", whole(cut, signed=True), why])
     rows.append(["Total", "", whole(settled.total, signed=True), ""])
     return [Paragraph(words), Table(("Bet", "Stake", "Net", "Why"), rows)]
 
 
-def _stake(settled: Settlement, part: str) -> Cell:
-    unstaked = part in (CAP, "ante_bonus") or (part == "play" and not settled.played)
-    return "" if unstaked else whole(settled.game.stakes[bet_of(part).stake])
-
-
-def _reason(settled: Settlement, part: str) -> str:
-    game, net, showdown = settled.game, settled.net[part], settled.result.showdown
-    if part == CAP:
-        return (
-            f"winnings are {'cut to' if net else 'within'} the cap of {money(game.max_payout or 0)}"
-        )
-    bet = bet_of(part)
-    if not settled.played and (bet is ANTE_PLAY or bet.name in game.rules.fold_forfeits):
+def _reason(settled: Settlement, wager: Wager, line: str | None) -> str:
+    net, (qualifies, verdict) = settled.net[wager.name], settled.showdown
+    if not settled.played and wager.ends_on_fold:
         return "lost by the fold" if net else "the hand was folded"
-    if part in ("ante", "play"):
+    if wager.ladder.name == SHOWDOWN:
         result = "wins 1 to 1" if net > 0 else "loses" if net < 0 else "pushes"
-        if showdown.qualifies:
-            return f"{result}: {VERSUS[showdown.versus]}"
-        needs_higher = part == "ante" and game.rules.unqualified_ante == "higher"
-        return (
-            f"{result}: the dealer does not qualify"
-            + f", and {VERSUS[showdown.versus]}" * needs_higher
-        )
-    made = settled.result.line_for(bet)
-    line = bet.section.paid_line(game.pays(bet), made)
-    if line is None:
-        hand = "these cards" if made == "other" else label(made).lower()
-        return f"no bonus for {hand}" if bet is ANTE_PLAY else f"loses: no pay for {hand}"
-    if bet is ANTE_PLAY and not game.rules.earns_bonus(showdown):
+        if qualifies:
+            return f"{result}: {VERSUS[verdict]}"
+        also = f", and {VERSUS[verdict]}" * (line != "unqualified")
+        return f"{result}: the dealer does not qualify{also}"
+    if line:
+        pay = wager.pays[line]
+        verb = "loses" if pay == LOSE else f"pays {pay}"
+        return f"{line_words(line)} {'pushes' if wager.section.staked and not net else verb}"
+    if wager.paid_line(settled.result, settled.action):
         return "paid only when the Ante wins"
-    return f"{label(line).lower()} pays {game.pays(bet)[line]}"
+    hand = "these cards" if (made := wager.made(settled.result)) == OTHER else label(made).lower()
+    return f"loses: no pay for {hand}" if wager.section.staked else f"no bonus for {hand}"
 
 
 def settlement_page(settled: Settlement) -> Document:
-    order, result = settled.game.rules.order, settled.result
+    order, (qualifies, verdict) = settled.game.rules.order, settled.showdown
     data = {
-        "player": {"cards": spell(settled.player), "hand": result.line},
+        "player": {"cards": spell(settled.player), "hand": order.line(hand_of(settled.player))},
         "dealer": {
             "cards": spell(settled.dealer),
             "hand": order.line(hand_of(settled.dealer)),
-            "qualifies": result.showdown.qualifies,
+            "qualifies": qualifies,
         },
         "decision": "play" if settled.played else "fold",
-        "showdown": VERDICTS[result.showdown.versus],
+        "raise": (settled.action or None) if ANTE_PLAY in settled.game.staked else None,
+        "showdown": verdict,
         "stakes": dict(settled.game.stakes),
         "net": settled.net,
         "cap": settled.net.get(CAP, Fraction(0)),
@@ -104,11 +98,13 @@ def settlement_page(settled: Settlement) -> Document:
 
 def _vector_row(vector: Vector) -> dict[str, object]:
     settled, game = vector.settlement, vector.settlement.game
+    ante = game.stakes.get(ANTE_PLAY.stake)
     return {
         "player": spell(settled.player),
         "dealer": spell(settled.dealer),
         "decision": "play" if settled.played else "fold",
         **{bet.stake: _amount(game.stakes[bet.stake]) for bet in game.staked},
+        **({PLAY: _amount(ante * settled.action)} if game.raises and ante else {}),
         "net": _amount(settled.total),
         **{f"net_{part}": _amount(net) for part, net in settled.net.items()},
         "best": vector.best,

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 
 from analyzer.counting.strategy import Chart, Strategy
-from analyzer.game.cards import DECK, RANKS, Hand, shape_of, spell
+from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, shape_of, spell
 from analyzer.questions.advice import StrategyGuide
 from analyzer.writing.document import (
     Block,
@@ -20,22 +20,32 @@ from analyzer.writing.document import (
     whole,
 )
 from analyzer.writing.pages.common import Data
-from analyzer.writing.words import chart_words, stakes_words
+from analyzer.writing.playing import MOST_SPANS, SOME_SUITS, chart_words, raising_words
+from analyzer.writing.words import stakes_words
 
-SOME_SUITS = "*"
+WHICH_SUITS = f"{SOME_SUITS} In some suit patterns only: strategy --hand tells which."
 
 
 def strategy_data(strategy: Strategy) -> Data:
-    by_seen = {name: _chart_data(chart) for name, chart in strategy.by_seen.items()}
-    return _chart_data(strategy.chart) | {"by_seen": by_seen or None}
+    charts = {view.name: _chart_data(strategy, view) for view in strategy.charts}
+    if strategy.chart:
+        return {**charts.popitem()[1], "by_seen": None}
+    return dict.fromkeys(next(iter(charts.values()))) | {"by_seen": charts}
 
 
-def _chart_data(chart: Chart | None) -> Data:
-    return {
-        "threshold": str(chart.threshold) if chart and chart.threshold else None,
-        "hands_played": chart.hands_played if chart else None,
-        "exceptions": [spell(hand) for hand in chart.exceptions] if chart else None,
+def _chart_data(strategy: Strategy, view: View) -> Data:
+    chart = strategy.charts[view]
+    data: Data = {
+        "threshold": str(chart.threshold) if chart.threshold else None,
+        "hands_played": chart.hands_played,
+        "exceptions": [spell(hand) for hand in chart.exceptions],
     }
+    if strategy.game.raises:
+        data["raises"] = {
+            str(size): {"hands": raising.hands, "rule": raising_words(strategy.game, raising)}
+            for size, raising in strategy.raisings[view].items()
+        }
+    return data
 
 
 def strategy_page(guide: StrategyGuide) -> Document:
@@ -66,10 +76,9 @@ def strategy_blocks(guide: StrategyGuide) -> list[Block]:
             ]
             for hand, hands, play, decision in guide.borderline
         ]
+        about = "What playing is worth on each side of the threshold, in Antes."
         blocks += [
-            Paragraph(
-                "What playing is worth on each side of the threshold, in Antes. A fold is worth -1."
-            ),
+            Paragraph(f"{about} A fold is worth {guide.fold}."),
             Table(("Hand", "Suits", "Hands", "Playing", "Exact", "Decision"), rows),
         ]
     shortcuts: list[list[Cell]] = [
@@ -81,7 +90,7 @@ def strategy_blocks(guide: StrategyGuide) -> list[Block]:
     ]
     if guide.in_round:
         blocks += chart_blocks(guide.in_round, f"For the whole round ({stakes_words(game)})")
-    elif game.max_payout is not None or game.rules.fold_forfeits:
+    elif game.entangles(game.bets):
         blocks.append(
             Paragraph(
                 "This is for the Ante alone. Add stakes to see what the cap or a forfeit changes."
@@ -93,6 +102,8 @@ def strategy_blocks(guide: StrategyGuide) -> list[Block]:
 def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
     if strategy.chart is None:
         return [Paragraph(f"{title}, by the dealer's card:"), *chart_by_view(strategy)]
+    if strategy.game.raises:
+        return [Paragraph(f"{title}:"), *chart_by_view(strategy)]
     chart = strategy.chart
     words = (
         f"{title}: {chart_words(chart)}. That is {chart.hands_played:,} of {chart.hands:,} hands."
@@ -101,25 +112,47 @@ def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
         return [Paragraph(words)]
     return [
         Paragraph(f"{words} No plain threshold is right; fold these:"),
-        _exceptions_table(chart),
+        _exceptions_table(strategy, chart),
     ]
 
 
 def chart_by_view(strategy: Strategy) -> list[Block]:
     """One row for each run of views that are played alike."""
+    if strategy.game.raises:
+        return _raises_by_view(strategy)
     charts = [(view.name, chart) for view, chart in strategy.charts.items()]
     rows: list[list[Cell]] = []
-    by_card = len(charts) == len(DECK)
+    by_card = len(strategy.rules.sees) == len(DECK)
     for _, alike in groupby(charts, key=lambda view: _summary(view[1]) if by_card else view[0]):
         names, (chart, *_) = zip(*alike, strict=True)
         seen = _span(names) if by_card else names[0]
         rows.append([seen, _rule_of(chart), whole(chart.hands_played), whole(chart.hands)])
     blocks: list[Block] = [Table(("Seen", "Play", "Hands played", "Of"), rows)]
     if not all(always for _, chart in charts for _, always in chart.between):
-        blocks.append(
-            Paragraph(f"{SOME_SUITS} In some suit patterns only: strategy --hand tells which.")
-        )
+        blocks.append(Paragraph(WHICH_SUITS))
     return blocks
+
+
+def _raises_by_view(strategy: Strategy) -> list[Block]:
+    """One row for each action, in each run of views that are played alike."""
+    game, rows = strategy.game, list[list[Cell]]()
+
+    def actions(view: View) -> list[list[Cell]]:
+        raisings, chart = strategy.raisings[view].items(), strategy.charts[view]
+        taken = [(f"Raise {n}", raising_words(game, r), r.hands) for n, r in reversed(raisings)]
+        taken.append(("Fold", "any other hand", chart.hands - chart.hands_played))
+        return [[action, words, whole(hands)] for action, words, hands in taken if hands]
+
+    by_card = len(game.rules.sees) == len(DECK)
+    for (own, _), views in groupby(strategy.charts, lambda v: (actions(v), by_card or v)):
+        names = tuple(view.name for view in views)
+        rows += [[_span(names) if by_card else names[0], *row] for row in own]
+    blind = not game.rules.sees
+    table = Table(("Seen", "Action", "With", "Hands")[blind:], [row[blind:] for row in rows])
+    spans = [r.spans for by_size in strategy.raisings.values() for r in by_size.values()]
+    notes = [WHICH_SUITS] * any(SOME_SUITS in str(row[2]) for row in rows)
+    notes += ["For any one hand, ask strategy --hand."] * any(len(s) > MOST_SPANS for s in spans)
+    return [table, *map(Paragraph, notes)]
 
 
 def _rule_of(chart: Chart) -> str:
@@ -140,8 +173,10 @@ def _span(cards: tuple[str, ...]) -> str:
     return first if first == last else f"{first} to {last}"
 
 
-def _exceptions_table(chart: Chart) -> Table:
-    patterns = Counter((shape_of(hand), _suit_pattern(hand)) for hand in chart.exceptions)
+def _exceptions_table(strategy: Strategy, chart: Chart) -> Table:
+    patterns: Counter[tuple[Shape, str]] = Counter()
+    for hand in chart.exceptions:
+        patterns[shape_of(hand), _suit_pattern(hand)] += strategy.rules.shoe.ways(hand)
     rows: list[list[Cell]] = [
         [str(shape), suits, whole(n)] for (shape, suits), n in patterns.items()
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.game.bets import SECTIONS
+from analyzer.game.bets import section_of
 from analyzer.game.paytable import Section, label
 from analyzer.questions.compare import by_bet
 from analyzer.reading import found
@@ -57,7 +57,7 @@ def catalog_page(tables: Sequence[BetAnalysis]) -> Document:
 def reading_page(reading: found.Reading) -> Document:
     blocks: list[Block] = []
     for section, tables in reading.by_section.items():
-        blocks += (_one_by_one if len(tables) <= A_FEW else _in_brief)(SECTIONS[section], tables)
+        blocks += (_one_by_one if len(tables) <= A_FEW else _in_brief)(section_of(section), tables)
     rest = reading.rest._replace(paytables={table.section: table.pays for table in reading.tables})
     settings = [*settings_of(rest), *((f"claims.{n}", c.text) for n, c in rest.claims.items())]
     if settings:

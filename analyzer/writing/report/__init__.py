@@ -6,7 +6,7 @@ from pathlib import Path
 from analyzer.counting.analysis import analyze
 from analyzer.errors import InputError
 from analyzer.game.model import Game
-from analyzer.questions import Progress, silent
+from analyzer.progress import Progress, silent
 from analyzer.questions.verify import Verification
 from analyzer.questions.verify import verify as recount
 from analyzer.writing.document import Document

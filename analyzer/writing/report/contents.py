@@ -1,22 +1,18 @@
 """What the mathematics report says, in any format."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from analyzer.counting.analysis import Analysis, hands
+from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.lines import hands
+from analyzer.counting.stock import dealer_for
 from analyzer.errors import InputError
-from analyzer.game.bets import ANTE_PLAY, SECTIONS
-from analyzer.game.bets.bet import DEALS
-from analyzer.game.lookup import HANDS, lookup_for
+from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
-from analyzer.game.rules import LOSE, TIE, WIN
 from analyzer.questions.advice import strategy, values_of_playing
 from analyzer.questions.risk import risk, spread
-from analyzer.questions.settle import Settlement, settle
 from analyzer.questions.validate import validate
-from analyzer.questions.vectors import vectors
 from analyzer.questions.verify import Verification
 from analyzer.version import VERSION
 from analyzer.writing.document import (
@@ -34,10 +30,11 @@ from analyzer.writing.document import (
 )
 from analyzer.writing.gamefile import fingerprint
 from analyzer.writing.pages.analysis import (
-    DNQ,
     caveats,
     figures_table,
     hands_table,
+    legend,
+    lines_blocks,
     return_table,
     terms,
 )
@@ -46,22 +43,10 @@ from analyzer.writing.pages.risk import band_words, risk_table
 from analyzer.writing.pages.round import round_blocks
 from analyzer.writing.pages.settlement import settlement_blocks
 from analyzer.writing.pages.strategy import strategy_blocks
-from analyzer.writing.words import rules_words
+from analyzer.writing.report.examples import examples
+from analyzer.writing.words import bet_rule, rules_words, shoe_words
 
 SESSION = 200  # rounds
-EXAMPLES = (
-    ("Ks Qs Jh", "Ac 9d 4h"),
-    ("Kc 9d 4h", "8c 8d 2s"),
-    ("Ac Td 5h", "Ad Th 5s"),
-    ("Kc 9d 4h", "Jc 8d 3h"),
-)
-ENDS = {WIN: "A win", LOSE: "A loss", TIE: "A tie"}
-METHOD = (
-    f"Each of the {HANDS:,} player hands was counted against each of the {DEALS // HANDS:,} dealer "
-    f"hands that remain: {DEALS:,} equally likely deals. Nothing is sampled. Hands that are equal "
-    "up to suits share a count. A hand is played only if that is worth strictly more than folding "
-    "it. Figures are exact fractions, rounded once for display, except where marked approximate."
-)
 
 
 def contents(analysis: Analysis, verification: Verification | None) -> Iterator[Block]:
@@ -81,9 +66,9 @@ def contents(analysis: Analysis, verification: Verification | None) -> Iterator[
         )
     yield from _rules(game)
     yield Heading("Worked examples")
-    for title, settled in _examples(game):
+    for title, settled in examples(game):
         yield from (Heading(title, 3), *settlement_blocks(settled))
-    yield from (Heading("Method"), Paragraph(METHOD), hands_table(hands(game)))
+    yield from (Heading("Method"), Paragraph(_method(game)), hands_table(hands(game)))
     if ANTE_PLAY in game.bets:
         yield from _strategy(game)
     for one in analysis.bets.values():
@@ -118,33 +103,28 @@ def _summary(analysis: Analysis) -> Table:
 def _rules(game: Game) -> Iterator[Block]:
     yield Heading("Rules")
     yield Paragraph(
-        "The player and the dealer get three cards each from one 52-card deck. Hands of one "
-        "category are compared by rank, and suits never break a tie."
+        f"The player and the dealer get three cards each from {shoe_words(game.rules)}. Hands of "
+        "one category are compared by rank, and suits never break a tie."
     )
-    yield Paragraph(" ".join(bet.rule for bet in game.bets))
+    yield Paragraph(" ".join(bet_rule(game, bet) for bet in game.bets))
     yield Paragraph(rules_words(game))
     yield Heading("Paytables")
-    for name, pays in game.paytables.items():
+    yield from lines_blocks(game)
+    for section in game.sections:
+        pays = game.paytables[section.name]
         rows: list[list[Cell]] = [[label(line), str(pay)] for line, pay in pays.items()]
-        yield Table((SECTIONS[name].title, "Pays"), rows or [["No bonus", ""]])
+        yield Table((section.title, "Pays"), rows or [["No bonus", ""]])
 
 
-def _examples(game: Game) -> Iterator[tuple[str, Settlement]]:
-    """Each end of a showdown, a fold, and a win on each side bet that these leave out."""
-    game = game._replace(stakes={bet.stake: game.stake_or_unit(bet) for bet in game.bets})
-    deals = [settle(game, player, dealer) for player, dealer in EXAMPLES]
-    shown = {"A loss": deals[-1]}
-    if ANTE_PLAY in game.bets:
-        shown = {}
-        for deal in deals:
-            qualifies, versus = deal.result.showdown
-            shown.setdefault(ENDS[versus] if qualifies else "The dealer does not qualify", deal)
-        shown["A fold"] = settle(game, "9c 6d 3h", "Ks 7d 2c", fold=True)
-    yield from shown.items()
-    for bet in game.bets:
-        if bet is not ANTE_PLAY and not any(deal.net[bet.name] > 0 for deal in shown.values()):
-            wins = (case.settlement for case in vectors(game) if case.settlement.net[bet.name] > 0)
-            yield from ((f"A win on {bet.title}", settled) for settled in islice(wins, 1))
+def _method(game: Game) -> str:
+    shoe = game.rules.shoe
+    return (
+        f"Each of the {shoe.hands:,} player hands was counted against each of the "
+        f"{shoe.deals // shoe.hands:,} dealer hands that remain: {shoe.deals:,} equally likely "
+        "deals. Nothing is sampled. Hands that are equal up to suits share a count. A hand takes "
+        "the action that is worth most, and among equals the one that stakes least. Figures are "
+        "exact fractions, rounded once for display, except where marked approximate."
+    )
 
 
 def _strategy(game: Game) -> Iterator[Block]:
@@ -153,15 +133,15 @@ def _strategy(game: Game) -> Iterator[Block]:
     # Where a card is seen, the view that calls for the most folds is the one worth drawing.
     view, chart = min(reversed(guide.strategy.charts.items()), key=lambda v: v[1].hands_played)
     if chart.threshold:
-        shapes = lookup_for(game.rules.order).shapes
-        middle = shapes.index(chart.threshold)
-        values = values_of_playing(game, view, shapes[max(middle - 7, 0) : middle + 7])
+        shapes = dealer_for(game.rules.dealing).around(chart.threshold, 7, 6)
+        values = values_of_playing(game, view, shapes)
         seeing = f", seeing {view.name}" if game.rules.sees else ""
         bars = [(str(shape), decimal(value)) for shape, value in values.items()]
         yield Bars(
-            f"The value of playing near the threshold, in Antes{seeing}. The line is a fold: -1.",
+            f"The value of playing near the threshold, in Antes{seeing}. "
+            f"The line is a fold: {guide.fold}.",
             bars,
-            -1,
+            guide.fold,
         )
 
 
@@ -185,8 +165,7 @@ def _bet(one: BetAnalysis) -> Iterator[Block]:
         ),
         rows,
     )
-    if one.bet is ANTE_PLAY:
-        yield Paragraph(DNQ)
+    yield from legend(one)
     bars = [
         (outcome.name, Number(outcome.contribution, "rate", 2, signed=True))
         for outcome in one.outcomes

@@ -9,24 +9,28 @@ from typing import Any
 import xlsxwriter
 
 from analyzer.counting.analysis import Analysis
-from analyzer.counting.bets import BetAnalysis
-from analyzer.exact import Exact
-from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.paytable import label
+from analyzer.counting.bets import BetAnalysis, Outcome
+from analyzer.exact import Exact, plain
+from analyzer.game.bets import ENVY
+from analyzer.game.paytable import LOSE, label
 from analyzer.writing.document import Block, Cell, Heading, Paragraph, Table
 from analyzer.writing.escapes import printable
-from analyzer.writing.words import strategy_words
+from analyzer.writing.playing import strategy_words
 
 PERCENT, DECIMAL, COUNT = "0.0000%", "0.0000", "#,##0"
 COLUMNS = 6
+LONGEST_NAME = 31  # of a sheet
+
+Cells = dict[tuple[str, str], str]  # by section and line
 
 
 def xlsx_report(analysis: Analysis, blocks: Sequence[Block], places: int | None) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same input, the same bytes
-        for one in analysis.bets.values():
-            _live_sheet(_Sheet(book, one.bet.title), one)
+        names = _sheet_names([one.bet.title for one in analysis.bets.values()])
+        for name, one in zip(names, analysis.bets.values(), strict=True):
+            _live_sheet(_Sheet(book, name), one)
         sheet = _Sheet(book, "Report")
         sheet.paragraph("This sheet holds the game as it was analyzed. It does not follow edits.")
         for block in blocks:
@@ -37,6 +41,16 @@ def xlsx_report(analysis: Analysis, blocks: Sequence[Block], places: int | None)
             elif isinstance(block, Table):
                 sheet.table(block, places)
     return out.getvalue()
+
+
+def _sheet_names(titles: list[str]) -> list[str]:
+    """Excel wants each name short and different, and keeps "History" for itself."""
+    return [
+        f"{title[: LONGEST_NAME - 5]} ({nth})"
+        if len(title) > LONGEST_NAME or title in ("Report", "History")
+        else title
+        for nth, title in enumerate(titles, 1)
+    ]
 
 
 class _Sheet:
@@ -129,7 +143,7 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
     sheet.paragraph(
         f"{one.bet.title} alone, uncapped. Edit the shaded cells and the figures follow.{play}"
     )
-    odds = _inputs(sheet, one)
+    cells = _inputs(sheet, one)
 
     sheet.at += 1
     headers = ("Outcome", "Net", "Combinations", "Probability", "Contribution")
@@ -137,15 +151,8 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
     end = first + len(one.outcomes)
     for outcome in one.outcomes:
         row = sheet.row([outcome.name])
-        if outcome.line:
-            rest = outcome.net - one.game.odds(one.bet, one.pays[outcome.line])
-            sheet.formula(
-                row,
-                1,
-                odds[outcome.line] + (f"{int(rest):+}" if rest else ""),
-                outcome.net,
-                "General",
-            )
+        if outcome.paid:
+            sheet.formula(row, 1, _net_formula(one, outcome, cells), outcome.net, "General")
         else:
             sheet.number(row, 1, outcome.net, "General")
         sheet.number(row, 2, outcome.combinations, COUNT)
@@ -158,7 +165,7 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
     sheet.formula(end, 4, f"SUM({shares})", one.distribution.mean, PERCENT)
 
     sheet.at += 1
-    envy = f"-{odds['envy']}" if "envy" in odds else ""
+    envy = f"-{cells[ENVY.name, '']}" if one.envy else ""
     edge = sheet.at
     figures: list[tuple[str, str, Exact | float, str]] = [
         ("House edge", f"-E{end}{envy}", one.house_edge, PERCENT),
@@ -172,8 +179,18 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
         sheet.formula(sheet.row([name], bold=True), 1, formula, value, shown)
 
 
-def _inputs(sheet: _Sheet, one: BetAnalysis) -> dict[str, str]:
-    """Write the cells that may be edited; return the formula of each line's net odds."""
+def _net_formula(one: BetAnalysis, outcome: Outcome, cells: Cells) -> str:
+    """The pays that are part of an outcome, and the rest of its net as a number."""
+    terms, rest = [], outcome.net
+    for section, line, units in outcome.paid:
+        pay = one.game.paytables[section][line]
+        terms.append(f"{units}*" * (units > 1 and pay.kind == "odds") + cells[section, line])
+        rest -= pay.net(one.stake * units, one.game.jackpot, staked=False) / one.stake
+    return "+".join(terms) + ("+" * (rest > 0) + plain(rest) if rest else "")
+
+
+def _inputs(sheet: _Sheet, one: BetAnalysis) -> Cells:
+    """Write the cells that may be edited; return the formula of each pay, per unit staked."""
 
     def field(name: str, value: Exact, unit: str) -> str:
         row = sheet.row([name])
@@ -181,18 +198,22 @@ def _inputs(sheet: _Sheet, one: BetAnalysis) -> dict[str, str]:
         sheet.text(row, 2, unit, indent=1)
         return f"B{row}"
 
-    sheet.row((one.bet.section.title, "Pays"), bold=True, bottom=1)
+    game, cells = one.game, {}
     units = {"odds": "to 1", "prize": "fixed prize", "jackpot": "share of the meter"}
-    odds = {line: field(label(line), pay.amount, units[pay.kind]) for line, pay in one.pays.items()}
-    if not one.game.needs_stake(one.bet):
-        return odds
+    for section in game.sections_of(one.bet):
+        if section is not ENVY and (pays := game.paytables[section.name]):
+            sheet.row((section.title, "Pays"), bold=True, bottom=1)
+            for line, pay in pays.items():
+                unit = "to 1: it loses" if pay == LOSE else units[pay.kind]
+                cells[section.name, line] = field(label(line), pay.amount, unit)
+    if not game.needs_stake(one.bet):
+        return cells
     stake = field("Stake", one.stake, "money")
-    meter = f"*{field('Meter', one.game.jackpot, 'money')}" if one.game.jackpot is not None else ""
-    for line, pay in one.pays.items():
-        if pay.kind != "odds":
-            odds[line] += (
-                f"{meter * (pay.kind == 'jackpot')}/{stake}{'-1' * (one.bet is not ANTE_PLAY)}"
-            )
+    meter = f"*{field('Meter', game.jackpot, 'money')}" if game.jackpot is not None else ""
+    for name, line in cells:
+        if (kind := game.paytables[name][line].kind) != "odds":
+            cells[name, line] += f"{meter * (kind == 'jackpot')}/{stake}"
     if one.envy:
-        odds["envy"] = f"{field('Envy expected per round', one.envy * one.stake, 'money')}/{stake}"
-    return odds
+        envy = field("Envy expected per round", one.envy * one.stake, "money")
+        cells[ENVY.name, ""] = f"{envy}/{stake}"
+    return cells

@@ -12,12 +12,13 @@ from analyzer.game.cards import (
     SUITS,
     Card,
     Shape,
+    View,
     hand_of,
     shape_of,
     spell,
 )
-from analyzer.game.rules import View
 
+MAX_CHARACTERS = 1000  # of cards that are not plainly written
 _RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace"
 _RANK = {"10": 8, "deuce": 0} | {
     word: rank for words in (RANKS.lower(), _RANK_WORDS.split()) for rank, word in enumerate(words)
@@ -50,10 +51,12 @@ def read_cards(text: str) -> list[Card]:
     try:
         return [*map(_CARD.__getitem__, text.lower().split())]
     except KeyError:
-        words = re.findall(_PLAIN_CARD, text[:1000].lower())
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f'{quote(text)} is too long. Write cards as in "Qs 6h 4d".') from None
+        words = re.findall(_PLAIN_CARD, text.lower())
     if all(word in _CARD for word in words):  # such as "QsTh,4d"
         return [_CARD[word] for word in words]
-    pieces = _pieces(text[:1000])
+    pieces = _pieces(text)
     cards = []
     for first, second in zip(pieces[::2], [*pieces[1::2], ""], strict=False):
         rank, suit = (second, first) if first in _SUIT else (first, second)
@@ -71,24 +74,17 @@ def parse_cards(text: str, count: int = 3) -> list[Card]:
     if len(cards) != count:
         example = '"Qs 6h 4d"' if count == 3 else "Kc"
         raise InputError(f"{quote(text)} has {len(cards)} cards. Give {count}, as in {example}.")
-    check_distinct(cards)
     return cards
 
 
-def check_distinct(cards: list[Card]) -> None:
-    if len(set(cards)) < len(cards):
-        twice = next(card for card in cards if cards.count(card) > 1)
-        raise InputError(f"{spell([twice])} appears twice. One deck holds each card once.")
-
-
-def parse_floor(text: str) -> Shape:
+def parse_floor(text: str, *, may_be_any: bool = True) -> Shape:
     """The weakest hand that will do: a rank, ranks (unsuited), cards, or "none" for any hand.
 
     >>> print(parse_floor("q"), parse_floor("4-Q-6"), parse_floor("Qs 6s 4s"))
     Q Q-6-4 Q-6-4 suited
     """
     words = text.lower().strip()[:200]
-    if words in ("none", "all", "any"):
+    if may_be_any and words in ("none", "all", "any"):
         return Shape(())
     words, suited = re.subn(r"\bsuited\b", "", re.sub(r"\bhigh\b", "", words))
     pieces = _pieces(words)
@@ -96,7 +92,7 @@ def parse_floor(text: str) -> Shape:
         return shape_of(hand_of(parse_cards(text)))
     if all(piece in _RANK for piece in pieces):
         ranks = tuple(sorted((_RANK[piece] for piece in pieces), reverse=True))
-        if len(set(ranks)) == 3 == len(ranks) or (len(ranks) in (1, 3) and not suited):
+        if len(ranks) == 3 or (len(ranks) == 1 and not suited):
             return Shape(ranks, bool(suited))
     raise InputError(
         f'{quote(text)} is not a hand. Write a rank such as Q, three such as Q-6-4, or "none".'

@@ -1,0 +1,45 @@
+"""How often each line of a table, and each category of hand, is dealt."""
+
+from collections import Counter
+from fractions import Fraction
+from math import comb
+from typing import NamedTuple
+
+from analyzer.counting.enumerator import result_counts
+from analyzer.game.bets import PAIR_PLUS, SIX_CARD_BONUS, bet_of
+from analyzer.game.conditions import OTHER
+from analyzer.game.model import Game
+from analyzer.game.paytable import Section
+
+
+class HandCount(NamedTuple):
+    name: str
+    combinations: int
+    probability: Fraction
+
+
+def line_counts(game: Game, section: Section) -> Counter[str]:
+    """The equally likely cases that make each line, whatever the player decides."""
+    ladder = game.ladder(section)
+    counts = result_counts(game.rules.dealing, ladder)
+    # Six cards can be shared between two hands in 20 ways, and a pooled bet counts them as one.
+    alike = comb(6, 3) if bet_of(section).pooled and ladder.name == section.ladder else 1
+    return Counter({line: n // alike for ((_, line),), n in counts.items()})
+
+
+def times_dealt(game: Game, section: Section, line: str) -> int:
+    """How often a line is dealt, leaving out the special lines that the table pays apart."""
+    pays = game.paytables[section.name]
+    listed, wanted = (pays, None) if line == OTHER else ({**pays, line: 0}, line)
+    counts = line_counts(game, section).items()
+    return sum(n for made, n in counts if section.paid_line(listed, made) == wanted)
+
+
+def hands(game: Game | None = None, *, six: bool = False) -> list[HandCount]:
+    """How often each category is dealt, best first: of three cards, or the best five of six."""
+    bare = Game(rules=(game or Game()).rules)
+    section = (SIX_CARD_BONUS if six else PAIR_PLUS).section
+    counts = dict.fromkeys((*section.usual, OTHER) if six else bare.rules.order.categories[::-1], 0)
+    for line, n in line_counts(bare, section).items():
+        counts[section.paid_line(counts, line) or OTHER] += n
+    return [HandCount(name, n, Fraction(n, sum(counts.values()))) for name, n in counts.items()]

@@ -1,0 +1,51 @@
+"""The best five-card poker hand among six cards."""
+
+from functools import cache
+
+from analyzer.game.cards import DECK, TEN, Cards, Hand, card_set
+from analyzer.game.conditions import OTHER
+
+BEST_FIVE = (
+    "royal_flush",
+    "straight_flush",
+    "four_of_a_kind",
+    "full_house",
+    "flush",
+    "straight",
+    "three_of_a_kind",
+)
+# The ranks of each straight, best first. Rank -1 wraps round to the ace.
+RUNS = [[rank % 13 for rank in range(low, low + 5)] for low in range(TEN, -2, -1)]
+# For each suit, best first: the hands that are made by holding all of some cards.
+SUITED_RUNS: list[list[tuple[str, Cards]]] = [
+    [(BEST_FIVE[run != RUNS[0]], card_set(4 * rank + suit for rank in run)) for run in RUNS]
+    for suit in range(4)
+]
+# Adding these up counts the cards of each suit and of each rank, one hexadecimal digit for each.
+_COUNTERS = [16 ** (card & 3) + 16 ** (4 + (card >> 2)) for card in DECK]
+
+
+def best_five(cards: Hand) -> str:
+    """One of BEST_FIVE, or OTHER. Five or six of a kind count as four."""
+    digits = sum(map(_COUNTERS.__getitem__, cards))
+    by_ranks, suit = _by_ranks(digits >> 16), _flush_suit(digits & 0xFFFF)
+    if suit is None or by_ranks in ("four_of_a_kind", "full_house"):
+        return by_ranks
+    held = card_set(cards)
+    return next((made for made, run in SUITED_RUNS[suit] if held & run == run), "flush")
+
+
+@cache
+def _flush_suit(digits: int) -> int | None:
+    return next((suit for suit in range(4) if digits // 16**suit % 16 >= 5), None)
+
+
+@cache
+def _by_ranks(digits: int) -> str:
+    counts = [digits // 16**rank % 16 for rank in range(13)]
+    *_, second, most = sorted(counts)
+    if most >= 4:
+        return "four_of_a_kind"
+    if most == 3:
+        return "full_house" if second >= 2 else "three_of_a_kind"
+    return "straight" if any(all(counts[rank] for rank in run) for run in RUNS) else OTHER

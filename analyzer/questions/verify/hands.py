@@ -1,0 +1,189 @@
+"""A second ranking of hands, and a second reading of conditions, for `verify`.
+
+Of the first it takes only the parsed tree. A fact is an array, with an entry for every hand.
+"""
+
+import operator
+from collections import Counter
+from functools import cache, cached_property
+from itertools import combinations, combinations_with_replacement
+from math import comb, prod
+from typing import Any
+
+import numpy as np
+
+from analyzer.game.conditions import Comparison, Condition, Fact, Line, Negation
+from analyzer.game.rules import Rules
+
+CATEGORIES = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush"]
+FIVE_CARD_HANDS = [
+    "other",
+    "three_of_a_kind",
+    "straight",
+    "flush",
+    "full_house",
+    "four_of_a_kind",
+    "straight_flush",
+    "royal_flush",
+]
+SIGNS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+
+
+def value(ranks: list[int], suited: bool, rules: Rules) -> list[float]:
+    """A list that sorts as hands do. An ace is 14."""
+    counts = Counter(ranks)
+    ordered: list[float] = [*sorted(counts, key=lambda rank: (-counts[rank], -rank))]
+    straight = len(counts) == 3 and ordered[0] - ordered[2] == 2
+    if ordered == [14, 3, 2] and rules.ace_low != "none":
+        straight, ordered = True, [{"lowest": 3, "second": 13.5, "highest": 15}[rules.ace_low]]
+    if len(ranks) == 3 and len(counts) == 1:
+        best = rules.ranking == "brag" and ordered == [3]
+        return [_height("three_of_a_kind", rules), 15 if best else ordered[0]]
+    if len(counts) == 2:
+        return [2, *sorted(ranks, reverse=True)] if suited else [1, *ordered]
+    return [3 * straight + 2 * suited, *ordered]
+
+
+def _height(category: str, rules: Rules) -> int:
+    is_top = category == "three_of_a_kind" and rules.ranking != "poker"
+    return len(CATEGORIES) if is_top else CATEGORIES.index(category)
+
+
+class Hands:
+    """Every hand that the shoe can deal. Suits are clubs, diamonds, hearts, spades."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.copies = [rules.decks - rules.removed.count(card) for card in range(52)]
+        ways = {
+            hand: prod(comb(self.copies[card], hand.count(card)) for card in set(hand))
+            for hand in combinations_with_replacement(range(51, -1, -1), 3)
+        }
+        self.hands = [hand for hand in ways if ways[hand]]
+        self.ways = [ways[hand] for hand in self.hands]
+        self.cards = np.array(self.hands)
+        self._ranks, self._suits = self.cards // 4 + 2, self.cards % 4
+        self._suited = (self._suits[:, :1] == self._suits).all(axis=1)
+        rated = cache(lambda ranks, suited: tuple(value(list(ranks), suited, rules)))
+        self._values = list(map(rated, map(tuple, self._ranks.tolist()), self._suited.tolist()))
+        self._in_order = sorted(set(self._values))
+        places = {key: place for place, key in enumerate(self._in_order)}
+        self.scores = np.array([places[key] for key in self._values], dtype=np.int16)
+        self.column, self.against = cache(self._column), cache(self._against)
+
+    def holds(self, condition: Condition, player: int) -> Any:
+        """True or false for each dealer hand, or once for all where they make no difference."""
+        if isinstance(condition, Line):
+            return self.holds(condition.condition, player)
+        if isinstance(condition, Negation):
+            return ~self.holds(condition.part, player)
+        if isinstance(condition, Comparison):
+            return self._compare(condition, player)
+        # With "and" one false part settles it, and with "or" one true part.
+        decisive = np.bool_(condition.word == "or")
+        found = ~decisive
+        for part in condition.parts:
+            truth = self.holds(part, player)
+            if not truth.ndim and truth == decisive:
+                return decisive
+            if truth.ndim:
+                found = truth if not found.ndim else found | truth if decisive else found & truth
+        return found
+
+    def _compare(self, comparison: Comparison, player: int) -> Any:
+        fact, sign, other = comparison
+        holds = getattr(operator, SIGNS[sign])
+        if isinstance(other, Fact):
+            return holds(self._read(fact, player), self._read(other, player))
+        if isinstance(other, int):
+            return holds(self._read(fact, player), other)
+        if fact.name == "best_five":
+            return holds(self._best_five(player), FIVE_CARD_HANDS.index(str(other)))
+        sides = self.against(other)
+        return holds(sides[player] if fact.holder == "player" else sides, 0)
+
+    def _read(self, fact: Fact, player: int) -> Any:
+        column = self.column(fact.name, fact.cards)
+        if fact.holder == "both":
+            return column + column[player]
+        return column[player] if fact.holder == "player" else column
+
+    def _column(self, name: str, cards: int) -> Any:
+        high, middle, low = self._ranks.T
+        if name == "hand":
+            return self.scores
+        if name == "best_five":  # for one hand, it depends on nothing less than the cards
+            return np.arange(len(self.hands))
+        if name == "count":
+            column = np.array([cards >> card & 1 for card in range(52)])[self.cards].sum(axis=1)
+        elif name == "points":
+            column = np.where(self._ranks == 14, 11, np.minimum(self._ranks, 10)).sum(axis=1)
+            for aces in (1, 2, 3):
+                column = column - 10 * ((column > 21) & ((self._ranks == 14).sum(axis=1) >= aces))
+        else:
+            paired = middle * ((high == middle) | (middle == low))
+            columns = {"high": high, "middle": middle, "low": low, "paired": paired}
+            column = self._suited if name == "suited" else columns[name]
+        return column.astype(np.int8)
+
+    def _against(self, text: Any) -> Any:
+        """For each hand, -1, 0 or 1: below, among or above the hands that a text stands for."""
+        if text in CATEGORIES:
+            start: tuple[float, ...] = (_height(text, self.rules),)
+        else:
+            ranks, suited = self.rules.qualifier if text == "qualifier" else text
+            start = tuple(value([rank + 2 for rank in ranks], suited, self.rules))
+        heads = [key[: len(start)] for key in self._in_order]
+        return np.array([(head > start) - (head < start) for head in heads], np.int8)[self.scores]
+
+    def _best_five(self, player: int) -> Any:
+        """Ranks alone give one hand and each suit alone another; the best of them counts."""
+        if self._last[0] != player:
+            by_ranks, triple_of, by_bits, in_suits = self._five_card_tables
+            best = by_ranks[triple_of[player]][triple_of]
+            for bits, cards in in_suits:
+                if cards[player] > 1:
+                    flush = cards + cards[player] >= 5
+                    best = np.maximum(best, by_bits[bits | bits[player]] * flush)
+            self._last = player, best
+        return self._last[1]
+
+    _last: tuple[int, Any] = (-1, None)
+
+    @cached_property
+    def _five_card_tables(self) -> tuple[Any, Any, Any, list[tuple[Any, Any]]]:
+        triples = list(combinations_with_replacement(range(14, 1, -1), 3))
+        by_ranks = [[_best_of_ranks(tuple(sorted(a + b))) for b in triples] for a in triples]
+        places = {triple: i for i, triple in enumerate(triples)}
+        triple_of = np.array([places[tuple(ranks)] for ranks in self._ranks.tolist()])
+        by_bits = [_best_of_suit(bits) for bits in range(1 << 13)]
+        in_suits = [
+            (np.bitwise_or.reduce(held << self._ranks - 2, axis=1), held.sum(axis=1, dtype=np.int8))
+            for held in (self._suits == suit for suit in range(4))
+        ]
+        return np.array(by_ranks, np.int8), triple_of, np.array(by_bits, np.int8), in_suits
+
+
+def _is_straight(five: tuple[int, ...]) -> bool:
+    return len(set(five)) == 5 and (five[4] - five[0] == 4 or five == (2, 3, 4, 5, 14))
+
+
+@cache
+def _best_of_ranks(six: tuple[int, ...]) -> int:
+    sets = {(3, 2): "full_house", (3, 1, 1): "three_of_a_kind"}
+    sets |= dict.fromkeys([(4, 1), (5,)], "four_of_a_kind")
+    best = 0
+    for five in set(combinations(six, 5)):
+        pattern = tuple(sorted(map(five.count, set(five)), reverse=True))
+        name = "straight" if _is_straight(five) else sets.get(pattern, "other")
+        best = max(best, FIVE_CARD_HANDS.index(name))
+    return best
+
+
+def _best_of_suit(bits: int) -> int:
+    """What five or six cards of one suit make, given the ranks among them."""
+    ranks = [rank for rank in range(2, 15) if bits >> (rank - 2) & 1]
+    if ranks[-5:] == [10, 11, 12, 13, 14]:
+        return FIVE_CARD_HANDS.index("royal_flush")
+    runs = len(ranks) <= 6 and any(map(_is_straight, combinations(ranks, 5)))
+    return FIVE_CARD_HANDS.index("straight_flush" if runs else "flush")

@@ -1,0 +1,63 @@
+"""A strategy in words."""
+
+from analyzer.counting.stock import dealer_for
+from analyzer.counting.strategy import Chart, Raising, Span, Strategy
+from analyzer.game.model import Game
+from analyzer.writing.conditions import hand_name
+from analyzer.writing.document import counted
+from analyzer.writing.words import floor_words
+
+SOME_SUITS = "*"
+MOST_SPANS = 12  # that are worth reading as a list
+
+
+def chart_words(chart: Chart) -> str:
+    if chart.threshold is None:
+        return "fold every hand"
+    if chart.hands_played == chart.hands:
+        return "play every hand"
+    words = f"play {chart.threshold} or better"
+    excepted = counted(chart.hands_excepted, "hand")
+    return f"{words}, except for {excepted}" if chart.exceptions else words
+
+
+def raising_words(game: Game, raising: Raising) -> str:
+    """The hands that make a raise, such as "Q-6-4 to A-K-J" or "a pair or better"."""
+    if len(raising.spans) > MOST_SPANS:
+        return f"{counted(raising.hands, 'hand')} that follow no short rule"
+    return ", ".join(_span_words(game, span) for span in raising.spans) or "no hand"
+
+
+def _span_words(game: Game, span: Span) -> str:
+    shapes, category = dealer_for(game.rules.dealing).shapes, game.rules.order.category
+    low, high = span.weakest or shapes[0], span.strongest or shapes[-1]
+    of_low, of_high = ([s for s in shapes if category(s) == category(end)] for end in (low, high))
+    if not span.weakest and not span.strongest:
+        words = "any hand"
+    elif low == high:
+        words = str(low)
+    elif not span.strongest:
+        words = f"{hand_name(category(low)) if low == of_low[0] else low} or better"
+    elif of_low == of_high and (low, high) == (of_low[0], of_low[-1]):
+        words = f"any {hand_name(category(low)).removeprefix('a ')}"
+    else:
+        words = f"{low} to {high}"
+    return words + SOME_SUITS * (not span.whole)
+
+
+def strategy_words(game: Game, strategy: Strategy) -> str:
+    """Such as "best play (play Q-6-4 or better)"."""
+    if game.threshold is not None:
+        size = ", with the best raise" * (len(game.allowed) > 1)
+        return f"the fixed rule of playing {floor_words(game.threshold)}{size}"
+    if strategy.chart is None:
+        return "best play (by the card seen)"
+    if not game.raises or not strategy.chart.threshold:
+        return f"best play ({chart_words(strategy.chart)})"
+    (raisings,) = strategy.raisings.values()
+    raises = [
+        f"raise {size} with {raising_words(game, raising)}"
+        for size, raising in reversed(raisings.items())
+        if raising.hands
+    ]
+    return f"best play ({'; '.join(raises).replace(SOME_SUITS, ' in some suits')})"
