@@ -1,15 +1,22 @@
 """Three Card Poker the slow and obvious way, on cards such as "Qs". It imports nothing of ours."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
-from functools import cache
-from itertools import combinations
+from functools import cache, cached_property
+from itertools import combinations, product
+from types import SimpleNamespace
 
 RANKS = "23456789TJQKA"
 DECK = [rank + suit for rank in RANKS for suit in "cdhs"]
 POKER = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush"]
 BRAG = [*POKER[:4], "straight_flush", "three_of_a_kind"]
 RUNS = ["432", "543", "654", "765", "876", "987", "T98", "JT9", "QJT", "KQJ", "AKQ"]
+SUITS = {"clubs": "c", "diamonds": "d", "hearts": "h", "spades": "s", "red": "dh", "black": "cs"}
+_SIX = "super_royal_diamonds super_royal royal_flush straight_flush four_of_a_kind full_house flush straight three_of_a_kind"
+OWN = dict.fromkeys(
+    ("ante_bonus", "pair_plus", "bad_beat", "progressive"),
+    ("mini_royal_spades", "mini_royal", *POKER[::-1]),
+) | {"six_card_bonus": _SIX.split(), "prime": ["six_same_color", "three_same_color"]}
 STANDARD = {
     "ante_bonus": {"straight_flush": 5, "three_of_a_kind": 4, "straight": 1},
     "pair_plus": {
@@ -28,6 +35,10 @@ def exact(number):
     return Fraction(number["exact"])
 
 
+def order(ranking):
+    return POKER if ranking == "poker" else BRAG
+
+
 @cache
 def rank(hand, ace_low="lowest", ranking="poker"):
     """The hand's strength, and the lines that it makes, the most special first."""
@@ -39,15 +50,15 @@ def rank(hand, ace_low="lowest", ranking="poker"):
     if names in runs:
         category, values = "straight_flush" if suited else "straight", [runs.index(names)]
     else:
-        category = {1: "three_of_a_kind", 2: "pair", 3: "flush" if suited else "high_card"}[
-            len(set(names))
-        ]
+        category = {1: "three_of_a_kind", 2: "pair", 3: "high_card"}[len(set(names))]
+        if suited and category != "three_of_a_kind":
+            category, values = "flush", sorted(values, reverse=True)
     if ranking == "brag" and names == "333":
         values = [99]
     lines = [category]
     if names == "AKQ" and suited:
         lines = ["mini_royal_spades"] * (hand[0][1] == "s") + ["mini_royal", category]
-    return ((BRAG if ranking == "brag" else POKER).index(category), values), lines
+    return (order(ranking).index(category), values), lines
 
 
 @cache
@@ -59,7 +70,7 @@ def _five(names, suited):
         "royal_flush": suited and names == tuple("TJQKA"),
         "three_of_a_kind": pattern == [1, 1, 3],
     }
-    lines |= {"full_house": pattern == [2, 3], "four_of_a_kind": pattern == [1, 4]}
+    lines |= {"full_house": pattern == [2, 3], "four_of_a_kind": pattern[-1] >= 4}
     return {line for line, made in lines.items() if made}
 
 
@@ -83,65 +94,207 @@ def six_card_lines(cards):
     return [line for line in order if line in made][:1]
 
 
-def _win(game, section, lines, stake):
-    pay = next((game[section][line] for line in lines if line in game[section]), None)
-    put_down = 0 if section == "ante_bonus" else stake
-    if pay is None:
+def first_pay(game, table, made, deal):
+    """The pay of the first line that holds: the added ones as written, and then one of `made`."""
+    own = OWN.get(table, ())
+    for part in table.split("."):
+        pays = game = game.get(part, {})
+    for line in pays:
+        if line not in own and deal.holds(line):
+            return pays[line]
+    return next((pays[line] for line in made if line in pays), None)
+
+
+def _win(game, pay, stake, put_down):
+    if pay in (None, "lose"):
         return -put_down
     if isinstance(pay, str):
         return (game["table"]["jackpot"] if pay == "jackpot" else int(pay[1:])) - put_down
-    return stake * Fraction(str(pay))
+    return stake * (pay if isinstance(pay, int) else Fraction(str(pay)))
 
 
-def settle(game, player, dealer, played=True, rank=rank):
-    """The net of one round. `game` has the shape of a game file."""
-    rules = game.get("rules", {})
-    order = rules.get("ace_low", "lowest"), rules.get("ranking", "poker")
-    (ours, lines), (theirs, their_lines) = rank(player, *order), rank(dealer, *order)
+def settle(game, player, dealer, raised=1, rank=rank):
+    """The net of one round, with a Play of `raised` Antes. `game` has the shape of a game file."""
+    rules, deal = game.get("rules", {}), Deal(game, player, dealer, rank)
+    (ours, lines), (theirs, their_lines) = deal.ranked
+    colors = [card[1] in "dh" for card in player + dealer]
+
+    def made(bet):
+        if bet == "six_card_bonus":
+            return six_card_lines(player + dealer)
+        if bet == "prime":
+            six, three = len(set(colors)) == 1, len(set(colors[:3])) == 1
+            return ["six_same_color"] * six + ["three_same_color"] * three
+        if bet == "bad_beat":
+            return [] if ours == theirs else lines if ours < theirs else their_lines
+        return lines if bet in OWN else []
+
     nets = {}
     for bet, stake in game["stakes"].items():
-        if not played and bet in ("ante", *rules.get("fold_forfeits", ())):
+        if bet == "ante":
+            nets |= _ante(game, deal, stake, raised)
+        elif not raised and bet in rules.get("fold_forfeits", ()):
             nets[bet] = -stake
-        elif bet == "ante":
-            ante, play = _showdown(rules, order, ours, theirs)
-            nets |= {"ante": stake * ante, "play": stake * play}
-            if ante > 0 or rules.get("ante_bonus_on", "any") == "any":
-                nets["bonus"] = _win(game, "ante_bonus", lines, stake)
-        elif bet == "six_card_bonus":
-            nets[bet] = _win(game, bet, six_card_lines(player + dealer), stake)
-        elif bet == "prime":
-            red = [card[1] in "dh" for card in player + dealer]
-            made = ["six_same_color"] * (len(set(red)) == 1) + ["three_same_color"] * (
-                len(set(red[:3])) == 1
-            )
-            nets[bet] = _win(game, bet, made, stake)
-        elif bet == "bad_beat":
-            nets[bet] = _win(
-                game, bet, [] if ours == theirs else lines if ours < theirs else their_lines, stake
-            )
         else:
-            nets[bet] = _win(game, bet, lines, stake)
+            pay = first_pay(game, bet if bet in OWN else f"bets.{bet}", made(bet), deal)
+            nets[bet] = _win(game, pay, stake, stake)
     won = sum(net for bet, net in nets.items() if net > 0 and bet != "progressive")
     return sum(nets.values()) - max(won - game.get("table", {}).get("max_payout", won), 0)
 
 
-def _showdown(rules, order, ours, theirs):
-    floor = rules.get("qualifier", "Q")
-    if len(floor) == 1:
-        qualifies = theirs >= (0, [RANKS.index(floor)])
+def _ante(game, deal, stake, raised):
+    rules, wagers = game.get("rules", {}), game.get("wagers", {})
+    if not raised:
+        return dict.fromkeys({"ante", *wagers} - {"play"}, -stake)
+    (ours, lines), (theirs, _) = deal.ranked
+    if deal.unqualified:
+        ante = {"win": 1, "push": 0, "higher": ours > theirs}[rules.get("unqualified_ante", "win")]
+        play = rules.get("unqualified_play") == "win"
+    elif ours == theirs:
+        ante = play = {"player": 1, "dealer": -1}.get(rules.get("ties"), 0)
     else:
-        qualifies = (
-            floor == "none"
-            or theirs >= rank(tuple(map("".join, zip(floor[::2], "cdh", strict=True))), *order)[0]
-        )
-    if not qualifies:
-        ante = {"win": True, "push": False, "higher": ours > theirs}[
-            rules.get("unqualified_ante", "win")
-        ]
-        return int(ante), int(rules.get("unqualified_play") == "win")
-    if ours == theirs:
-        return ({"player": 1, "dealer": -1}.get(rules.get("ties"), 0),) * 2
-    return (1, 1) if ours > theirs else (-1, -1)
+        ante = play = 1 if ours > theirs else -1
+    nets = {"ante": stake * ante, "play": stake * raised * play}
+    for name in wagers:
+        money = stake * raised if name == "play" else stake
+        nets[name] = _win(game, first_pay(game, f"wagers.{name}", [], deal), money, money)
+    if nets["ante"] > 0 or rules.get("ante_bonus_on", "any") == "any":
+        nets["bonus"] = _win(game, first_pay(game, "ante_bonus", lines, deal), stake, 0)
+    return nets
+
+
+class Strength:
+    """A hand that compares with another, or with text such as 'pair', 'Q' or 'Q-6-4'."""
+
+    def __init__(self, strength, rules):
+        self.flat, self.rules = [strength[0], *strength[1]], rules
+
+    def side_of(self, other):
+        ranking = self.rules.get("ranking", "poker")
+        if isinstance(other, Strength):
+            start = other.flat
+        elif other in POKER:
+            start = [order(ranking).index(other)]
+        elif len(other) == 1:
+            start = [0, RANKS.index(other)]
+        else:
+            cards = tuple(map("".join, zip(other[:5:2], "ccc" if "suited" in other else "cdh", strict=True)))  # fmt: skip
+            height, values = rank(cards, self.rules.get("ace_low", "lowest"), ranking)[0]
+            start = [height, *values]
+        head = self.flat[: len(start)]
+        return (head > start) - (head < start)
+
+    def __eq__(self, other):
+        return self.side_of(other) == 0
+
+    def __lt__(self, other):
+        return self.side_of(other) < 0
+
+    def __le__(self, other):
+        return self.side_of(other) <= 0
+
+    def __gt__(self, other):
+        return self.side_of(other) > 0
+
+    def __ge__(self, other):
+        return self.side_of(other) >= 0
+
+
+def _counter(cards):
+    def matches(card, wanted):
+        return RANKS.index(card[0]) + 2 == wanted or wanted == card or card[1] in SUITS.get(wanted, "")  # fmt: skip
+
+    return lambda *wanted: sum(any(matches(card, one) for one in wanted) for card in cards)
+
+
+def _facts(hand, ranked, rules):
+    high, middle, low = faces = sorted((RANKS.index(card[0]) + 2 for card in hand), reverse=True)
+    values = product(*((1, 11) if face == 14 else (min(face, 10),) for face in faces))
+    totals = sorted(map(sum, values))
+    return {
+        **{line: line in ranked[1] for line in (*POKER, "mini_royal", "mini_royal_spades")},
+        "suited": len({card[1] for card in hand}) == 1,
+        "hand": Strength(ranked[0], rules),
+        "high": high, "middle": middle, "low": low,
+        "paired": next((face for face in faces if faces.count(face) > 1), 0),
+        "points": max((total for total in totals if total <= 21), default=totals[0]),
+        "count": _counter(hand),
+    }  # fmt: skip
+
+
+class Deal:
+    """Two hands. A condition is a Python expression, so here Python itself is its reader."""
+
+    def __init__(self, game, player, dealer, rank=rank):
+        self.game, self.rules, self.hands = game, game.get("rules", {}), (player, dealer)
+        by = self.rules.get("ace_low", "lowest"), self.rules.get("ranking", "poker")
+        self.ranked = rank(player, *by), rank(dealer, *by)
+        self.unqualified = _falls_short(dealer, self.rules.get("qualifier", "Q"), *by, rank)
+
+    def holds(self, text):
+        return bool(eval(_compiled(text), self.names))
+
+    @cached_property
+    def names(self):
+        ours, theirs = map(_facts, self.hands, self.ranked, [self.rules] * 2)
+        six = sum(self.hands, ())
+        best = next((line for line in six_card_lines(six) if "super" not in line), None)
+        both = {line: line == best for line in OWN["six_card_bonus"][2:]}
+        names = {
+            **ours, **dict(zip("TJQKA", range(10, 15), strict=True)), **{suit: suit for suit in SUITS},
+            "player": SimpleNamespace(**ours), "dealer": SimpleNamespace(**theirs),
+            "both": SimpleNamespace(**both, count=_counter(six)),
+            "win": ours["hand"] > theirs["hand"], "tie": ours["hand"] == theirs["hand"],
+            "lose": ours["hand"] < theirs["hand"], "unqualified": self.unqualified, "always": True,
+        }  # fmt: skip
+        for name, text in self.game.get("lines", {}).items():
+            names[name] = eval(_compiled(text), names)
+        return names
+
+
+@cache
+def _falls_short(hand, floor, ace_low, ranking, rank):
+    rules = {"ace_low": ace_low, "ranking": ranking}
+    return floor != "none" and Strength(rank(hand, ace_low, ranking)[0], rules) < floor
+
+
+@cache
+def _compiled(text):
+    return compile(text, "condition", "eval")
+
+
+def raises(game, player):
+    deal = Deal(game, player, player)
+    sizes = game.get("raises", {"1": "always"})
+    return sorted(int(size) for size, text in sizes.items() if deal.holds(text))
+
+
+def shoe(game):
+    rules = game.get("rules", {})
+    left = Counter(DECK * rules.get("decks", 1)) - Counter(rules.get("removed", ()))
+    return list(left.elements())
+
+
+def by_net(game):
+    """Deal every physical hand against every other, and play each as well as it can be played."""
+    cards, sees = shoe(game), game.get("rules", {}).get("sees")
+    groups = [] if sees in (None, "card") else sees.split(",")
+    floor, nets = game.get("strategy", {}).get("threshold"), Counter()
+    settled = cache(lambda *round_: settle(game, *round_))
+    for places in combinations(range(len(cards)), 3):
+        player, views = tuple(cards[place] for place in places), defaultdict(list)
+        for dealer in combinations([c for place, c in enumerate(cards) if place not in places], 3):
+            for seen in dealer if sees else ["no"]:
+                view = seen if sees == "card" else tuple(seen[0] in group for group in groups)
+                views[view].append(dealer)
+        sizes = [0, *raises(game, player)] if "ante" in game["stakes"] else [1]
+        if floor and len(sizes) > 1:
+            strength = Strength(Deal(game, player, player).ranked[0][0], game.get("rules", {}))
+            sizes = sizes[1:] if strength >= floor else [0]
+        for hands in views.values():
+            choices = [[settled(player, dealer, size) for dealer in hands] for size in sizes]
+            nets.update(max(choices, key=sum))  # the first of equals stakes least
+    return nets
 
 
 def dealers(player):
@@ -150,10 +303,7 @@ def dealers(player):
 
 def random_game(rng):
     """Any mixture of rules, bets, stakes and cap."""
-    three = ["mini_royal_spades", "mini_royal", *POKER[:0:-1]]
-    six = "super_royal_diamonds super_royal royal_flush straight_flush four_of_a_kind full_house flush straight three_of_a_kind"
-    lines = {"ante_bonus": three, "pair_plus": three, "bad_beat": three, "progressive": three}
-    lines |= {"six_card_bonus": six.split(), "prime": ["six_same_color", "three_same_color"]}
+    lines = {name: [line for line in own if line != "high_card"] for name, own in OWN.items()}
     side_bets = rng.sample(sorted(lines.keys() - {"ante_bonus"}), rng.randint(1, 3))
     pays = [0, 1, 2, 3, 5, 12.5, 40, "$70", "jackpot"]
     game = {

@@ -19,9 +19,9 @@ def main() -> None:
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     gc.set_threshold(100_000, 100)  # little is cyclic, and frequent sweeps cost a tenth of the time
     try:
-        from analyzer.cli.app import app
+        from analyzer.cli.app import app_with
 
-        app(prog_name="threecard")
+        app_with(*sys.argv[1:2])(prog_name="threecard")
     except KeyboardInterrupt:
         sys.exit(130)
     finally:

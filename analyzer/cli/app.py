@@ -22,13 +22,6 @@ JOBS = {
     "Test a running game": (testing.settle, testing.vectors, testing.audit),
 }
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
 
 def _show_version(asked: bool) -> None:
     if asked:
@@ -36,7 +29,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def threecard(
     version: Annotated[
         bool,
@@ -53,6 +45,19 @@ def threecard(
     """
 
 
-for job, functions in JOBS.items():
-    for function in functions:
+def app_with(*names: str) -> typer.Typer:
+    """The program with these commands, or with all. Typer takes a while over each one."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(threecard)
+    commands = [(job, function) for job, functions in JOBS.items() for function in functions]
+    for job, function in [pair for pair in commands if pair[1].__name__ in names] or commands:
         app.command(rich_help_panel=job)(command(function))
+    return app
+
+
+app = app_with()

@@ -156,7 +156,11 @@ def _outcomes(cashier: Cashier, deals: Deals) -> list[Outcome]:
         ]
 
     outcomes, total = [], deals.total()
-    for key in sorted(counts, key=place):
+    nets = {key: cashier.total(examples[key], key[0]) / game.stakes[bet.stake] for key in counts}
+    rows = sorted(counts, key=place)
+    if game.wager_sections and bet is ANTE_PLAY:  # their lines may be written in any order
+        rows.sort(key=lambda key: (-key[0], -nets[key]))
+    for key in rows:
         (action, lines), n = key, counts[key]
         by_wager = cashier.paid_lines(examples[key], action)
         paid = tuple(
@@ -165,8 +169,9 @@ def _outcomes(cashier: Cashier, deals: Deals) -> list[Outcome]:
             if (line := by_wager[wager.name]) and wager.section.name in game.paytables
         )
         name = _name(game, bet, action, list(zip(wagers, lines, strict=True)))
-        net = cashier.total(examples[key], action) / game.stakes[bet.stake]
-        outcomes.append(Outcome(name, net, n, Fraction(n, total), by_wager[bet.section.key], paid))
+        outcomes.append(
+            Outcome(name, nets[key], n, Fraction(n, total), by_wager[bet.section.key], paid)
+        )
     return outcomes
 
 
@@ -183,7 +188,7 @@ def _name(game: Game, bet: Bet, action: Action, lines: list[tuple[Wager, str | N
         words.append("lose")
     elif "lose" not in words:
         words += [f"{wager.section.title} loses" for wager in lost]
-    name = ", ".join(dict.fromkeys(words))
+    name = ", ".join(sorted(dict.fromkeys(words), key=lambda word: word in ("win", "tie", "lose")))
     return name[0].upper() + name[1:]
 
 

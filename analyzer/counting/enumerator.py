@@ -1,10 +1,10 @@
 """The enumerator: for every player hand, the exact tally of the dealer hands that remain."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from math import comb
-from operator import add, mul, sub
+from operator import mul, sub
 
 from analyzer.counting.classes import HandClass, Orbit, narrowed, orbit_of, symmetry_of
 from analyzer.counting.lookup import HandSet, dress, suitings
@@ -13,7 +13,7 @@ from analyzer.counting.stock import Stock, count, dealer_for
 from analyzer.counting.tallies import Tallies, Tally
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY, BETS, Bet
-from analyzer.game.cards import DECK, Hand, shape_of
+from analyzer.game.cards import DECK, Cards, Hand, shape_of
 from analyzer.game.conditions import Ladder, Line, reads_dealer
 from analyzer.game.model import USUAL_RAISES, Game
 from analyzer.game.referee import Result
@@ -22,8 +22,11 @@ from analyzer.game.wagers import ladders_of
 from analyzer.progress import watched
 
 MAX_RESULTS = 500  # that one hand can meet; the work and the memory grow with them
+SHIFT = 512  # bits; sets are shifted by a multiple of this, so that few shifts need be kept
+_NONE_SEEN = [0] * len(DECK)
 
 Cells = dict[Result, HandSet]  # the dealer's hands, by the result that they give
+Partial = tuple[Cells, frozenset[Cards]]  # after some of the ladders, and the cards they named
 Raises = tuple[tuple[int, Line], ...]
 
 
@@ -36,6 +39,8 @@ class Enumerator:
         self.dealer, self.ladders, self.seen = dealer_for(dealing), ladders, seen
         self.lookup, self._shoe = self.dealer.lookup, dealing.shoe
         self._width, self._symmetry = len(DECK) if seen else 1, symmetry_of(dealing.shoe)
+        self._counter = self._by_card if seen else _in_all
+        self._holders = cache(self._shifted_holders)
         reader = SetReader(dealing)
         self._splitters = [(ladder.name, reader.splitter(ladder)) for ladder in ladders]
         self._raises = [(size, reader.sieve(line)) for size, line in raises]
@@ -63,26 +68,26 @@ class Enumerator:
     def tally(self, hand: Hand) -> Tally:
         """The tally of one hand, without counting the others."""
         look = Look(self.lookup, hand, self.lookup.ranking.strength(shape_of(hand)))
-        cells, raises = self._read(look)
+        cells, raises = self._read(look, [])
         alone = Tallies(cells, raises, self._width)
         self._count(alone, [HandClass(hand, 0, Orbit(0, {}), 1)], cells)
         return Tally(alone, 0)
 
     def classes_of(self, place: int) -> Iterator[tuple[list[HandClass], Cells, tuple[int, ...]]]:
         """The classes of one shape, grouped with the cells and the raises that they share."""
-        lookup = self.lookup
+        lookup, ways_to_deal = self.lookup, self._shoe.ways
         shape, pattern, start = lookup.shapes[place], lookup.patterns[place], lookup.starts[place]
-        suits = suitings(pattern)
+        suits, shared = suitings(pattern), list[Partial]()
         left, classes = (1 << len(suits)) - 1, list[HandClass]()
         while left:
             nth = (left & -left).bit_length() - 1
             hand = dress(shape, suits[nth])
-            if not (ways := self._shoe.ways(hand)):
+            if not (ways := ways_to_deal(hand)):
                 left ^= 1 << nth
                 continue
             if not classes:
                 look = Look(lookup, hand, lookup.strengths[place])
-                cells, raises = self._read(look)
+                cells, raises = self._read(look, shared)
                 symmetry = narrowed(self._symmetry, look.named)
             orbit = orbit_of(pattern, nth, symmetry)
             classes.append(HandClass(hand, start, orbit, ways * len(orbit.renamings)))
@@ -93,39 +98,36 @@ class Enumerator:
         if classes:
             yield classes, cells, raises
 
-    def _read(self, look: Look) -> tuple[Cells, tuple[int, ...]]:
-        cells: Cells = {(): self.lookup.every}
-        for name, split in self._splitters:
+    def _read(self, look: Look, shared: list[Partial]) -> tuple[Cells, tuple[int, ...]]:
+        """`shared` keeps, for the next hand of the shape, what was read before any of its suits."""
+        cells, look.named = shared[-1] if shared else ({}, look.named)
+        for name, split in self._splitters[len(shared) :]:
             lines = split(look)
-            cells = {
-                (*result, (name, line)): both
-                for result, cell in cells.items()
-                for line, dealers in lines.items()
-                if (both := cell & dealers if len(lines) > 1 else cell)
-            }
-            if len(cells) > MAX_RESULTS:
-                raise InputError(
-                    f"together these bets give one hand more than {MAX_RESULTS} different results, "
-                    "which is the limit. Stake fewer of the bets that read the dealer's cards."
-                )
+            if not cells:
+                cells = {((name, line),): dealers for line, dealers in lines.items()}
+            elif len(lines) == 1:
+                made = tuple([(name, line) for line in lines])
+                cells = {result + made: cell for result, cell in cells.items()}
+            else:
+                cells = _crossed(cells, name, lines)
+            if not look.read_own_suits:
+                shared.append((cells, look.named))
         return cells, tuple([size for size, allowed in self._raises if allowed(look, 1)])
 
     def _count(self, batch: Tallies, classes: list[HandClass], cells: Cells) -> None:
         batch.classes += classes
-        stocks = [self.dealer.remainder(hands.hand) for hands in classes]
-        rest: Iterable[int] = self._totals(classes)
         # The strongest hands make the longest integer, so their cell is counted as the rest.
-        longest = max(cells.values())
-        for counts, cell in zip(batch.counts.values(), cells.values(), strict=True):
-            if cell is longest:
-                last = counts
-                continue
-            found = self._by_card(cell, stocks) if self.seen else [count(cell, s) for s in stocks]
-            counts += found
+        sets, columns = [*cells.values()], [*batch.counts.values()]
+        longest = sets.index(max(sets))
+        del sets[longest]
+        last, rest = columns.pop(longest), self._totals(classes)
+        stocks = [self.dealer.remainder(hands.hand) for hands in classes] if sets else []
+        for column, found in zip(columns, self._counter(sets, stocks), strict=True):
+            column += found
             rest = map(sub, rest, found)
         last += rest
 
-    def _totals(self, classes: list[HandClass]) -> list[int]:
+    def _totals(self, classes: list[HandClass]) -> Iterable[int]:
         """How many dealer hands there are in each situation."""
         left = self._shoe.size - 3
         if not self.seen:
@@ -133,24 +135,52 @@ class Enumerator:
         others = comb(left - 1, 2)
         return [others * n for hands in classes for n in self._shoe.without(hands.hand).copies]
 
-    def _by_card(self, cell: HandSet, stocks: list[Stock]) -> list[int]:
-        """Bits are counted from zero up, so the empty low end of the cell is shifted away."""
-        low = (cell & -cell).bit_length() - 1
-        # A hand that holds a card twice is counted twice for it, since either may be the one seen.
-        layers = [
-            ((cell & anyone) >> low, [(cell & hands) >> low for hands in by_card])
-            for anyone, by_card in self.dealer.holders
-        ]
-        counts: list[int] = []
-        for stock in stocks:
-            row: list[int] = []
-            for ways, alike in stock.items():
-                for anyone, holders in layers:
-                    if dealers := alike >> low & anyone:
-                        found = [(dealers & card).bit_count() * ways for card in holders]
-                        row = list(map(add, row, found)) if row else found
-            counts += row or [0] * len(DECK)
-        return counts
+    def _by_card(self, cells: list[HandSet], stocks: list[Stock]) -> Iterator[list[int]]:
+        """Like `_in_all`, with a count for each card that may be the one seen."""
+        for cell in cells:
+            # Bits are counted from zero up, so the empty low end of the cell is shifted away.
+            low = ((cell & -cell).bit_length() - 1) // SHIFT * SHIFT
+            counts: list[int] = []
+            for stock in stocks:
+                # A hand that holds a card twice counts twice for it, since either may be seen.
+                rows = [
+                    [(dealers & card).bit_count() * ways for card in by_card]
+                    for ways, alike in stock.items()
+                    for anyone, by_card in self._holders(low)
+                    if (dealers := (alike & cell) >> low & anyone)
+                ]
+                counts += (
+                    rows[0] if len(rows) == 1 else map(sum, zip(_NONE_SEEN, *rows, strict=True))
+                )
+            yield counts
+
+    def _shifted_holders(self, low: int) -> list[tuple[HandSet, list[HandSet]]]:
+        layers = self.dealer.holders
+        return [(anyone >> low, [hands >> low for hands in by_card]) for anyone, by_card in layers]
+
+
+def _in_all(cells: list[HandSet], stocks: list[Stock]) -> Iterable[Sequence[int]]:
+    """For each cell, how many hands of each stock are in it."""
+    counts = []
+    for stock in stocks:
+        rows = [[(cell & alike).bit_count() * n for cell in cells] for n, alike in stock.items()]
+        counts.append(rows[0] if len(rows) == 1 else map(sum, zip(*rows, strict=True)))
+    return zip(*counts, strict=True)
+
+
+def _crossed(cells: Cells, name: str, lines: dict[str, HandSet]) -> Cells:
+    crossed = {
+        (*result, (name, line)): both
+        for result, cell in cells.items()
+        for line, dealers in lines.items()
+        if (both := cell & dealers)
+    }
+    if len(crossed) > MAX_RESULTS:
+        raise InputError(
+            f"together these bets give one hand more than {MAX_RESULTS} different results, which "
+            "is the limit. Stake fewer of the bets that read the dealer's cards."
+        )
+    return crossed
 
 
 def enumerator_for(game: Game, bets: list[Bet]) -> Enumerator:

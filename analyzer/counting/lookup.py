@@ -8,10 +8,10 @@ deck has 22,100 hands. Where a hand can hold a card twice there are 24,804.
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import combinations_with_replacement, product
+from itertools import accumulate, combinations_with_replacement, product
 from typing import NamedTuple
 
-from analyzer.game.cards import DECK, Cards, Hand, Shape, cards_in
+from analyzer.game.cards import Cards, Hand, Shape, cards_in
 from analyzer.game.ranking import Ranking, Strength
 from analyzer.game.rules import Dealing
 
@@ -46,15 +46,6 @@ def dress(shape: Shape, suits: Suits) -> Hand:
     return 4 * high + suits[0], 4 * middle + suits[1], 4 * low + suits[2]
 
 
-@cache
-def _holders(pattern: Pattern) -> list[tuple[int, int, HandSet]]:
-    """For each position and suit, the suitings that put that suit there."""
-    return [
-        (at, suit, sum(1 << i for i, suits in enumerate(suitings(pattern)) if suits[at] == suit))
-        for at, suit in product(range(3), range(4))
-    ]
-
-
 class Lookup:
     """The hands of one ranking. Those of one shape stand together, in the order of `suitings`."""
 
@@ -72,13 +63,20 @@ class Lookup:
             Pattern(high == middle, middle == low, suited, twins)
             for (high, middle, low), suited in self.shapes
         ]
-        self.starts = [0]  # where the hands of each shape begin, and at last where they all end
-        self._with_card_at: list[list[HandSet]] = [[0 for _ in DECK] for _ in range(3)]
-        for shape, pattern in zip(self.shapes, self.patterns, strict=True):
-            start = self.starts[-1]
-            for at, suit, holders in _holders(pattern):
-                self._with_card_at[at][4 * shape.ranks[at] + suit] |= holders << start
-            self.starts.append(start + len(suitings(pattern)))
+        sizes = (len(suitings(pattern)) for pattern in self.patterns)
+        self.starts = [0, *accumulate(sizes)]  # of each shape's hands, and at last their end
+        # A card in one position is a rank there and a suit there, and those sets are quick to make.
+        ranks, suits = [[0] * 13 for _ in range(3)], [[0] * 4 for _ in range(3)]
+        firsts = dict.fromkeys(self.patterns, 0)  # the first hand of each shape
+        for shape, pattern, start in zip(self.shapes, self.patterns, self.starts, strict=False):
+            firsts[pattern] |= 1 << start
+            hands = (1 << len(suitings(pattern))) - 1 << start
+            for at, rank in enumerate(shape.ranks):
+                ranks[at][rank] |= hands
+        for pattern, hands in firsts.items():
+            for (place, suiting), at in product(enumerate(suitings(pattern)), range(3)):
+                suits[at][suiting[at]] |= hands << place
+        self._with_card_at = [[r & s for r in ranks[at] for s in suits[at]] for at in range(3)]
         self.every: HandSet = (1 << self.starts[-1]) - 1
         self._at_least: dict[Cards, tuple[HandSet, ...]] = {}
 
@@ -141,11 +139,13 @@ class Lookup:
     def members(self, hands: HandSet) -> Iterator[Hand]:
         """The hands of a set, weakest first."""
         while hands:
-            first = hands & -hands
-            place = self.strongest(first)
-            nth = first.bit_length() - 1 - self.starts[place]
-            yield dress(self.shapes[place], suitings(self.patterns[place])[nth])
-            hands ^= first
+            place = self.weakest(hands)
+            own = hands & self.of_shapes(place, place)
+            hands ^= own
+            own >>= self.starts[place]
+            for nth, suits in enumerate(suitings(self.patterns[place])):
+                if own >> nth & 1:
+                    yield dress(self.shapes[place], suits)
 
 
 def lookup_for(dealing: Dealing) -> Lookup:

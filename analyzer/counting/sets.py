@@ -1,7 +1,7 @@
 """A condition read for all the dealer's hands at once: the set of those for which it holds."""
 
 from collections.abc import Callable
-from functools import cache, cached_property, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 
 from analyzer.counting.lookup import HandSet, Lookup, lookup_for
@@ -32,15 +32,18 @@ class Look:
     the same answer, and most conditions that name a suit turn out to ask of few hands.
     """
 
-    def __init__(self, lookup: Lookup, hand: Hand, strength: Strength) -> None:
-        self.lookup, self.hand, self.strength = lookup, hand, strength
-        self.read_own_suits = False  # if not, any hand of this shape gives the very same sets
-        self.named: set[Cards] = set()  # cards that were counted, and are not whole ranks
+    __slots__ = ("_best_five", "_lookup", "hand", "named", "read_own_suits", "strength")
 
-    @cached_property
-    def best_five(self) -> dict[str, HandSet]:
-        self.read_own_suits = True
-        return by_best_five(self.lookup, self.hand)
+    def __init__(self, lookup: Lookup, hand: Hand, strength: Strength) -> None:
+        self._lookup, self.hand, self.strength = lookup, hand, strength
+        self.read_own_suits = False  # if not, any hand of this shape gives the very same sets
+        self.named: frozenset[Cards] = frozenset()  # counted cards that are not whole ranks
+        self._best_five: dict[str, HandSet] = {}
+
+    def making(self, best_five: str) -> HandSet:
+        if not self._best_five:
+            self._best_five, self.read_own_suits = by_best_five(self._lookup, self.hand), True
+        return self._best_five[best_five]
 
 
 Sieve = Callable[[Look, HandSet], HandSet]  # keeps those of the hands for which a condition holds
@@ -54,7 +57,8 @@ class SetReader:
 
     def __init__(self, dealing: Dealing, holder: str = DEALER) -> None:
         self._dealing, self._lookup, self._holder = dealing, lookup_for(dealing), holder
-        self.sieve = cache(self._sieve)
+        self.sieve, lookup = cache(self._sieve), self._lookup
+        self._bounds = lru_cache(maxsize=1)(lambda key: (lookup.below(key), lookup.up_to(key)))
 
     def splitter(self, ladder: Ladder) -> Callable[[Look], dict[str, HandSet]]:
         """A function that gives each hand to the first line that holds, and the rest to OTHER."""
@@ -87,7 +91,7 @@ class SetReader:
     def _comparison(self, test: Comparison) -> Sieve:
         fact, sign, other = test
         if fact.name == "best_five":
-            return lambda look, hands: hands & look.best_five[str(other)]
+            return lambda look, hands: hands & look.making(str(other))
         if isinstance(other, str | Shape):
             return self._against_hands(fact, sign, self._dealing.strength_of(other))
         if fact.name == "hand":  # against the other hand
@@ -104,11 +108,11 @@ class SetReader:
 
     def _compared(self, hands: HandSet, sign: str, strength: Strength) -> HandSet:
         """Those of the hands that stand in this relation to a strength."""
-        lookup = self._lookup
+        below, up_to = self._bounds(strength)
         if sign in ("==", "!="):
-            part = hands & (lookup.up_to(strength) ^ lookup.below(strength))
+            part = hands & (up_to ^ below)
         else:
-            part = hands & (lookup.below if sign in ("<", ">=") else lookup.up_to)(strength)
+            part = hands & (below if sign in ("<", ">=") else up_to)
         return part if sign in ("==", "<", "<=") else hands ^ part
 
     def _of_numbers(self, test: Comparison) -> Sieve:

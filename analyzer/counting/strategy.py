@@ -19,7 +19,6 @@ from analyzer.game.cards import (
     Hand,
     Shape,
     View,
-    card_set,
     cards_in,
     shape_of,
 )
@@ -119,10 +118,12 @@ class Strategy:
         for decided in (decided for decided in decisions if size in decided.actions):
             taken, width = decided.taking(size), decided.tallies.width
             for i, hands in enumerate(decided.tallies.classes):
-                cards = _cards_of(taken[i * width : (i + 1) * width])
+                if not (cards := _cards_of(taken[i * width : (i + 1) * width])):
+                    continue
                 # A card that the shoe has run out of is never seen, so its column says nothing.
-                held = hands.hand if width > 1 else ()
-                unseen = missing | card_set(c for c in held if held.count(c) == shoe.copies[c])
+                unseen = missing
+                for card in hands.hand if cards != ALL_CARDS else ():
+                    unseen |= (hands.hand.count(card) == shoe.copies[card]) << card
                 ranks = _whole_ranks(cards & ~unseen)
                 if ranks & ~unseen == cards & ~unseen:  # then every member is played alike
                     against[ranks] = against.get(ranks, 0) | hands.hands

@@ -1,6 +1,7 @@
 """The names of keys, bets, sections and figures, however they were typed."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from analyzer.errors import InputError, listing, quote, unknown
@@ -12,6 +13,7 @@ from analyzer.game.paytable import Section
 T = TypeVar("T")
 
 
+@lru_cache(maxsize=512)
 def key_of(text: str) -> str:
     """
     >>> key_of(" Three-of a_Kind")
@@ -30,10 +32,12 @@ SECTION_NAMES = SECTIONS | {name: bet.section for name, bet in BET_NAMES.items()
 
 def bet_named(name: str, *games: Game) -> Bet:
     """A built-in bet, or one that any of these games defines."""
-    own = {bet.name: bet for game in games for bet in game.bets}
-    if bet := BET_NAMES.get(key := key_of(name).removeprefix(OF_BETS)) or own.get(key):
+    if (key := key_of(name)) in BET_NAMES:
+        return BET_NAMES[key]
+    bets = BETS | {bet.name: bet for game in games for bet in game.bets}
+    if bet := bets.get(key.removeprefix(OF_BETS)):
         return bet
-    raise unknown("bet", name, BETS | own)
+    raise unknown("bet", name, bets)
 
 
 def section_names(*games: Game) -> dict[str, Section]:

@@ -12,7 +12,7 @@ from analyzer.game.notation import parse_floor, parse_views, read_cards
 from analyzer.game.rules import CHOICES, Rules
 from analyzer.game.shoe import MAX_DECKS
 from analyzer.reading import definitions
-from analyzer.reading.names import bet_named, figure_named, key_of, section_names
+from analyzer.reading.names import SECTION_NAMES, bet_named, figure_named, key_of, section_names
 from analyzer.reading.numbers import as_text, parse_money, parse_stated, parse_whole
 from analyzer.reading.pays import line_named, with_line
 
@@ -35,7 +35,7 @@ def section_key(name: str, *games: Game) -> str:
     key = key_of(name)
     if key in (*TEXT_KEYS, *SETTINGS, *DEFINITIONS):
         return key
-    if section := section_names(*games).get(key):
+    if section := SECTION_NAMES.get(key) or section_names(*games).get(key):
         return section.name
     if home := next((section for section, keys in _KEYS.items() if key in keys), None):
         raise InputError(f"{key} belongs in a section. Write {home}.{key}.")

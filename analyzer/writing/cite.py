@@ -86,7 +86,7 @@ def _cut_down(game: Game, bets: list[Bet], *, in_round: bool) -> Game:
     """The game with only what the figure depends on."""
     paytables = {s.name: game.paytables[s.name] for bet in bets for s in game.sections_of(bet)}
     rules, has_ante = game.rules, ANTE_PLAY in bets
-    forfeits = tuple(bet.name for bet in bets if in_round and bet.name in rules.fold_forfeits)
+    forfeits = tuple(bet.name for bet in bets if has_ante and bet.name in rules.fold_forfeits)
     metered = any(pay.kind == "jackpot" for pays in paytables.values() for pay in pays.values())
     cited = Game(
         paytables=paytables,

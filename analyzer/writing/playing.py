@@ -31,14 +31,15 @@ def raising_words(game: Game, raising: Raising) -> str:
 def _span_words(game: Game, span: Span) -> str:
     shapes, category = dealer_for(game.rules.dealing).shapes, game.rules.order.category
     low, high = span.weakest or shapes[0], span.strongest or shapes[-1]
-    of_low, of_high = ([s for s in shapes if category(s) == category(end)] for end in (low, high))
+    below, above = shapes.index(low) - 1, shapes.index(high) + 1
+    opens = below < 0 or category(shapes[below]) != category(low)  # it starts with its category
     if not span.weakest and not span.strongest:
         words = "any hand"
     elif low == high:
         words = str(low)
     elif not span.strongest:
-        words = f"{hand_name(category(low)) if low == of_low[0] else low} or better"
-    elif of_low == of_high and (low, high) == (of_low[0], of_low[-1]):
+        words = f"{hand_name(category(low)) if opens else low} or better"
+    elif opens and category(low) == category(high) != category(shapes[above]):
         words = f"any {hand_name(category(low)).removeprefix('a ')}"
     else:
         words = f"{low} to {high}"

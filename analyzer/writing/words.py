@@ -80,7 +80,9 @@ def pay_words(line: str, pay: Pay) -> str:
     name = line_words(line)
     if pay == LOSE:
         return f"{name} loses"
-    return f"{name} pushes" if line in _ENDS and not pay.amount else f"{name} {pay}"
+    if line in _ENDS and not pay.amount:
+        return f"{name} pushes"
+    return f"{name} at {pay}" if name[-1].isdigit() else f"{name} {pay}"  # not "21 4 to 1"
 
 
 def pays_words(pays: Paytable) -> str:
@@ -106,7 +108,7 @@ def ranking_words(rules: Rules) -> str:
 
 
 def shoe_words(rules: Rules) -> str:
-    decks = "one 52-card deck" if rules.decks == 1 else f"a shoe of {rules.decks} 52-card decks"
+    decks = "one 52-card deck" if rules.decks == 1 else f"a shoe of {rules.decks} decks"
     return f"{decks}, less {spell(rules.removed)}" if rules.removed else decks
 
 

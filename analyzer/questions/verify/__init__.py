@@ -54,7 +54,7 @@ def verify(game: Game, progress: Progress = silent) -> Verification:
             differing |= dict.fromkeys(wrong)
             progress((nth + done) / len(passes))
 
-    checks = [Check(f"The tally of each of the {sum(hands.ways):,} player hands", not differing)]
+    checks = [Check(f"The tally of each of the {hands.ways.sum():,} player hands", not differing)]
     envy = _envy(game, ledgers[PROGRESSIVE.name]) if ENVY.name in game.paytables else Fraction(0)
     for name, one in analysis.bets.items():
         per_unit = Counter({net / one.stake: n for net, n in ledgers[name].by_net().items()})

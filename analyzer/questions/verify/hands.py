@@ -5,9 +5,8 @@ Of the first it takes only the parsed tree. A fact is an array, with an entry fo
 
 import operator
 from collections import Counter
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement
-from math import comb, prod
 from typing import Any
 
 import numpy as np
@@ -50,26 +49,28 @@ def _height(category: str, rules: Rules) -> int:
 
 
 class Hands:
-    """Every hand that the shoe can deal. Suits are clubs, diamonds, hearts, spades."""
+    """Every hand that the shoe can deal, weakest first. Suits are clubs, diamonds, hearts, spades."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.copies = [rules.decks - rules.removed.count(card) for card in range(52)]
-        ways = {
-            hand: prod(comb(self.copies[card], hand.count(card)) for card in set(hand))
-            for hand in combinations_with_replacement(range(51, -1, -1), 3)
-        }
-        self.hands = [hand for hand in ways if ways[hand]]
-        self.ways = [ways[hand] for hand in self.hands]
-        self.cards = np.array(self.hands)
-        self._ranks, self._suits = self.cards // 4 + 2, self.cards % 4
-        self._suited = (self._suits[:, :1] == self._suits).all(axis=1)
+        cards = np.array(list(combinations_with_replacement(range(51, -1, -1), 3)))
+        ways = np.ones(len(cards), np.int64)
+        for place in range(3):  # this builds the binomial coefficient of each card
+            earlier = (cards[:, :place] == cards[:, [place]]).sum(axis=1)
+            ways = ways * (np.array(self.copies)[cards[:, place]] - earlier) // (earlier + 1)
+        ranks, suited = cards // 4 + 2, (cards[:, :1] % 4 == cards % 4).all(axis=1)
         rated = cache(lambda ranks, suited: tuple(value(list(ranks), suited, rules)))
-        self._values = list(map(rated, map(tuple, self._ranks.tolist()), self._suited.tolist()))
-        self._in_order = sorted(set(self._values))
+        values = list(map(rated, map(tuple, ranks.tolist()), suited.tolist()))
+        dealt = sorted(np.flatnonzero(ways).tolist(), key=values.__getitem__)
+        self.cards, self.ways, self._suited = cards[dealt], ways[dealt], suited[dealt]
+        self.hands: list[tuple[int, ...]] = list(map(tuple, self.cards.tolist()))
+        self._ranks, self._suits = ranks[dealt], self.cards % 4
+        self._in_order = sorted(set(values))
         places = {key: place for place, key in enumerate(self._in_order)}
-        self.scores = np.array([places[key] for key in self._values], dtype=np.int16)
+        self.scores = np.array([places[values[hand]] for hand in dealt], dtype=np.int16)
         self.column, self.against = cache(self._column), cache(self._against)
+        self.best_five = lru_cache(maxsize=1)(self._best_five)
 
     def holds(self, condition: Condition, player: int) -> Any:
         """True or false for each dealer hand, or once for all where they make no difference."""
@@ -98,7 +99,7 @@ class Hands:
         if isinstance(other, int):
             return holds(self._read(fact, player), other)
         if fact.name == "best_five":
-            return holds(self._best_five(player), FIVE_CARD_HANDS.index(str(other)))
+            return holds(self.best_five(player), FIVE_CARD_HANDS.index(str(other)))
         sides = self.against(other)
         return holds(sides[player] if fact.holder == "player" else sides, 0)
 
@@ -138,17 +139,13 @@ class Hands:
 
     def _best_five(self, player: int) -> Any:
         """Ranks alone give one hand and each suit alone another; the best of them counts."""
-        if self._last[0] != player:
-            by_ranks, triple_of, by_bits, in_suits = self._five_card_tables
-            best = by_ranks[triple_of[player]][triple_of]
-            for bits, cards in in_suits:
-                if cards[player] > 1:
-                    flush = cards + cards[player] >= 5
-                    best = np.maximum(best, by_bits[bits | bits[player]] * flush)
-            self._last = player, best
-        return self._last[1]
-
-    _last: tuple[int, Any] = (-1, None)
+        by_ranks, triple_of, by_bits, in_suits = self._five_card_tables
+        best = by_ranks[triple_of[player]].take(triple_of)
+        for bits, cards in in_suits:
+            if cards[player] > 1:
+                flush = cards + cards[player] >= 5
+                best = np.maximum(best, by_bits.take(bits | bits[player]) * flush.view(np.int8))
+        return best
 
     @cached_property
     def _five_card_tables(self) -> tuple[Any, Any, Any, list[tuple[Any, Any]]]:

@@ -4,13 +4,14 @@ It takes nothing from the enumerator and uses no symmetry: for each player hand,
 dealer hand in an array by the cards that are left.
 """
 
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from analyzer.game.conditions import Junction, Ladder, Line, facts
+from analyzer.game.conditions import Condition, Junction, Ladder, Line, facts
 from analyzer.questions.verify.hands import Hands
 
 Result = tuple[tuple[str, str], ...]  # the name of each ladder, and its line
@@ -26,18 +27,44 @@ class Recounted(NamedTuple):
 def recount(
     hands: Hands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line]
 ) -> Iterator[Recounted]:
-    everything = Junction("or", (*raises.values(), *(ladder.anything for ladder in ladders)))
-    read = [fact for fact in facts(everything) if fact.holder != "dealer"]
-    columns = [hands.scores, *(hands.column(fact.name, fact.cards) for fact in read)]
-    alike = list(zip(*(column.tolist() for column in columns), strict=True))
-    weigh = _Scales(hands).weigh
-    # Player hands that agree in all that is read of them sort the dealer's hands alike.
-    for _, group in groupby(sorted(range(len(alike)), key=alike.__getitem__), alike.__getitem__):
-        first, *others = group
-        sorting = _Sorting(hands, ladders, first)
-        allowed = tuple(size for size, line in raises.items() if hands.holds(line, first))
-        for player in (first, *others):
-            yield Recounted(player, allowed, sorting.results, sorting.add_up(weigh(player)))
+    scales = _Scales(hands)
+    climbs = [_once(hands, one.anything, partial(_rungs, hands, one)) for one in ladders]
+    allowed = _once(
+        hands,
+        Junction("or", tuple(raises.values())),
+        lambda player: tuple(size for size, line in raises.items() if hands.holds(line, player)),
+    )
+    sorting = None
+    for player in range(len(hands.hands)):
+        rungs = [climb(player) for climb in climbs]
+        if not (sorting and sorting.is_of(rungs)):
+            sorting = _Sorting(hands, ladders, rungs)
+        counts = sorting.add_up(scales.weigh(player))
+        yield Recounted(player, allowed(player), sorting.results, counts)
+
+
+def _once(hands: Hands, condition: Condition, read: Callable[[int], Any]) -> Callable[[int], Any]:
+    """`read`, but not done again for a player hand that agrees in all that a condition touches."""
+    own = [fact for fact in facts(condition) if fact.holder != "dealer"]
+    columns = [hands.column(fact.name, fact.cards).tolist() for fact in own]
+    firsts: dict[tuple[int, ...], int] = {}
+    alike = [firsts.setdefault(row, i) for i, row in enumerate(zip(*columns, strict=True))]
+    kept = lru_cache(maxsize=64)(read)
+    return lambda player: kept(alike[player] if alike else 0)
+
+
+def _rungs(hands: Hands, ladder: Ladder, player: int) -> Any:
+    """For each dealer hand, the place of the first line that holds, or one place for them all."""
+    passed: Any = 0
+    none_yet = None
+    for line in ladder.lines:
+        truth = hands.holds(line, player)
+        if truth.ndim:
+            none_yet = ~truth if none_yet is None else none_yet > truth
+        elif truth:
+            break
+        passed = passed + (1 if none_yet is None else none_yet.view(np.uint8))
+    return passed
 
 
 class _Scales:
@@ -46,63 +73,59 @@ class _Scales:
     def __init__(self, hands: Hands) -> None:
         self._hands, cards = hands.hands, hands.cards.T
         repeats = np.array([0 * cards[0], cards[1] == cards[0], (cards[2] == cards[:2]).sum(0)])
-        self._left = np.ascontiguousarray(np.array(hands.copies)[cards] - repeats, np.int8)
-        self._is_card = np.ascontiguousarray([cards == card for card in range(52)], np.int8)
+        left = np.ascontiguousarray(np.array(hands.copies)[cards] - repeats, np.int8)
+        self._is_card = is_card = np.ascontiguousarray(
+            [cards == card for card in range(52)], np.int8
+        )
         self._orders = (6 // (repeats + 1).prod(axis=0)).astype(np.int8)
+        self._less = lru_cache(maxsize=16)(lambda a, b: left - is_card[a] - is_card[b])
 
     def weigh(self, player: int) -> Any:
         """Six times the number of ways to deal each hand."""
-        a, b, c = (self._is_card[card] for card in self._hands[player])
-        first, second, third = self._left - a - b - c
+        a, b, c = self._hands[player]
+        first, second, third = self._less(a, b) - self._is_card[c]
         return np.multiply(first * second, third * self._orders, dtype=np.int16)
 
 
 class _Sorting:
-    """The dealer's hands in order of the result that each gives, and of the card that is seen."""
+    """The dealer's hands, in runs of neighbours that give the same result."""
 
-    def __init__(self, hands: Hands, ladders: tuple[Ladder, ...], player: int) -> None:
-        rungs = [_rungs(hands, ladder, player) for ladder in ladders]
-        varying = [rung for rung in rungs if rung.ndim] or [np.zeros(len(hands.hands), np.int8)]
-        order = np.lexsort(varying)
-        is_first = np.zeros(len(order), bool)
+    def __init__(self, hands: Hands, ladders: tuple[Ladder, ...], rungs: list[Any]) -> None:
+        self._rungs = rungs
+        varying = [rung for rung in rungs if not isinstance(rung, int)]
+        is_first = np.zeros(len(hands.hands), bool)
+        is_first[0] = True
         for rung in varying:
-            in_order = rung[order]
-            is_first[1:] |= in_order[1:] != in_order[:-1]
-        starts = np.append(0, np.flatnonzero(is_first))
-        names = [[*(line.name for line in ladder.lines), "other"] for ladder in ladders]
-        self.results = tuple(
-            tuple(
-                (ladder.name, lines[rung[dealer] if rung.ndim else rung])
-                for ladder, lines, rung in zip(ladders, names, rungs, strict=True)
-            )
-            for dealer in order[starts].tolist()
-        )
-        self._order, self._starts, self._cells = order, starts, None
+            is_first[1:] |= rung[1:] != rung[:-1]
+        self._starts = starts = np.flatnonzero(is_first)
+        self._rows, examples = np.zeros_like(starts), starts[:1]  # a row for each result
+        for rung in varying:
+            codes = self._rows * 256 + rung[starts]
+            example_of = np.full(256 * len(examples), -1)
+            example_of[codes] = starts
+            self._rows = (np.cumsum(example_of >= 0) - 1)[codes]
+            examples = example_of[example_of >= 0]
+        lines = map(partial(_lines, examples), ladders, rungs)
+        self.results = tuple(zip(*lines, strict=True))
+        self._cells = None
         if hands.rules.sees:  # any of the three cards may be the one
-            cells = 52 * np.cumsum(is_first, dtype=np.int16)[:, None] + hands.cards[order]
-            cells = cells.astype(np.int16).ravel()
-            by_cell = np.argsort(cells, kind="stable")
-            cells = cells[by_cell]
-            self._order = order[by_cell // 3]
-            self._starts = np.append(0, np.flatnonzero(cells[1:] != cells[:-1]) + 1)
-            self._cells = cells[self._starts]
+            self._cells = np.add(52 * self._rows[np.cumsum(is_first) - 1], hands.cards.T, order="C")
+
+    def is_of(self, rungs: list[Any]) -> bool:
+        return all(map(operator.is_, rungs, self._rungs))
 
     def add_up(self, weights: Any) -> Any:
-        sums = np.add.reduceat(weights.take(self._order), self._starts, dtype=np.int64) // 6
+        counts = np.zeros(len(self.results) * (1 if self._cells is None else 52), np.int64)
         if self._cells is None:
-            return sums[:, None]
-        counts = np.zeros((len(self.results), 52), np.int64)
-        counts.flat[self._cells] = sums
-        return counts
+            runs = np.add.reduceat(weights, self._starts, dtype=np.int32)
+            np.add.at(counts, self._rows, runs.astype(np.int64))
+        else:
+            for cells in self._cells:
+                np.add.at(counts, cells, weights.astype(np.int64))
+        return counts.reshape(len(self.results), -1) // 6
 
 
-def _rungs(hands: Hands, ladder: Ladder, player: int) -> Any:
-    """For each dealer hand, the place of the first line that holds."""
-    passed, none_yet = np.uint8(0), np.True_
-    for line in ladder.lines:
-        if (truth := hands.holds(line, player)).ndim or truth:
-            none_yet = none_yet & ~truth
-            if not truth.ndim:
-                break
-        passed = passed + none_yet.view(np.uint8)
-    return passed
+def _lines(dealers: Any, ladder: Ladder, rungs: Any) -> list[tuple[str, str]]:
+    names = [*(line.name for line in ladder.lines), "other"]
+    places = [rungs] * len(dealers) if isinstance(rungs, int) else rungs[dealers].tolist()
+    return [(ladder.name, names[place]) for place in places]

@@ -46,7 +46,7 @@ class Ledger:
 
     def __init__(self, game: Game, wagers: list[Wager], hands: Hands) -> None:
         self._net = cache(lambda result, raised: net(game, wagers, result, raised))
-        self._hands, self._ways = hands, np.array(hands.ways)
+        self._hands = hands
         self._has_ante, self._threshold = "ante" in game.stakes, game.threshold
         self.deals: Counter[tuple[Result, int]] = Counter()
         views = [view.cards for view in game.rules.sees]
@@ -61,7 +61,7 @@ class Ledger:
         if self._has_ante:
             raised = self._choose(players, [0, *raises], results, counts)
         for size in np.unique(raised).tolist():
-            dealt = self._ways[players] @ (counts * (raised == size)[:, None]).sum(axis=2)
+            dealt = self._hands.ways[players] @ (counts * (raised == size)[:, None]).sum(axis=2)
             for result, n in zip(results, dealt.tolist(), strict=True):
                 self.deals[result, size] += n
 
