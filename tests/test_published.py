@@ -3,6 +3,7 @@
 from collections import Counter
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
+from math import comb
 
 import pytest
 
@@ -18,11 +19,10 @@ def bet(name, source="standard", **changes):
 
 @pytest.mark.parametrize(("entry", "figure"), CLAIMS)
 def test_every_claim_holds_at_its_printed_precision(entry, figure):
-    name, measure = figure.split(".")
     text = analyzer.catalog()[entry].claims[figure].text
     stated, value = (
         Decimal(text.strip("$%").replace(",", "")),
-        Fraction(getattr(bet(name, entry), measure)),
+        analyzer.figure(analyzer.analyze(analyzer.load(entry)), figure).at(20),
     )
     computed = Decimal(value.numerator) / value.denominator * (100 if "%" in text else 1)
     assert computed.quantize(stated, ROUND_HALF_UP) == stated
@@ -128,3 +128,24 @@ def test_millionaire_maker_by_its_published_counts():
     counts = Counter({200_000 - 1: 1, 20_000 - 1: 3, 1000: 184, 200: 1656, 50: 14_664, 20: 165_984})
     counts.update({15: 205_792, 10: 361_620, 5: 732_160, -1: 18_876_456})
     assert bet("six_card_bonus", "millionaire-maker").distribution.weights == counts
+
+
+def test_ultimate_by_its_published_count():
+    """Jacobson, 888casino.com."""
+    assert bet("ante_play", "ultimate").house_edge == Fraction(15_801_048, 407_170_400)
+
+
+def test_three_cards_from_six_decks():
+    """Wizard of Odds, as reported."""
+    lines = {"suited_trips": "three_of_a_kind and suited", "suited_pair": "flush and paired > 0"}
+    order = "suited_trips straight_flush three_of_a_kind straight suited_pair flush pair"
+    settings = {f"lines.{name}": text for name, text in lines.items()} | {"rules.decks": 6}
+    settings |= {f"bets.all.{line}": 1 for line in order.split()}
+    counts = [outcome.combinations for outcome in bet("all", settings=settings).outcomes]
+    assert counts == [1040, 10_368, 25_272, 155_520, 56_160, 236_736, 977_184, 3_551_040]
+
+
+@pytest.mark.parametrize(("decks", "edge"), [(8, "3.7039%"), (6, "4.6210%")])
+def test_21_plus_3_by_an_independent_count(decks, edge):
+    one = bet("21_plus_3", "21-plus-3-eight-decks", settings={"rules.decks": decks})
+    assert (percent(one.house_edge), one.total_combinations) == (edge, comb(52 * decks, 3))

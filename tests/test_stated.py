@@ -187,7 +187,7 @@ RULES = {
     "If the dealer does not qualify, the Ante and the Play both win.": "rules.unqualified_play=win",
     "Three of a kind beats a straight flush.": "rules.ranking=brag",
     "Maximum aggregate payout: $25,000 per round.": "table.max_payout=25000",
-    "The game is dealt from six decks.": None,
+    "The game is dealt from six decks.": "rules.decks=6",
     "A 5% commission is taken from winning bets.": None,
     "The Play bet must be twice the Ante.": None,
 }

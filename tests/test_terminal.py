@@ -4,8 +4,13 @@ import os
 import signal
 import subprocess
 import sys
+from contextvars import copy_context
 
 import pytest
+
+import analyzer
+from analyzer.cli import terminal
+from analyzer.progress import WATCHER
 
 THREECARD = [sys.executable, "-m", "analyzer"]
 LINES = [
@@ -95,3 +100,14 @@ def test_a_closed_pipe_or_ctrl_c_ends_it_quietly(stop):
             process.stdout.read()
         assert process.stderr.read().strip() == b""
     assert process.returncode == (-signal.SIGPIPE if stop == "close" else 130)
+
+
+def test_a_long_count_shows_progress_on_a_terminal_and_wipes_it(monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(terminal, "PATIENCE", 0)
+    context = copy_context()
+    context.run(WATCHER.set, terminal.progress_bar)
+    context.run(analyzer.analyze, analyzer.load(settings={"rules.removed": "2c 2d 2h 2s 3c"}))
+    shown = capsys.readouterr().err.split("\r")
+    assert "Counting  [#######-------]  50%" in shown
+    assert "".join(shown[-2:]).isspace()

@@ -1,12 +1,13 @@
 import json
 import random
+from math import comb
 
 import pytest
 
 import analyzer
 import plain
-from analyzer.counting import enumerator
-from analyzer.game import ranking
+from analyzer.counting import enumerator, sets
+from analyzer.game import ranking, referee
 from analyzer.game.rules import Rules
 from analyzer.game.wagers import Wager
 
@@ -44,6 +45,26 @@ def test_whole_games(changes):
     assert "round" in verification.checks[-1].name
 
 
+def test_a_shoe_with_cards_removed_and_lines_that_tell_suits_apart():
+    settings = {
+        "rules.decks": 6, "rules.removed": "As As Kd", "rules.sees": "nothing",
+        "lines.reds": "count(red) == 3 and dealer.count(hearts) > 0", "wagers.blind.reds": 2,
+    }  # fmt: skip
+    verification = analyzer.verify(analyzer.load("ultimate", settings=settings))
+    assert (verification.ok, verification.deals) == (True, comb(309, 3) * comb(306, 3))
+
+
+def test_it_catches_a_misread_condition(monkeypatch, fresh_caches):
+    monkeypatch.setitem(referee.OF_SHAPE, "paired", lambda shape: shape.ranks[0] + 2)
+    sets._by_shape.cache_clear()
+    settings = {"lines.jacks": "pair and paired >= J", "pair_plus.jacks": 2}
+    assert (
+        "Ac 2d 2c"
+        in analyzer.verify(analyzer.load("40-30-6-4-1", settings=settings)).differing_hands
+    )
+    sets._by_shape.cache_clear()
+
+
 def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypatch, fresh_caches):
     monkeypatch.setattr(Rules, "order", ranking.ranking_for("poker", "highest"))
     assert "3.3730%" in cli("analyze").stdout
@@ -53,6 +74,6 @@ def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypa
 
 
 def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
-    # The Play, like the Ante, would be lost on a fold.
+    # This would have a fold lose a Play bet that was never made.
     monkeypatch.setattr(Wager, "units", lambda wager, action: 1)
     assert [check.ok for check in analyzer.verify(analyzer.load()).checks] == [True, False, True]

@@ -56,10 +56,13 @@ class StatedRule(NamedTuple):
     setting: tuple[str, str] | None  # the key and value that apply it, if any can
 
     def __str__(self) -> str:
-        fix = "No setting applies it"
         if self.setting:
             fix = f"To apply it, add --set {'='.join(self.setting)}"
-        return f"{self.quote}: the figures do not follow this rule on {self.what}. {fix}."
+            return f"{self.quote}: the figures do not follow this rule on {self.what}. {fix}."
+        return (
+            f"{self.quote}: this rule on {self.what} was not read into the figures. No setting "
+            "applies it alone, but a game file with its own lines, wagers or raises may."
+        )
 
 
 class Remarks(NamedTuple):

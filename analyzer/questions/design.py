@@ -54,7 +54,8 @@ def design(
     limit: int = 10,
 ) -> Design:
     """Search every table in the ranges, such as `{"flush": "2..5"}`, for an edge of "4%..5%"."""
-    section = table_of_game(game.checked(), bet)
+    varied = assignments(vary, "--vary flush=2..5")
+    section = table_of_game(game.checked(), bet, [line for line, _ in varied])
     current = BetAnalysis(game, bet_of(section))
     with at("--edge"):
         low, high = parse_rate_range(edge)
@@ -62,7 +63,7 @@ def design(
         parse_whole(limit, 1, MAX_LIMIT)
     if order not in ORDERS:
         raise unknown("--order", order, ORDERS)
-    ranges = _ranges(game, section, vary)
+    ranges = _ranges(game, section, varied)
     renamed = game._replace(
         name=f"{game.name} (redesigned)", source=None, claims={}, notes=(), remarks=None
     )
@@ -96,12 +97,12 @@ def _in_integers(
 
 
 def _ranges(
-    game: Game, section: Section, vary: Mapping[str, str] | Iterable[str]
+    game: Game, section: Section, varied: list[tuple[str, str]]
 ) -> dict[str, list[Fraction]]:
     ranges = {}
-    for name, text in assignments(vary, "--vary flush=2..5"):
+    for name, text in varied:
         with at(f"--vary {name[:40]}"):
-            line = line_named(game, section, name.removeprefix(f"{section.key}."))
+            line = line_named(game, section, name)
             if line in ranges:
                 raise InputError("this line is varied twice. Give it one range.")
             ranges[line] = parse_pay_range(text)

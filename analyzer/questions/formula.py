@@ -76,7 +76,7 @@ def formula(
     game: Game, bet: str | None = None, *, solve: str | None = None, edge: str | Fraction = "0%"
 ) -> Formula:
     """The formula of one bet, and the pay on the line `solve` (or on each) that gives `edge`."""
-    section = table_of_game(game.checked(), bet)
+    section = table_of_game(game.checked(), bet, [solve] if solve else [])
     analysis, table = BetAnalysis(game, bet_of(section)), game.paytables[section.name]
     pays = {line: pay.amount for line, pay in table.items() if pay.kind == "odds" and pay != LOSE}
     worth = {line: worth for line, worth in analysis.line_worths(section).items() if line in pays}

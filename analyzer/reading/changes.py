@@ -11,7 +11,7 @@ from analyzer.reading.found import Pick
 from analyzer.reading.names import assignments, each, key_of, section_names
 from analyzer.reading.pays import parse_shorthand
 from analyzer.reading.remarks import noted
-from analyzer.reading.settings import Setting, section_and_key, with_lines, with_others
+from analyzer.reading.settings import RAISES, Setting, section_and_key, with_lines, with_others
 
 Settings = Mapping[str, object] | Iterable[str]  # {"rules.ties": "player"}, or "rules.ties=player"
 
@@ -74,7 +74,8 @@ def fitting(changes: Changes, game: Game, games: list[Game]) -> Changes:
             name, key = section_and_key(path, *games)
         if name in ("stakes", "claims") and (owner := sections.get(key_of(key.partition(".")[0]))):
             name = owner.name
-        if name not in elsewhere:
+        goes_with_ante = name == RAISES or name.startswith(OF_WAGERS)
+        if name not in elsewhere and not (goes_with_ante and ANTE_PLAY.section.name in elsewhere):
             kept[path] = value
     return Changes(pays=shorthands, settings=kept)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from analyzer.errors import InputError, listing, quote, unknown
-from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, Bet
+from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, SECTIONS, Bet
 from analyzer.game.figures import OF_BET, OF_LINE, OF_ROUND, ROUND, FigureName, countable_lines
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
@@ -107,15 +107,21 @@ def bet_of_game(game: Game, name: str | None) -> Bet:
     return bet
 
 
-def table_of_game(game: Game, name: str | None) -> Section:
+def table_of_game(game: Game, name: str | None, lines: Iterable[str] = ()) -> Section:
     """The table that `--bet` names: a bet's own, or that of a wager.
 
-    With no Ante Bonus, the Ante and Play stands for the wager with the most lines.
+    The Ante and Play may have several. It stands for the one that pays these `lines` or, with none
+    given, for the Ante Bonus. Without a bonus, it stands for the wager with the most lines.
     """
-    section = section_names(game).get(key_of(name or ""))
-    if section and section.name.startswith(OF_WAGERS):
+    section = section_names(game).get(key := key_of(name or ""))
+    if section and section in game.wager_sections:
         return section
-    bet = bet_of_game(game, name)
-    if game.pays(bet) or bet is not ANTE_PLAY:
+    bet, wanted = bet_of_game(game, name), {key_of(line) for line in lines}
+    if bet is not ANTE_PLAY or key == bet.section.name:
         return bet.section
-    return max(game.sections_of(bet), key=lambda section: len(game.paytables[section.name]))
+    longest_first = sorted(game.wager_sections, key=lambda s: -len(game.paytables[s.name]))
+    for table in (bet.section, *longest_first):
+        pays = game.paytables[table.name]
+        if pays and all(line in pays or line.startswith(f"{table.key}.") for line in wanted):
+            return table
+    return bet.section

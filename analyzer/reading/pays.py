@@ -83,6 +83,8 @@ def with_line(game: Game, section: Section, pays: Paytable, name: str, value: ob
 
 def line_named(game: Game, section: Section, name: str) -> str:
     line = key_of(name)
+    if section in game.wager_sections:  # whose lines may be told apart as blind.flush
+        line = line.removeprefix(f"{section.key}.")
     if (own := line.replace("colour", "color")) in section.tried:
         return own
     # Beside a flush of six cards, a pair would be taken for one among the six.

@@ -92,6 +92,10 @@ def cases():
         Case("analyze, a user's table", cli("analyze --pair-plus 40-30-6-3-1"), "2.5 x, 100 MB", beyond_typer=True, repeats=11),
         Case("analyze, one card seen", cli("analyze hole-card"), "8 x, 200 MB", beyond_typer=True, repeats=11),
         Case("analyze, three bets as a round", cli(f"analyze {trio}"), "12 x, 200 MB", beyond_typer=True, repeats=11),
+        Case("analyze, eight decks", cli("analyze --set rules.decks=8"), "5 x, 200 MB", beyond_typer=True, repeats=11),
+        Case("analyze, Ultimate", cli("analyze ultimate"), "6 x, 200 MB", beyond_typer=True, repeats=11),
+        Case("analyze, Ultimate from a file", cli("analyze ultimate.toml"), "6 x, 200 MB", beyond_typer=True, repeats=11),
+        Case("analyze, six decks less two cards", cli("analyze --set rules.decks=6 --set rules.removed=As,Kd"), "", beyond_typer=True, repeats=3),
         Case("verify", cli("verify"), "40 x", repeats=3),
         Case("compare, 1,000 tables", cli("compare tables.csv"), "3 s", repeats=3),
         Case("sync, 4 markers on 4 games", cli("sync few.md"), ""),
@@ -118,6 +122,7 @@ def write_inputs(commands):
     Path("tables.csv").write_text(
         "\n".join(["Pair Plus,Straight flush,Trips,Straight,Flush,Pair", *rows])
     )
+    Path("ultimate.toml").write_text(analyzer.catalog_text("ultimate"))
     games = ("standard", "evolution", "france", "40-25-6-4-1")
     marker = "<!-- threecard figure=pair_plus.house_edge game={} --><!-- /threecard -->\n\n"
     for name, copies in (("few.md", 1), ("many.md", 50)):

@@ -49,7 +49,7 @@ def _height(category: str, rules: Rules) -> int:
 
 
 class Hands:
-    """Every hand that the shoe can deal, weakest first. Suits are clubs, diamonds, hearts, spades."""
+    """Every hand that the shoe can deal, weakest first. A card is 4 * rank + suit."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules

@@ -20,7 +20,7 @@ def _pattern(wordings: list[str]) -> re.Pattern[str]:
     return re.compile(expanded("|".join(wordings), _BOOK["parts"]))
 
 
-_RANKS = {word: rank for rank, words in _BOOK["ranks"].items() for word in words.split()}
+_VALUES = {word: value for value, words in _BOOK["values"].items() for word in words.split()}
 _RULES = [(r["about"], r.get("setting", ""), _pattern(r["worded"])) for r in _BOOK["rule"]]
 _NO_RULE = _pattern(_BOOK["no_rule"])
 
@@ -42,7 +42,7 @@ def _rules_in(sentence: str) -> list[tuple[str, tuple[str, str] | None]]:
     for about, setting, pattern in () if _NO_RULE.search(text) else _RULES:
         if found := pattern.search(text):
             named = next(filter(None, found.groups()), "").replace(",", "")
-            key, _, value = setting.format(_RANKS.get(named, named)).partition("=")
+            key, _, value = setting.format(_VALUES.get(named, named)).partition("=")
             rules.append((about, (key, value) if key else None))
     return rules
 

@@ -32,12 +32,12 @@ def catalog_table(tables: Sequence[BetAnalysis]) -> Table:
 
 
 def _brief(one: BetAnalysis) -> str:
-    shorthand = one.bet.section.shorthand(one.pays)
-    return (
-        ", ".join(pay.brief for pay in one.pays.values())
-        if one.game.needs_stake(one.bet)
-        else shorthand
-    )
+    game = one.game
+    if game.needs_stake(one.bet):
+        return ", ".join(pay.brief for pay in one.pays.values())
+    wagers = [section for section in game.wager_sections if section.bet == one.bet.name]
+    others = (f"{s.title} {s.shorthand(game.paytables[s.name])}" for s in wagers)
+    return "; ".join((one.bet.section.shorthand(one.pays), *others))
 
 
 def catalog_page(tables: Sequence[BetAnalysis]) -> Document:
