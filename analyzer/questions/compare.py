@@ -11,6 +11,7 @@ from analyzer.errors import at
 from analyzer.game.bets import ENVY, Bet
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, Section
+from analyzer.progress import watched
 from analyzer.reading.catalog import catalog, catalog_game
 from analyzer.reading.names import bet_named
 from analyzer.reading.numbers import parse_number
@@ -49,7 +50,7 @@ def compare(games: Iterable[Game], rounds_per_hour: object = None) -> Comparison
         pace = None if rounds_per_hour is None else parse_number(rounds_per_hour)
         if pace is not None and not any(game.stakes for game in games):
             Round(games[0])  # which says that it needs stakes
-    tables = [BetAnalysis(game, bet) for game in games for bet in game.bets]
+    tables = [BetAnalysis(game, bet) for game in watched("Pricing", games) for bet in game.bets]
     return Comparison(tables, [Round(game) for game in games if _is_a_round(game)], pace)
 
 
@@ -63,7 +64,7 @@ def published(bet: str | None = None, name: str | None = None) -> list[BetAnalys
     wanted = bet_named(bet, *catalog().values()) if bet else None
     return [
         BetAnalysis(game, offered)
-        for game in (catalog().values() if name is None else [catalog_game(name)])
+        for game in watched("Pricing", catalog().values() if name is None else [catalog_game(name)])
         for offered in game.bets
         if wanted in (None, offered)
     ]

@@ -11,6 +11,7 @@ from analyzer.exact import percent, plain, rounded
 from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, PROGRESSIVE
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Section, label
+from analyzer.progress import watched
 from analyzer.questions.claims import as_to_one
 from analyzer.questions.compare import known_as
 from analyzer.questions.findings import LEFT_OPEN, Check, Finding, Result
@@ -54,7 +55,7 @@ def validate(
         },
         games,
     )
-    analyses = [analyze(game) for game in games]
+    analyses = [analyze(game) for game in watched("Pricing", games)]
     findings: list[Finding] = []
     checked: list[Check] = []
     told: set[Finding] = set()  # the alternatives of one source share its doubts and rules

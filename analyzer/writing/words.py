@@ -211,8 +211,8 @@ def line_clauses(game: Game) -> Iterator[str]:
 
 def bet_rule(game: Game, bet: Bet) -> str:
     """How a bet works. A built-in one says less where the game has changed that."""
-    if bet is ANTE_PLAY and game.raises:
-        return "Having seen the hand, the player folds and loses the Ante, or adds a Play bet."
+    if bet is ANTE_PLAY and (game.raises or game.wager_sections):
+        return "Having seen the hand, the player folds, or adds a Play bet. A fold loses the Ante."
     if bet.section.tried and (added := bet.section.added(game.pays(bet))):
         names = listing([f'"{label(line).lower()}"' for line in added], "and")
         return (

@@ -47,6 +47,7 @@ def settlement_blocks(settled: Settlement) -> list[Block]:
             _reason(settled, wager, paid[name]),
         ]
         for name, wager in cashier.wagers.items()
+        if wager.pays  # a game with no Ante Bonus needs no row for it
     ]
     if game.max_payout is not None:
         cut = settled.net[CAP]

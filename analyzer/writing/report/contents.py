@@ -110,6 +110,8 @@ def _rules(game: Game) -> Iterator[Block]:
     yield Paragraph(rules_words(game))
     yield Heading("Paytables")
     yield from lines_blocks(game)
+    if game.parts_in_use():
+        yield Paragraph("Each table pays only its first line that holds, from the top down.")
     for section in game.sections:
         pays = game.paytables[section.name]
         rows: list[list[Cell]] = [[label(line), str(pay)] for line, pay in pays.items()]

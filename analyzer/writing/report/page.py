@@ -9,7 +9,8 @@ from jinja2 import Environment, StrictUndefined
 from analyzer.writing.document import Bars, Block
 from analyzer.writing.escapes import printable
 
-LABELS, PLOT, ROW = 150, 200, 20  # the width for names, that for bars, and the height of a bar
+LABELS, PLOT, VALUES = 150, 200, 60  # the least width for names, that for bars, that for numbers
+LETTER, ROW = 7, 20  # more than the average width of a letter; the height of a bar
 
 
 class Bar(NamedTuple):
@@ -24,6 +25,8 @@ class Bar(NamedTuple):
 class Drawing(NamedTuple):
     bars: list[Bar]
     axis: float
+    labels: int
+    width: int
     height: int
 
 
@@ -31,7 +34,8 @@ def draw(chart: Bars) -> Drawing:
     lengths = [float(number.value) - float(chart.baseline) for _, number in chart.bars]
     left, right = min(*lengths, 0.0), max(*lengths, 0.0)
     scale = PLOT / (right - left or 1)
-    axis = LABELS - left * scale
+    labels = max(LABELS, *(LETTER * len(name) for name, _ in chart.bars))
+    axis = labels - left * scale
     bars = [
         Bar(
             name,
@@ -43,7 +47,7 @@ def draw(chart: Bars) -> Drawing:
         )
         for row, ((name, number), length) in enumerate(zip(chart.bars, lengths, strict=True))
     ]
-    return Drawing(bars, round(axis, 1), ROW * len(bars))
+    return Drawing(bars, round(axis, 1), labels, labels + PLOT + VALUES, ROW * len(bars))
 
 
 def html_report(blocks: Sequence[Block], places: int | None) -> str:
@@ -56,4 +60,4 @@ def html_report(blocks: Sequence[Block], places: int | None) -> str:
     )
     template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
     kinds = [(type(block).__name__, block) for block in blocks]
-    return template.render(blocks=kinds, places=places, draw=draw, labels=LABELS) + "\n"
+    return template.render(blocks=kinds, places=places, draw=draw) + "\n"
