@@ -13,6 +13,8 @@ import sympy
 
 import analyzer
 import plain
+from analyzer.reading.log.columns import NAMES
+from analyzer.writing.sync import TABLES
 from inventions import load
 
 JACKS = {"lines.jacks": "pair and paired >= J", "pair_plus.jacks": 2}
@@ -144,6 +146,22 @@ def test_an_audit_checks_raises_the_shoe_and_a_users_bet(cli, blind, write):
     assert "no column for play" in cli.error(f"audit log.csv {blind}")
 
 
+def test_an_audit_holds_a_wager_to_the_ante(cli, blind, write):
+    write("log.csv", "player,dealer,decision,ante,blind,play,net\n7c 4d 2c,,fold,10,5,,-20")
+    assert cli.json(f"audit log.csv {blind}", status=1)["impossible_count"] == 1
+
+
+def test_no_bet_can_take_the_name_of_a_column_or_a_markers_table():
+    for name in (*NAMES, *TABLES):
+        with pytest.raises(analyzer.InputError, match="has a meaning already"):
+            load({"bets": {name: {"pair": 1}}})
+
+
+def test_a_bet_on_the_lower_hand_has_a_row_of_its_own():
+    outcomes = analyzer.analyze(load({"bets": {"bank": {"lose": 0.9}}})).bets["bank"].outcomes
+    assert [outcome.name for outcome in outcomes] == ["Lower hand", "Lose"]
+
+
 def test_an_audit_names_a_wrong_pay_on_a_wager(cli, blind, write):
     write("log.csv", cli(f"vectors {blind} --set wagers.play.win=1 --random 300").stdout)
     (cause,) = cli.json(f"audit log.csv {blind}", status=1)["causes"]
@@ -165,13 +183,14 @@ def test_an_audit_names_a_wrong_pay_on_a_wager(cli, blind, write):
 )
 def test_design_against_trying_every_table(settings, table, vary):
     edges = []
-    for better, weaker in product(*vary.values()):
-        pays = {f"{table}.{line}": pay for line, pay in zip(vary, (better, weaker), strict=True)}
-        edges += [edge(load(BLIND, settings=settings | pays))] if better >= weaker else []
+    for first, second in product(*vary.values()):
+        pays = {f"{table}.{line}": pay for line, pay in zip(vary, (first, second), strict=True)}
+        if first >= second or "win" in vary:  # which is no hand, and so has no rank
+            edges.append(edge(load(BLIND, settings=settings | pays)))
     low, high = sorted(edges)[1], sorted(edges)[-2]
     ranges = {line: ",".join(map(str, values)) for line, values in vary.items()}
     found = analyzer.design(
-        load(BLIND, settings=settings), table, edge=f"{low}..{high}", vary=ranges
+        load(BLIND, settings=settings), table, edge=f"{low}..{high}", vary=ranges, limit=99
     )
     assert found.searched == len(edges)
     assert sorted(one.house_edge for one in found.tables) == sorted(edges)[1:-1]
@@ -226,6 +245,17 @@ def test_no_list_passes_a_game_whose_own_terms_differ():
         assert "rules_differ" in codes(analyzer.load(settings=[setting]), approved=standard)
 
 
+def test_no_list_passes_an_added_wager_or_another_raise():
+    bonus = analyzer.load("5-4-1")
+    fee, fewer = (
+        analyzer.load("5-4-1", settings=[key])
+        for key in ("wagers.fee.tie=9", "raises.1=hand >= 'pair'")
+    )
+    assert codes(fee, minimum=bonus) == ["below_minimum"]
+    assert codes(fewer, minimum=bonus) == codes(fewer, approved=bonus) == ["rules_differ"]
+    assert "for_one" in codes(load(BLIND, settings={"blind.flush": "1 for 1"}))
+
+
 def test_a_line_that_others_leave_nothing_for_is_reported(cli):
     options = "--set bets.side.suited=9 --set bets.side.flush=20"
     assert cli.json(f"validate standard {options}")["findings"][0]["code"] == "unreachable_line"
@@ -269,6 +299,16 @@ def test_a_changed_line_changes_all_that_uses_it():
     assert analyzer.advise(load(spec, settings={"lines.good": "flush"}), "Ac 9c 2c").raise_ == 1
 
 
+def test_a_likely_slip_is_pointed_out(cli):
+    idle = load(BLIND, settings={"rules.unqualified_play": "win"})
+    assert [note.split()[0] for note in idle.notes] == ["rules.unqualified_play"]
+    assert "18,356 of the 22,100 hands" in cli.json("analyze --set raises.1=pair")["notes"][0]
+    faces = analyzer.load(settings={"lines.faces": "count(J, Q, K) == 3", "pair_plus.faces": 10})
+    assert "three of a kind at 30 to 1" in analyzer.validate(faces).findings[-1].message
+    small = cli.json("analyze --set 'lines.small=paired <= 6' --set pair_plus.small=1")
+    assert "at most 6 (or there is none)" in small["rules"]
+
+
 def test_a_setting_that_replaces_a_default_says_so(cli):
     assert "--set raises.1=always" in cli("analyze --set raises.2=always").stderr
     assert "otherwise loses" in cli("analyze --set wagers.play.win=0.95").stderr
@@ -281,6 +321,9 @@ def test_a_setting_that_replaces_a_default_says_so(cli):
         ("[bets.side]", "Set a key in it"),
         ("[bets.side]\npair = 'none'", "[bets.side] has no line"),
         ("[bets.prime]\npair = 1", "has a meaning already"),
+        ("[bets.pairplus]\npair = 1", "has a meaning already"),
+        ("[bets.hot3]\npair = 1\n[bets.hot_3]\npair = 1", "has this name too"),
+        ("[ante]\nwin = 0.95", "Write wagers.ante.win for the Ante itself"),
         ("[bets.net]\npair = 1", "has a meaning already"),
         ("[bets.'21+3']\npair = 1", "cannot be a name"),
         ("[bets.blind]\npair = 1\n[wagers.blind]\nwin = 1", "has this name too"),
@@ -298,7 +341,7 @@ def test_a_setting_that_replaces_a_default_says_so(cli):
         ("".join(f"[bets.b{n}]\npair = 1\n" for n in range(31)), "may have 30 bets"),
         ("[pair_plus]\n[rules]\ndecks = 9", "from 1 to 8"),
         ("[pair_plus]\n[rules]\nremoved = ['As', 'As']", "names As 2 times"),
-        ("[pair_plus]\n[rules]\nremoved = ['Ax']", "cannot be read"),
+        ("[pair_plus]\n[rules]\nremoved = ['aces']", "is not one card"),
         (f"[pair_plus]\n[rules]\nremoved = {plain.DECK[5:]}", "leaves 5 of the 6 cards"),
         ("[pair_plus]\n[rules]\nqualifier = 'K-K-2 suited'", "one deck cannot deal"),
     ],

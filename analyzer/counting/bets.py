@@ -4,48 +4,17 @@ from collections import Counter
 from fractions import Fraction
 from functools import cached_property
 from math import sqrt
-from typing import NamedTuple
 
 from analyzer.counting.decisions import Deals, Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.lines import line_counts
+from analyzer.counting.outcomes import outcomes_of
 from analyzer.counting.strategy import Strategy
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.model import Game
-from analyzer.game.paytable import Section, label
-from analyzer.game.referee import Result
+from analyzer.game.paytable import Section
 from analyzer.game.settlement import Cashier
-from analyzer.game.wagers import ANTE, FOLD, PLAY, STAY, Action, Wager
-
-# What a return table calls the ends of the Ante and Play.
-_ENDS = {
-    "unqualified": ["DNQ"],
-    "unqualified_win": ["DNQ", "higher"],
-    "unqualified_no_win": ["DNQ", "not higher"],
-}
-
-
-class Paid(NamedTuple):
-    """A line whose pay is part of an outcome."""
-
-    section: str
-    line: str
-    units: int  # the size of the wager, in stakes of its bet
-
-
-class Outcome(NamedTuple):
-    """A row of a return table."""
-
-    name: str
-    net: Fraction  # per unit first staked
-    combinations: int
-    probability: Fraction
-    line: str | None  # the line of the bet's own paytable that is paid
-    paid: tuple[Paid, ...]  # that one, and those of the wagers that go with it
-
-    @property
-    def contribution(self) -> Fraction:
-        return self.net * self.probability
+from analyzer.game.wagers import STAY, Action
 
 
 class BetAnalysis:
@@ -57,7 +26,7 @@ class BetAnalysis:
         cashier = Cashier(game.alone(bet))
         deals = self._deals()
         self.total_combinations = total = deals.total()
-        self.outcomes = _outcomes(cashier, deals)
+        self.outcomes = outcomes_of(game, bet, deals)
         self.distribution = Distribution((row.net, row.combinations) for row in self.outcomes)
         self.hit_rate, self.variance = self.distribution.hit_rate, self.distribution.variance
         self.envy = expected_envy(game) / self.stake if bet is PROGRESSIVE else Fraction(0)
@@ -131,65 +100,6 @@ class BetAnalysis:
         ladder = self.game.ladder(self.bet.section).name
         counts = line_counts(self.game, self.bet.section)
         return Counter({(((ladder, line),), STAY): n for line, n in counts.items()})
-
-
-def _outcomes(cashier: Cashier, deals: Deals) -> list[Outcome]:
-    """A row for each action and each set of lines: the largest raise first, and folds last."""
-    game, (bet,) = cashier.game, cashier.game.staked
-    # A row is named and placed by the bonus, then by further wagers, then by the Ante and Play.
-    wagers = sorted(
-        cashier.wagers.values(), key=lambda w: (w.section.staked, w.name in (ANTE, PLAY))
-    )
-    places = [{line: i for i, line in enumerate(w.section.in_order(w.pays))} for w in wagers]
-    counts: Counter[tuple[Action, tuple[str | None, ...]]] = Counter()
-    examples: dict[object, Result] = {}
-    for (result, action), n in deals.items():
-        key = action, tuple([wager.paid_line(result, action) for wager in wagers])
-        counts[key] += n
-        examples[key] = result
-
-    def place(key: tuple[Action, tuple[str | None, ...]]) -> list[int]:
-        action, lines = key
-        return [
-            -action,
-            *(by.get(line or "", len(by)) for by, line in zip(places, lines, strict=True)),
-        ]
-
-    outcomes, total = [], deals.total()
-    nets = {key: cashier.total(examples[key], key[0]) / game.stakes[bet.stake] for key in counts}
-    rows = sorted(counts, key=place)
-    if game.wager_sections and bet is ANTE_PLAY:  # their lines may be written in any order
-        rows.sort(key=lambda key: (-key[0], -nets[key]))
-    for key in rows:
-        (action, lines), n = key, counts[key]
-        by_wager = cashier.paid_lines(examples[key], action)
-        paid = tuple(
-            Paid(wager.section.name, line, wager.units(action))
-            for wager in wagers
-            if (line := by_wager[wager.name]) and wager.section.name in game.paytables
-        )
-        name = _name(game, bet, action, list(zip(wagers, lines, strict=True)))
-        outcomes.append(
-            Outcome(name, nets[key], n, Fraction(n, total), by_wager[bet.section.key], paid)
-        )
-    return outcomes
-
-
-def _name(game: Game, bet: Bet, action: Action, lines: list[tuple[Wager, str | None]]) -> str:
-    if action == FOLD:
-        return "Fold"
-    if bet is not ANTE_PLAY:
-        return label(lines[0][1] or "lose")
-    words = [f"raise {action}"] if len(game.allowed) > 1 else []
-    for _, line in lines:
-        words += _ENDS.get(line, [label(line).lower()]) if line else []
-    lost = [wager for wager, line in lines if line is None and wager.section.staked]
-    if len(lost) == len(lines) - 1:  # all but the bonus
-        words.append("lose")
-    elif "lose" not in words:
-        words += [f"{wager.section.title} loses" for wager in lost]
-    name = ", ".join(sorted(dict.fromkeys(words), key=lambda word: word in ("win", "tie", "lose")))
-    return name[0].upper() + name[1:]
 
 
 def expected_envy(game: Game) -> Fraction:

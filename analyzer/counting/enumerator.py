@@ -123,9 +123,9 @@ class Enumerator:
         last, rest = columns.pop(longest), self._totals(classes)
         stocks = [self.dealer.remainder(hands.hand) for hands in classes] if sets else []
         for column, found in zip(columns, self._counter(sets, stocks), strict=True):
-            column += found
+            column.extend(found)
             rest = map(sub, rest, found)
-        last += rest
+        last.extend(rest)
 
     def _totals(self, classes: list[HandClass]) -> Iterable[int]:
         """How many dealer hands there are in each situation."""
@@ -201,6 +201,13 @@ def in_groups(game: Game, bets: list[Bet]) -> list[list[Bet]]:
     ]
     groups = [[bet for bet in bets if bet not in apart], *([bet] for bet in apart)]
     return [group for group in groups if group]
+
+
+def meeting_lines(dealing: Dealing, first: Ladder, second: Ladder) -> list[tuple[str, str]]:
+    """Each line of one ladder, with each line of another that the same deal can make."""
+    if first == second:
+        return [(line.name, line.name) for line in first.lines]
+    return sorted((one, other) for (_, one), (_, other) in result_counts(dealing, first, second))
 
 
 @lru_cache(maxsize=128)

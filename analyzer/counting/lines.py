@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from analyzer.counting.enumerator import result_counts
 from analyzer.game.bets import PAIR_PLUS, SIX_CARD_BONUS, bet_of
-from analyzer.game.conditions import OTHER
+from analyzer.game.conditions import OTHER, Ladder
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
 
@@ -33,6 +33,11 @@ def times_dealt(game: Game, section: Section, line: str) -> int:
     listed, wanted = (pays, None) if line == OTHER else ({**pays, line: 0}, line)
     counts = line_counts(game, section).items()
     return sum(n for made, n in counts if section.paid_line(listed, made) == wanted)
+
+
+def hands_with_no_raise(game: Game) -> int:
+    ladder = Ladder("raises", tuple(game.allowed.values()))
+    return result_counts(game.rules.dealing, ladder)[((ladder.name, OTHER),)]
 
 
 def hands(game: Game | None = None, *, six: bool = False) -> list[HandCount]:

@@ -1,5 +1,6 @@
 """The counts that the enumerator keeps."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
@@ -20,7 +21,7 @@ class Tallies:
 
     def __init__(self, results: Iterable[Result], raises: tuple[int, ...], width: int) -> None:
         self.classes: list[HandClass] = []
-        self.counts: dict[Result, list[int]] = {result: [] for result in results}
+        self.counts: dict[Result, array[int]] = {result: array("i") for result in results}
         self.raises = raises
         self.width = width  # situations for each class
 
@@ -42,7 +43,7 @@ class Tally(NamedTuple):
         width = self.tallies.width
         span = slice(self.place * width, (self.place + 1) * width)
         rows = ((result, counts[span]) for result, counts in self.tallies.counts.items())
-        return {result: row for result, row in rows if any(row)}
+        return {result: row.tolist() for result, row in rows if any(row)}
 
     def column(self, seen: Card) -> Card:
         """The card that the counted hand sees when this one sees `seen`."""

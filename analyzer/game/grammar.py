@@ -1,11 +1,12 @@
 """From text to a condition. Python parses the text, and nothing ever runs it."""
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 
-from analyzer.errors import InputError, nearest, quote
+from analyzer.errors import InputError, listing, nearest, quote
 from analyzer.game.cards import OF_RANK, Cards, Shape
 from analyzer.game.conditions import (
     MIRRORED,
@@ -18,7 +19,7 @@ from analyzer.game.conditions import (
     parts_of,
     walk,
 )
-from analyzer.game.notation import parse_cards, parse_floor
+from analyzer.game.notation import ranks_in, short_card
 from analyzer.game.ranking import MINI_ROYAL, POKER
 from analyzer.game.vocabulary import COLORS, FACES, HOLDERS, MEASURES, NAMES
 
@@ -27,9 +28,13 @@ MAX_PARTS = 2000  # with every line that it uses written out
 MAX_DEPTH = 50
 SHOWN = 72  # characters of a condition that an error shows
 
+_WORD = r"""'[^']*'|"[^"]*"|(?P<odd>\d+[^\W\d]\w*)|\w+"""
 _SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _EXAMPLES = {"hand": "'pair' or 'Q-6-4'", "rank": "2 to 10, T, J, Q, K or A", "number": "3"}
-_GRAMMAR = "Use and, or, not, brackets, in (...), and comparisons such as == and >=."
+_MEANT_BY = dict.fromkeys(("qualified", "qualifies", "qualify"), "not unqualified")
+_GRAMMAR = (
+    "Use and, or, not (in lower case), brackets, in (...), and comparisons such as == and >=."
+)
 
 
 def parse_condition(
@@ -80,6 +85,9 @@ class _Parser:
         for at, char in enumerate(self._text):
             if char in "#\\" or not (" " <= char <= "~" or char in "♣♦♥♠"):
                 raise self._error(at, at + 1, f"{quote(char)} cannot be used", _GRAMMAR)
+        if odd := next((m for m in re.finditer(_WORD, self._text) if m["odd"]), None):
+            fix = "Write a number in digits alone, and a card in quotes, as in '7h'."
+            raise self._error(*odd.span(), f"{quote(odd[0])} is neither a name nor a number", fix)
         try:
             return ast.parse(self._text, mode="eval").body
         except SyntaxError as error:
@@ -180,26 +188,29 @@ class _Parser:
             raise self._fault(node, "is not defined yet", fix)
         if name in COLORS:
             raise self._fault(node, "can only be counted", f"Write count({name}) == 3.")
-        bare = name.rpartition(".")[2]
-        homes = [key for key in (bare, *(f"{h}.{bare}" for h in HOLDERS)) if key in self._names]
-        hint = f"Did you mean {homes[0]}?" if homes else nearest(name, self._names).strip()
-        fix = hint or "Use a built-in name, or define it in [lines]."
+        holder, _, bare = name.rpartition(".")
+        forms = [key for key in (bare, *(f"{h}.{bare}" for h in HOLDERS)) if key in self._names]
+        if holder and bare in forms:  # the nearest name may mean the very opposite
+            fix = f"There is only {listing(forms, 'and')}. With no prefix it is said of the player."
+        elif meant := _MEANT_BY.get(bare) or next(iter(forms), None):
+            fix = f"Did you mean {meant}?"
+        else:
+            fix = (
+                nearest(name, self._names).strip() or "Define it in [lines], or see the reference."
+            )
         raise self._error(*self._span(node), f"unknown name {quote(self._said(node))}", fix)
 
     def _cards(self, node: ast.expr) -> Cards:
         """The cards that one argument of a count matches."""
-        if not isinstance(node, ast.Name | ast.Constant):
-            raise self._fault(node, "cannot be counted", "Count a rank, a suit, a colour or 'As'.")
-        word = node.id if isinstance(node, ast.Name) else str(node.value)
+        word = str(node.value) if isinstance(node, ast.Constant) else self._said(node)
         if word.lower() in COLORS:
             return COLORS[word.lower()]
         if rank := _rank(word):
             return OF_RANK[rank - 2]
-        try:
-            return 1 << parse_cards(word, 1)[0]
-        except InputError:
-            fix = f"Count a rank ({_EXAMPLES['rank']}), a suit, a colour, or a card such as 'As'."
-            raise self._fault(node, "cannot be counted", nearest(word, COLORS) + fix) from None
+        if isinstance(node, ast.Constant) and (card := short_card(word)) is not None:
+            return 1 << card
+        fix = f"Count a rank ({_EXAMPLES['rank']}), a suit, a colour, or a card in quotes: 'As'."
+        raise self._fault(node, "cannot be counted", nearest(word.lower(), COLORS) + fix)
 
     def _said(self, node: ast.expr) -> str:
         return self._text[slice(*self._span(node))]
@@ -240,11 +251,12 @@ def _hand(value: int | str) -> str | Shape | None:
     name = "_".join(value.lower().split())
     if name in POKER:
         return name
-    try:
-        return MINI_ROYAL if name == "mini_royal" else parse_floor(value, may_be_any=False)
-    except InputError:
-        fix = "Write a category such as 'flush', or ranks such as 'Q-6-4'."
-        raise InputError(nearest(name, POKER) + fix) from None
+    if shape := MINI_ROYAL if name == "mini_royal" else ranks_in(value):
+        return shape
+    raise InputError(
+        f"{nearest(name, POKER)}Write a category such as 'flush', or ranks such as 'Q-6-4'. "
+        "A strength says nothing of which suits: for those, use suited or count(...)."
+    )
 
 
 def _number(value: int | str) -> int | None:

@@ -95,6 +95,11 @@ class Game(NamedTuple):
         used = {part.name for part in self.parts_in_use() if isinstance(part, Line)}
         return {name: line for name, line in self.lines.items() if name in used}
 
+    @property
+    def asks_who_qualifies(self) -> bool:
+        """Whether any condition of the user's does."""
+        return READY_LINES["unqualified"] in self.parts_in_use()
+
     def ladder(self, section: Section) -> Ladder:
         """All that a table can tell apart. Its own lines count, whether it pays them or not."""
         own = builtin_ladder(section.ladder)

@@ -69,6 +69,11 @@ def read_cards(text: str) -> list[Card]:
     return cards
 
 
+def short_card(word: str) -> Card | None:
+    """Only a card such as "As": where a rank may be meant, "aces" is not the ace of spades."""
+    return _CARD.get(word.lower())
+
+
 def parse_cards(text: str, count: int = 3) -> list[Card]:
     cards = read_cards(text)
     if len(cards) != count:
@@ -77,26 +82,33 @@ def parse_cards(text: str, count: int = 3) -> list[Card]:
     return cards
 
 
-def parse_floor(text: str, *, may_be_any: bool = True) -> Shape:
+def parse_floor(text: str) -> Shape:
     """The weakest hand that will do: a rank, ranks (unsuited), cards, or "none" for any hand.
 
     >>> print(parse_floor("q"), parse_floor("4-Q-6"), parse_floor("Qs 6s 4s"))
     Q Q-6-4 Q-6-4 suited
     """
     words = text.lower().strip()[:200]
-    if may_be_any and words in ("none", "all", "any"):
+    if words in ("none", "all", "any"):
         return Shape(())
-    words, suited = re.subn(r"\bsuited\b", "", re.sub(r"\bhigh\b", "", words))
-    pieces = _pieces(words)
-    if len(pieces) == 6 and not suited:
+    if len(_pieces(re.sub(r"\bhigh\b", "", words))) == 6 and "suited" not in words:
         return shape_of(hand_of(parse_cards(text)))
-    if all(piece in _RANK for piece in pieces):
-        ranks = tuple(sorted((_RANK[piece] for piece in pieces), reverse=True))
-        if len(ranks) == 3 or (len(ranks) == 1 and not suited):
-            return Shape(ranks, bool(suited))
+    if shape := ranks_in(words):
+        return shape
     raise InputError(
         f'{quote(text)} is not a hand. Write a rank such as Q, three such as Q-6-4, or "none".'
     )
+
+
+def ranks_in(text: str) -> Shape | None:
+    """A hand that is written as its ranks alone: "Q", "queen high", "Q-6-4" or "Q-6-4 suited"."""
+    words, suited = re.subn(r"\bsuited\b", "", re.sub(r"\bhigh\b", "", text[:200].lower()))
+    if not all(piece in _RANK for piece in _pieces(words)):
+        return None
+    ranks = tuple(sorted((_RANK[piece] for piece in _pieces(words)), reverse=True))
+    # Three of a kind are no stronger in one suit, so a strength cannot say that they are suited.
+    is_hand = len(ranks) == 3 and len(set(ranks)) > 1 if suited else len(ranks) in (1, 3)
+    return Shape(ranks, bool(suited)) if is_hand else None
 
 
 def parse_views(text: str) -> tuple[View, ...]:

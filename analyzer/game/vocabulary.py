@@ -47,13 +47,16 @@ def _lines_of_a_hand(holder: str) -> dict[str, Condition]:
 
 
 _OURS, _THEIRS = Fact(PLAYER, "hand"), Fact(DEALER, "hand")
-_MEANINGS: dict[str, Condition] = {
-    **_lines_of_a_hand(PLAYER),
+OF_THE_SHOWDOWN: dict[str, Condition] = {
     "win": Comparison(_OURS, ">", _THEIRS),
     "tie": Comparison(_OURS, "==", _THEIRS),
     "lose": Comparison(_OURS, "<", _THEIRS),
     "unqualified": Comparison(_THEIRS, "<", QUALIFIER),
     ALWAYS.name: ALWAYS.condition,
+}
+_MEANINGS: dict[str, Condition] = {
+    **_lines_of_a_hand(PLAYER),
+    **OF_THE_SHOWDOWN,
     **{f"{DEALER}.{name}": meaning for name, meaning in _lines_of_a_hand(DEALER).items()},
     **{f"{BOTH}.{name}": Comparison(Fact(BOTH, "best_five"), "==", name) for name in BEST_FIVE},
 }

@@ -18,7 +18,7 @@ FOLD, STAY = 0, 1  # with no Ante there is nothing to decide, and every hand sta
 ANTE, PLAY = "ante", "play"
 SHOWDOWN = "showdown"  # the ladder by which the house rules settle those two
 # The order in which a return table lists its lines.
-_ENDS = ("win", "unqualified_win", "unqualified_no_win", "unqualified", "tie", "lose")
+_LISTED = ("win", "unqualified_win", "unqualified_no_win", "unqualified", "tie", "lose")
 
 
 class Showdown(NamedTuple):
@@ -99,7 +99,7 @@ def _house(*choices: str) -> tuple[dict[str, Wager], dict[str, str]]:
     wagers = {}
     for name in (ANTE, PLAY):
         falls_to = BUILTIN["falls_to"][SHOWDOWN]
-        section = section_of(OF_WAGERS + name)._replace(tried=_ENDS, falls_to=falls_to)
+        section = section_of(OF_WAGERS + name)._replace(tried=_LISTED, falls_to=falls_to)
         pays = {line: Pay(Fraction(n)) for part in parts for line, n in part.get(name, {}).items()}
         ladder = builtin_ladder(SHOWDOWN)
         wagers[name] = Wager(name, ANTE_PLAY, section, ladder, section.in_order(pays), True)

@@ -42,6 +42,7 @@ class Design(NamedTuple):
     tables: list[BetAnalysis]  # the best few; each one's `game` is ready to be saved
     nearest: list[BetAnalysis]  # where nothing matches, the nearest on each side
     section: Section  # the table that is varied
+    ranked: list[str]  # its lines that are kept in order, best first
 
 
 def design(
@@ -79,7 +80,17 @@ def design(
     nearest = [] if found.matching else [table(places) for places in found.nearest[::-1]]
     tables = [table(places) for places in watched("Pricing", found.best)]
     return Design(
-        current, low, high, order, ranges, found.tables, found.matching, tables, nearest, section
+        current,
+        low,
+        high,
+        order,
+        ranges,
+        found.tables,
+        found.matching,
+        tables,
+        nearest,
+        section,
+        space.ranked,
     )
 
 

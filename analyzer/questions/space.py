@@ -11,6 +11,7 @@ from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY, bet_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay, Paytable, Section
+from analyzer.game.vocabulary import OF_THE_SHOWDOWN
 from analyzer.progress import watched
 from analyzer.questions.search import choose_cut
 
@@ -39,10 +40,16 @@ class Space:
         self._pays = {line: [pay] for line, pay in self._now.items()}
         self._pays |= {line: [*map(Pay, values)] for line, values in ranges.items()}
         self._written = list(self._pays)  # the order in which a user's lines are tried
-        self._pays = {line: self._pays[line] for line in self._best_first()}
-        odds = {pay: game.odds(section, pay) for pays in self._pays.values() for pay in pays}
+        free = [line for line in self._pays if line in OF_THE_SHOWDOWN]
+        self.ranked = self._best_first([line for line in self._pays if line not in free])
+        self._pays = {line: self._pays[line] for line in (*free, *self.ranked)}
+        odds = {(n, pay): game.odds(section, pay) for n in self._pays for pay in self._pays[n]}
         heights = {value: height for height, value in enumerate(sorted(set(odds.values())))}
-        self._heights = {pay: heights[value] for pay, value in odds.items()}
+        # The showdown's lines are no hands, so they stand level above all, and may pay anything.
+        self._heights = {
+            (line, pay): len(heights) if line in free else heights[value]
+            for (line, pay), value in odds.items()
+        }
 
     def analysis(self, pays: Paytable) -> BetAnalysis:
         return BetAnalysis(self._with(pays), bet_of(self._section))
@@ -50,7 +57,7 @@ class Space:
     def parts(self) -> list[list[Option]]:
         """A table takes one option from each part. Mostly a part is a line, best first."""
         choose_cut(
-            [[self._heights[pay] for pay in pays] for pays in self._pays.values()]
+            [[self._heights[n, pay] for pay in pays] for n, pays in self._pays.items()]
         )  # or refuses
         lowest, highest = ({n: pays[end] for n, pays in self._pays.items()} for end in (0, -1))
         # A higher pay never makes a raise smaller, so if the two ends are played alike, all are.
@@ -74,18 +81,19 @@ class Space:
         table = self._section.in_order({line: pays[line] for line in self._written})
         return self._game.with_pays(self._section.name, table)
 
-    def _best_first(self) -> list[str]:
+    def _best_first(self, lines: list[str]) -> list[str]:
         """A user's line has no rank, so it keeps the place that its present pay gives it."""
         section, game = self._section, self._game
 
-        def odds(line: str) -> Fraction:
-            return game.odds(section, self._now.get(line) or self._pays[line][0])
+        def standing(line: str) -> tuple[Fraction, bool]:
+            pay = self._now.get(line) or self._pays[line][0]
+            return game.odds(section, pay), line not in section.tried
 
-        lines = [n for n in section.best_first(game.rules.order.categories) if n in self._pays]
-        for line in section.added(self._pays):
-            lower = (place for place, other in enumerate(lines) if odds(other) < odds(line))
-            lines.insert(next(lower, len(lines)), line)
-        return lines
+        ranked = [line for line in section.best_first(game.rules.order.categories) if line in lines]
+        for line in section.added(lines):
+            lower = (i for i, other in enumerate(ranked) if standing(other) < standing(line))
+            ranked.insert(next(lower, len(ranked)), line)
+        return ranked
 
     def _is_separate(self, base: Paytable) -> bool:
         """Whether the play of each hand rests on one of the varied lines at most."""
@@ -107,17 +115,17 @@ class Space:
             mean, square = self._moments({**base, line: pay})
             if line != first:
                 mean, square = mean - of_base[0], square - of_base[1]
-            parts[line].append(self._option({line: pay}, self._heights[pay], mean, square))
+            parts[line].append(self._option({line: pay}, self._heights[line, pay], mean, square))
         return list(parts.values())
 
     def _tables(self, lines: list[str], ceiling: int) -> Iterator[Paytable]:
         if not lines:
             yield {}
             return
-        floor = max(self._heights[self._pays[line][0]] for line in lines)
+        floor = max(self._heights[line, self._pays[line][0]] for line in lines)
         for pay in self._pays[lines[0]]:
-            if floor <= self._heights[pay] <= ceiling:
-                for rest in self._tables(lines[1:], self._heights[pay]):
+            if floor <= self._heights[lines[0], pay] <= ceiling:
+                for rest in self._tables(lines[1:], self._heights[lines[0], pay]):
                     yield {lines[0]: pay, **rest}
 
     def _option(self, pays: Paytable, height: int, mean: Fraction, square: Fraction) -> Option:

@@ -6,6 +6,7 @@ from typing import TypedDict
 from analyzer.errors import at, listing
 from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, Bet
 from analyzer.game.model import Game
+from analyzer.game.rules import Rules
 from analyzer.game.wagers import ANTE, PLAY
 from analyzer.reading.found import Pick
 from analyzer.reading.names import assignments, each, key_of, section_names
@@ -35,7 +36,7 @@ def changed(game: Game, changes: Changes, *, published: bool) -> Game:
             section, pays = parse_shorthand(shorthand, after)
         after = after.with_pays(section.name, pays)
     after = noted(with_others(after, settings))
-    after = after._replace(notes=(*after.notes, *_replaced(game, after)))
+    after = after._replace(notes=(*after.notes, *_replaced(game, after), *_idle_rules(after)))
     if not published or not (settings or changes.get("pays")):
         return game if published else after
     if after.rules != game.rules or _essence(after) != _essence(game):
@@ -55,6 +56,16 @@ def _replaced(game: Game, after: Game) -> Iterator[str]:
                 f"[{section}] replaces all that the rules say of the {name.title()}: it pays on "
                 f"{listing(after.paytables[section] or ['nothing'], 'and')}, and otherwise loses."
             )
+
+
+def _idle_rules(game: Game) -> Iterator[str]:
+    own = {section.key for section in game.wager_sections}
+    bears_on = {"unqualified_ante": {ANTE}, "unqualified_play": {PLAY}, "ties": {ANTE, PLAY}}
+    bears_on |= {} if game.asks_who_qualifies else {"qualifier": {ANTE, PLAY}}
+    for rule, wagers in bears_on.items():
+        if wagers <= own and getattr(game.rules, rule) != getattr(Rules(), rule):
+            tables = listing([f"[{OF_WAGERS}{name}]" for name in sorted(wagers)], "and")
+            yield f"rules.{rule} has no effect beside {tables}. Take it out, or write it there."
 
 
 def fitting(changes: Changes, game: Game, games: list[Game]) -> Changes:

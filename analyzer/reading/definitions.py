@@ -40,10 +40,16 @@ def line_key(name: str) -> str:
 def table_key(prefix: str, name: str) -> str:
     """The section of a bet or a wager, such as `bets.hot_3`."""
     key = _plain(name)
-    is_taken = key in SECTION_NAMES or key in _TAKEN.split() or key.startswith("net_")
+    taken = map(_run_together, (*SECTION_NAMES, *_TAKEN.split()))
+    is_taken = _run_together(key) in taken or key.startswith("net_")
     if is_taken and not (prefix == OF_WAGERS and key in (ANTE, PLAY)):
         raise InputError(f"{quote(name)} has a meaning already. Choose another name.")
     return prefix + key
+
+
+def _run_together(name: str) -> str:
+    """A log's columns are matched whatever their spacing, so names must differ in more."""
+    return name.replace("_", "")
 
 
 def raise_key(size: str) -> int:
@@ -59,7 +65,7 @@ def _plain(name: str) -> str:
     return key
 
 
-def with_lines(game: Game, values: Mapping[str, object]) -> Game:
+def defining(game: Game, values: Mapping[str, object]) -> Game:
     """The game with these lines added or changed. All that uses them follows the change."""
     texts = {name: line.text for name, line in game.lines.items()} | dict(values)
     if len(texts) > MAX_LINES:
@@ -97,13 +103,14 @@ def with_raise(game: Game, size: str, value: object) -> Game:
 
 def with_section(game: Game, name: str) -> Game:
     """The game with a new bet or wager, which as yet pays nothing."""
-    prefix, other = (OF_BETS, OF_WAGERS) if name.startswith(OF_BETS) else (OF_WAGERS, OF_BETS)
+    prefix = OF_BETS if name.startswith(OF_BETS) else OF_WAGERS
     if sum(section.startswith(prefix) for section in game.paytables) == MAX_SECTIONS[prefix]:
         raise InputError(
             f"a game may have {MAX_SECTIONS[prefix]} {prefix[:-1]} of its own. Take some out."
         )
-    if (twin := other + name.removeprefix(prefix)) in game.paytables:
-        raise InputError(f"[{twin}] has this name too. Rename one.")
+    for other in game.sections:
+        if _run_together(other.key) == _run_together(name.removeprefix(prefix)):
+            raise InputError(f"[{other.name}] has this name too. Rename one.")
     return (with_ante(game) if prefix == OF_WAGERS else game).with_pays(name, {})
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from analyzer.errors import InputError, listing, quote, unknown
-from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, SECTIONS, Bet
+from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, Bet
 from analyzer.game.figures import OF_BET, OF_LINE, OF_ROUND, ROUND, FigureName, countable_lines
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
@@ -37,6 +37,8 @@ def bet_named(name: str, *games: Game) -> Bet:
     bets = BETS | {bet.name: bet for game in games for bet in game.bets}
     if bet := bets.get(key.removeprefix(OF_BETS)):
         return bet
+    if any(OF_WAGERS + key in game.paytables for game in games):
+        raise InputError(f"{key} is a wager that goes with the Ante, and no bet. Name ante.")
     raise unknown("bet", name, bets)
 
 
@@ -51,6 +53,17 @@ def section_named(name: str, *games: Game) -> Section:
     if section := section_names(*games).get(key_of(name)):
         return section
     raise unknown("section", name, [*SECTIONS | {s.name: s for g in games for s in g.sections}])
+
+
+def check_bonus_is_meant(game: Game, spelt: str, section: Section, lines: Iterable[str]) -> None:
+    """`ante` is short for the Ante Bonus, but `ante.win` is surely about the Ante itself."""
+    if section is ANTE_PLAY.section and key_of(spelt) != section.name:
+        on_the_ante = game.paytables.get(OF_WAGERS + ANTE_PLAY.stake, {})
+        for line in (line for line in lines if line in on_the_ante or line not in section.tried):
+            raise InputError(
+                f"this could be either of two tables. Write wagers.ante.{line} for the Ante "
+                f"itself, or ante_bonus.{line} for its bonus."
+            )
 
 
 def figure_named(name: str, game: Game | None = None) -> FigureName:
@@ -119,8 +132,8 @@ def table_of_game(game: Game, name: str | None, lines: Iterable[str] = ()) -> Se
     bet, wanted = bet_of_game(game, name), {key_of(line) for line in lines}
     if bet is not ANTE_PLAY or key == bet.section.name:
         return bet.section
-    longest_first = sorted(game.wager_sections, key=lambda s: -len(game.paytables[s.name]))
-    for table in (bet.section, *longest_first):
+    wagers = sorted(game.wager_sections, key=lambda s: (s.key != key, -len(game.paytables[s.name])))
+    for table in (bet.section, *wagers):
         pays = game.paytables[table.name]
         if pays and all(line in pays or line.startswith(f"{table.key}.") for line in wanted):
             return table

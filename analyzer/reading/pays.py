@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from analyzer.errors import InputError, at, listing, quote, unknown
+from analyzer.game.best_five import BEST_FIVE
 from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, SIX_CARD_BONUS, bet_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Pay, Paytable, Section, label
 from analyzer.game.ranking import POKER
 from analyzer.game.vocabulary import READY_LINES
-from analyzer.reading.names import key_of, section_named
+from analyzer.reading.names import check_bonus_is_meant, key_of, section_named
 from analyzer.reading.numbers import DASHES, TYPED, Numeral, as_text, parse_number, without_currency
 
 NO_PAY = ("none", "lose", "loses", *DASHES)
@@ -74,6 +75,8 @@ def with_line(game: Game, section: Section, pays: Paytable, name: str, value: ob
         )
     if word in ("lose", "loses") and line not in section.tried:  # it bars the lines after it
         pay = LOSE if section.staked and section is not ENVY else parse_pay(0, section)
+    elif word == "-1" and line not in section.tried:
+        raise InputError('-1 is negative. Write "lose" for a line that loses the stake.')
     elif word in NO_PAY:
         return {kept: pay for kept, pay in pays.items() if kept != line}
     else:
@@ -93,7 +96,8 @@ def line_named(game: Game, section: Section, name: str) -> str:
         return line
     known = [*game.lines, *(section.lines or ready)]
     error = unknown(f"{section.title} line", name, known)
-    raise InputError(f"{error} Any other line must be defined in [lines].")
+    example = f', as in {line} = "both.{line}"' * (line in BEST_FIVE)
+    raise InputError(f"{error} Any other line must be defined in [lines]{example}.")
 
 
 def looks_like_shorthand(text: str) -> bool:
@@ -124,7 +128,9 @@ def parse_shorthand(text: str, game: Game | None = None) -> tuple[Section, Payta
             return section, {}
         if "=" in body:
             items = re.split(r",(?=[^=,]*[A-Za-z][^=,]*=)", body)
-            return section, _from_names(game, section, [item.partition("=")[::2] for item in items])
+            pays = _from_names(game, section, [item.partition("=")[::2] for item in items])
+            check_bonus_is_meant(game, name, section, pays)
+            return section, pays
         values = re.split(f"[{DASHES}]", body)
         if section.tried:
             return _from_values(section, values)

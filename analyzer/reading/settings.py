@@ -8,11 +8,18 @@ from analyzer.errors import InputError, at, listing, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, section_of
 from analyzer.game.cards import Card, hand_of
 from analyzer.game.model import Game
-from analyzer.game.notation import parse_floor, parse_views, read_cards
+from analyzer.game.notation import parse_floor, parse_views, short_card
 from analyzer.game.rules import CHOICES, Rules
 from analyzer.game.shoe import MAX_DECKS
 from analyzer.reading import definitions
-from analyzer.reading.names import SECTION_NAMES, bet_named, figure_named, key_of, section_names
+from analyzer.reading.names import (
+    SECTION_NAMES,
+    bet_named,
+    check_bonus_is_meant,
+    figure_named,
+    key_of,
+    section_names,
+)
 from analyzer.reading.numbers import as_text, parse_money, parse_stated, parse_whole
 from analyzer.reading.pays import line_named, with_line
 
@@ -68,7 +75,9 @@ def full_key(game: Game, path: str) -> tuple[str, str]:
         return section, key_of(key)
     if section in _SPELLERS:
         return section, _SPELLERS[section](game, key)
-    return section, line_named(game, section_of(section), key)
+    line = line_named(game, section_of(section), key)
+    check_bonus_is_meant(game, head_of(path), section_of(section), [line])
+    return section, line
 
 
 def with_lines(game: Game, settings: Iterable[Setting]) -> Game:
@@ -78,7 +87,7 @@ def with_lines(game: Game, settings: Iterable[Setting]) -> Game:
         if head_of(path) == LINES:
             with at(path[:80]):
                 texts[full_key(game, path)[1]] = value
-    return definitions.with_lines(game, texts) if texts else game
+    return definitions.defining(game, texts) if texts else game
 
 
 def with_others(game: Game, settings: Iterable[Setting]) -> Game:
@@ -137,7 +146,12 @@ def _forfeits(game: Game, value: object) -> tuple[str, ...]:
 
 
 def _removed(game: Game, value: object) -> tuple[Card, ...]:
-    return hand_of(card for item in _items(value) for card in read_cards(item))
+    cards = []
+    for word in " ".join(_items(value)).split():
+        if (card := short_card(word)) is None:
+            raise InputError(f'{quote(word)} is not one card. List each, as in ["As", "10d"].')
+        cards.append(card)
+    return hand_of(cards)
 
 
 def _stake(game: Game, key: str, value: object) -> Game:

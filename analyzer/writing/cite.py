@@ -100,7 +100,7 @@ def _cut_down(game: Game, bets: list[Bet], *, in_round: bool) -> Game:
     )
     if not has_ante:
         kept = ["ace_low", "ranking", "decks", "removed"]
-        kept += ["qualifier"] * words.asks_who_qualifies(cited)
+        kept += ["qualifier"] * cited.asks_who_qualifies
         rules = Rules(**{key: getattr(rules, key) for key in kept})
     return cited._replace(rules=rules._replace(fold_forfeits=forfeits), lines=cited.lines_in_use)
 
@@ -118,7 +118,7 @@ def _terms(analysis: Analysis, game: Game, in_round: bool) -> Iterator[str]:
     if not is_poker and game.rules.order != Rules().order:
         yield words.ranking_words(game.rules)
     yield from words.shoe_clauses(game.rules)
-    if ANTE_PLAY not in game.bets and words.asks_who_qualifies(game):
+    if ANTE_PLAY not in game.bets and game.asks_who_qualifies:
         yield words.qualifier_words(game.rules)
     if ANTE_PLAY in game.bets:
         yield from words.ante_clauses(game)

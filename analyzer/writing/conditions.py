@@ -1,7 +1,7 @@
 """A condition in English."""
 
 from analyzer.errors import listing
-from analyzer.game.cards import OF_RANK, RANKS, Cards, Shape, cards_in, spell
+from analyzer.game.cards import OF_RANK, RANKS, Cards, Shape, cards_in
 from analyzer.game.conditions import (
     BOTH,
     PLAYER,
@@ -13,6 +13,7 @@ from analyzer.game.conditions import (
     Negation,
 )
 from analyzer.game.paytable import label
+from analyzer.game.referee import SIGNS
 from analyzer.game.vocabulary import COLORS, MEASURES
 
 _SIGNS = {"==": "", "!=": "not ", "<": "below ", "<=": "at most ", ">": "above ", ">=": "at least "}
@@ -45,7 +46,14 @@ of aces among the six cards is above 1)"
     if isinstance(condition, Line):
         return _line(condition, holds=True)
     if isinstance(condition, Comparison):
-        return f"{_fact(condition.fact)} is {_SIGNS[condition.sign]}{_other(condition)}"
+        fact, sign, other = condition
+        # With no pair the paired rank is 0, which is below every rank.
+        unpaired = (
+            fact.name == "paired" and isinstance(other, int) and other and SIGNS[sign](0, other)
+        )
+        return f"{_fact(fact)} is {_SIGNS[sign]}{_other(condition)}" + " (or there is none)" * bool(
+            unpaired
+        )
     if isinstance(condition, Negation):
         if isinstance(condition.part, Line):
             return _line(condition.part, holds=False)
@@ -106,12 +114,16 @@ def _other(comparison: Comparison) -> str:
 
 
 def _cards(cards: Cards) -> str:
-    ranks = ["twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens"]
+    plurals = ["twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens"]
     groups = {f"{color} cards": COLORS[color] for color in ("red", "black")} | COLORS
-    groups |= dict(zip([*ranks, "jacks", "queens", "kings", "aces"], OF_RANK, strict=True))
+    plurals += ["jacks", "queens", "kings", "aces"]
+    groups |= dict(zip(plurals, OF_RANK, strict=True))
+    suits = ["clubs", "diamonds", "hearts", "spades"]
     names, left = [], cards
     for name, group in groups.items():
         if cards & group == group and left & group:
             names.append(name)
             left &= ~group
-    return listing([*names, *(spell([card]) for card in cards_in(left))], "and")
+    return listing(
+        [*names, *(f"{plurals[card >> 2]} of {suits[card & 3]}" for card in cards_in(left))], "and"
+    )

@@ -1,5 +1,8 @@
 """A strategy in words."""
 
+from collections.abc import Iterator
+
+from analyzer.counting.lines import hands_with_no_raise
 from analyzer.counting.stock import dealer_for
 from analyzer.counting.strategy import Chart, Raising, Span, Strategy
 from analyzer.game.model import Game
@@ -19,6 +22,14 @@ def chart_words(chart: Chart) -> str:
     words = f"play {chart.threshold} or better"
     excepted = counted(chart.hands_excepted, "hand")
     return f"{words}, except for {excepted}" if chart.exceptions else words
+
+
+def forced_folds(game: Game) -> Iterator[str]:
+    if game.raises and (hands := hands_with_no_raise(game)):
+        yield (
+            f"{hands:,} of the {game.rules.shoe.hands:,} hands may make no raise, and so fold "
+            "under any strategy."
+        )
 
 
 def raising_words(game: Game, raising: Raising) -> str:

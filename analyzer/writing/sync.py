@@ -156,9 +156,10 @@ def _figure(analysis: Analysis, name: str, places: int) -> str:
     owner, _, measure = name.partition(".")
     if BET_NAMES.get(key_of(owner)) is ANTE_PLAY and key_of(measure) == "threshold":
         strategy = analysis.bets[bet_of_game(analysis.game, owner).name].strategy
-        if not strategy or not strategy.threshold:
+        chart = strategy and strategy.chart
+        if not chart or not chart.threshold or (analysis.game.raises and chart.exceptions):
             raise InputError("this game has no single threshold. Use table=strategy.")
-        return str(strategy.threshold)
+        return str(chart.threshold)
     return figure(analysis, name).shown(places)
 
 

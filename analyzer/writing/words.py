@@ -10,7 +10,6 @@ from analyzer.game.conditions import ALWAYS
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Pay, Paytable, label
 from analyzer.game.rules import Rules
-from analyzer.game.vocabulary import READY_LINES
 from analyzer.game.wagers import ANTE, FOLD, PLAY, Action
 from analyzer.writing.conditions import condition_words
 from analyzer.writing.document import capitalized, counted
@@ -33,7 +32,7 @@ _ACE_LOW = {
     "highest": "the highest straight",
     "none": "no straight",
 }
-_ENDS = {
+_EVENTS = {
     "win": "the higher hand",
     "tie": "a tie",
     "lose": "the lower hand",
@@ -69,7 +68,7 @@ def hand_words(rules: Rules, hand: Hand) -> str:
 
 
 def line_words(line: str) -> str:
-    return _ENDS.get(line, label(line).lower())
+    return _EVENTS.get(line, label(line).lower())
 
 
 def pay_words(line: str, pay: Pay) -> str:
@@ -80,7 +79,7 @@ def pay_words(line: str, pay: Pay) -> str:
     name = line_words(line)
     if pay == LOSE:
         return f"{name} loses"
-    if line in _ENDS and not pay.amount:
+    if line in _EVENTS and not pay.amount:
         return f"{name} pushes"
     return f"{name} at {pay}" if name[-1].isdigit() else f"{name} {pay}"  # not "21 4 to 1"
 
@@ -124,10 +123,6 @@ def qualifier_words(rules: Rules) -> str:
     return "the dealer always qualifies"
 
 
-def asks_who_qualifies(game: Game) -> bool:
-    return READY_LINES["unqualified"] in game.parts_in_use()
-
-
 def _house_clauses(rules: Rules, wagers: list[str]) -> Iterator[str]:
     """What the rules say of the Ante and the Play, or of the one that has no table."""
     titles = listing([f"the {name.title()}" for name in wagers], "and")
@@ -158,7 +153,7 @@ def _raise_clauses(game: Game) -> Iterator[str]:
 def ante_clauses(game: Game) -> Iterator[str]:
     rules = game.rules
     by_rules = [name for name in (ANTE, PLAY) if OF_WAGERS + name not in game.paytables]
-    if by_rules or asks_who_qualifies(game):
+    if by_rules or game.asks_who_qualifies:
         yield qualifier_words(rules)
     yield from _house_clauses(rules, by_rules) if by_rules else ()
     for section in game.wager_sections:
@@ -229,7 +224,7 @@ def rules_words(game: Game, *, with_lines: bool = False) -> str:
         clauses += ante_clauses(game)
         if game.pays(ANTE_PLAY):
             clauses.append(f"the Ante Bonus is paid {bonus_words(rules)}")
-    elif asks_who_qualifies(game):
+    elif game.asks_who_qualifies:
         clauses.append(qualifier_words(rules))
     clauses += (*table_clauses(game), *(line_clauses(game) if with_lines else ()))
     return " ".join(f"{capitalized(clause)}." for clause in clauses)

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 
 from analyzer.counting.decisions import worths
-from analyzer.counting.enumerator import enumerator_for
+from analyzer.counting.enumerator import enumerator_for, in_groups
 from analyzer.counting.tallies import Tallies, Tally
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import DECK, Hand, View
@@ -29,10 +29,17 @@ class Choices:
         self._views = [game.rules.view_of(card) for card in DECK]
         self._always_right: dict[Action, set[Hand]] = defaultdict(set)
         self._judged = lru_cache(maxsize=100_000)(self._judge)
+        self._by_hand, self._counted = lru_cache(maxsize=256)(self._tallies_for), cache(self._count)
 
-    @cached_property
-    def _by_hand(self) -> dict[Hand, Tally]:
-        return enumerator_for(self._game, [ANTE_PLAY] if self._alone else self._game.bets).by_hand
+    def _tallies_for(self, stakes: Stakes) -> dict[Hand, Tally]:
+        """One count serves all the built-in bets. A user's may need its own, if it is staked."""
+        if self._alone:
+            return self._counted((ANTE_PLAY.name,))
+        usual = in_groups(self._game, self._game.bets)[0]
+        return self._counted(tuple(dict.fromkeys(b.name for b in (*usual, *stakes.game.staked))))
+
+    def _count(self, names: tuple[str, ...]) -> dict[Hand, Tally]:
+        return enumerator_for(self._game, [b for b in self._game.bets if b.name in names]).by_hand
 
     def add(self, rounds: list[LoggedRound]) -> None:
         rounds = [logged for logged in rounds if logged.terms.stakes.has_ante]
@@ -44,7 +51,7 @@ class Choices:
 
     def _add(self, logged: LoggedRound) -> None:
         stakes, action = logged.terms.stakes, logged.terms.action
-        tallies, place, _ = tally = self._by_hand[logged.player]
+        tallies, place, _ = tally = self._by_hand(stakes)[logged.player]
         view = None if logged.seen is None else self._views[tally.column(logged.seen)]
         regret, forfeits = self._judged(tallies, place, view, action, self._unit or stakes)
         if regret:

@@ -12,11 +12,10 @@ from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.cards import DECK, Hand, spell
 from analyzer.game.model import USUAL_RAISES, Game
-from analyzer.game.wagers import wagers_of
 from analyzer.progress import Progress, silent
 from analyzer.questions.verify.hands import Hands
 from analyzer.questions.verify.recount import Recounted, recount
-from analyzer.questions.verify.repricing import Ledger, pay_for
+from analyzer.questions.verify.repricing import Ledger, returned
 
 BATCH = 1000  # player hands
 
@@ -40,8 +39,8 @@ class Verification(NamedTuple):
 def verify(game: Game, progress: Progress = silent) -> Verification:
     """Recount every deal one by one, and compare each hand's tally and each bet's results."""
     analysis, hands = analyze(game), Hands(game.rules)
-    ledgers = {b.name: Ledger(game.alone(b), wagers_of(game, [b]), hands) for b in game.bets}
-    whole_round = Ledger(game, wagers_of(game, game.staked), hands)
+    ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
+    whole_round = Ledger(game, hands)
     passes = [(bets, [ledgers[bet.name] for bet in bets]) for bets in in_groups(game, game.bets)]
     if game.stakes and any(bet not in passes[0][0] for bet in game.staked):
         passes.append((game.staked, [whole_round]))
@@ -106,10 +105,6 @@ def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: 
 
 
 def _envy(game: Game, ledger: Ledger) -> Fraction:
-    pays, ladder = game.paytables[ENVY.name], game.ladder(ENVY).name
-    money = sum(
-        n * pay.amount
-        for (result, _), n in ledger.deals.items()
-        if (pay := pay_for(dict(result)[ladder], pays, ENVY.falls_to))
-    )
+    deals = ledger.deals.items()
+    money = sum(n * returned(game, ENVY, result, Fraction(0)) for (result, _), n in deals)
     return Fraction(money * (game.players - 1), ledger.deals.total())

@@ -1,7 +1,7 @@
 """A second settlement and choice of play, for `verify`. It shares no code with the first."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from math import lcm
@@ -10,42 +10,71 @@ from typing import Any
 import numpy as np
 
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay
-from analyzer.game.wagers import Wager
+from analyzer.game.paytable import Section
 from analyzer.questions.verify.hands import Hands
 from analyzer.questions.verify.recount import Recounted, Result
 
 
-def pay_for(line: str | None, pays: Mapping[str, Pay], falls_to: Mapping[str, str]) -> Pay | None:
+def returned(game: Game, section: Section, result: Result, stake: Fraction) -> Fraction:
+    """What a table hands back. For the Ante Bonus, which has no stake, that is the win alone."""
+    pays = game.paytables[section.name]
+    line: str | None = dict(result)[game.ladder(section).name]
     while line and line not in pays:
-        line = falls_to.get(line)
-    return pays[line] if line else None
+        line = section.falls_to.get(line)
+    if not line:
+        return Fraction(0)
+    amount, kind = pays[line][:2]
+    if kind == "odds":
+        return stake * (amount + (section.name != "ante_bonus"))
+    return amount * (game.jackpot or 0) if kind == "jackpot" else amount
 
 
-def net(game: Game, wagers: list[Wager], result: Result, raised: int) -> Fraction:
+def net(game: Game, result: Result, raised: int) -> Fraction:
     """What a deal nets, when the Play is `raised` Antes. A fold raises nothing."""
-    lines, nets = dict(result), dict[str, Fraction]()
-    for name, bet, section, ladder, pays, ends_on_fold, only_with in wagers:
-        stake = game.stakes[bet.stake] * (raised if name == "play" else 1)
-        put_down = stake * section.staked
-        pay = pay_for(lines[ladder.name], pays, section.falls_to)
-        if not pay or (ends_on_fold and not raised) or (only_with and nets[only_with] <= 0):
-            returned = Fraction(0)
-        elif pay.kind == "odds":
-            returned = put_down + stake * pay.amount
+    nets, uncapped = [], Fraction(0)
+    for bet in game.staked:
+        stake = game.stakes[bet.stake]
+        if bet.stake == "ante":
+            nets += [*_with_the_ante(game, bet.section, result, stake, raised)]
+        elif not raised and bet.name in game.rules.fold_forfeits:
+            nets.append(-stake)
+        elif bet.name == "progressive":
+            uncapped += returned(game, bet.section, result, stake) - stake
         else:
-            returned = pay.amount * ((game.jackpot or 0) if pay.kind == "jackpot" else 1)
-        nets[name] = returned - put_down
-    won = sum(nets[wager.name] for wager in wagers if wager.bet.capped and nets[wager.name] > 0)
-    is_cut = game.max_payout is not None and won > game.max_payout
-    return Fraction(sum(nets.values()) - (won - (game.max_payout or 0)) * is_cut)
+            nets.append(returned(game, bet.section, result, stake) - stake)
+    won, lost = sum(n for n in nets if n > 0), sum(n for n in nets if n < 0)
+    return uncapped + lost + (won if game.max_payout is None else min(won, game.max_payout))
+
+
+def _with_the_ante(
+    game: Game, bonus: Section, result: Result, ante: Fraction, raised: int
+) -> Iterable[Fraction]:
+    """The house rules are written out again here, so that their data is checked too."""
+    stakes = {section.key: ante for section in game.wager_sections}
+    stakes |= {"ante": ante, "play": ante * raised}
+    if not raised:
+        return [-stake for stake in stakes.values()]
+    rules, end = game.rules, dict(result)["showdown"]
+    if end.startswith("unqualified"):
+        wins = {"win": True, "push": False, "higher": end.endswith("win")}[rules.unqualified_ante]
+        units = int(wins), int(rules.unqualified_play == "win")
+    else:
+        tie = (rules.ties == "player") - (rules.ties == "dealer")
+        units = ({"win": 1, "tie": tie, "lose": -1}[end],) * 2
+    nets = {"ante": ante * units[0], "play": stakes["play"] * units[1]}
+    for section in game.wager_sections:
+        stake = stakes[section.key]
+        nets[section.key] = returned(game, section, result, stake) - stake
+    if rules.ante_bonus_on == "any" or nets["ante"] > 0:
+        nets[bonus.name] = returned(game, bonus, result, ante)
+    return nets.values()
 
 
 class Ledger:
     """Plays each recounted hand for the game's stakes, and adds up the deals that follow."""
 
-    def __init__(self, game: Game, wagers: list[Wager], hands: Hands) -> None:
-        self._net = cache(lambda result, raised: net(game, wagers, result, raised))
+    def __init__(self, game: Game, hands: Hands) -> None:
+        self._net = cache(lambda result, raised: net(game, result, raised))
         self._hands = hands
         self._has_ante, self._threshold = "ante" in game.stakes, game.threshold
         self.deals: Counter[tuple[Result, int]] = Counter()

@@ -148,6 +148,10 @@ class Log:
         action = (
             self._action(cells, stakes.game.stakes[ANTE_PLAY.stake]) if stakes.has_ante else STAY
         )
+        for wager in columns.wagers:
+            money = 0 if cells[wager].strip().lower() in BLANK else self._money(cells[wager])
+            if money != stakes.game.stakes.get(ANTE_PLAY.stake, 0):
+                raise _ImpossibleError(f"{wager} is {plain(money)}, but it must equal the Ante.")
         return Terms(stakes, action, self._money(cells[columns.amount]), columns.amount)
 
     def _action(self, cells: Mapping[str, str], ante: Fraction) -> Action:

@@ -7,7 +7,7 @@ from operator import itemgetter
 from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import BETS
 from analyzer.game.model import Game
-from analyzer.game.wagers import PLAY
+from analyzer.game.wagers import ANTE, PLAY
 from analyzer.reading.names import assignments, key_of
 
 # Each field's names, the surest first: "player" may be a person where "player cards" is there too.
@@ -21,10 +21,13 @@ NAMES = {
 
 
 class Columns:
-    def __init__(self, places: dict[str, int], delimiter: str, ignored: list[str]) -> None:
+    def __init__(
+        self, places: dict[str, int], delimiter: str, ignored: list[str], wagers: list[str]
+    ) -> None:
         self.places, self.delimiter, self.ignored = places, delimiter, ignored
         self.amount = "net" if "net" in places else "returned"
-        self.stakes = tuple(field for field in places if field not in (*NAMES, PLAY))
+        self.stakes = tuple(field for field in places if field not in (*NAMES, PLAY, *wagers))
+        self.wagers = [wager for wager in wagers if wager in places]  # each equals the Ante
         self.player, self.dealer = places["player"], places.get("dealer")
         self.terms = [field for field in places if field not in ("player", "dealer")]
         # One place more, since `itemgetter` gives a tuple only for two or more.
@@ -42,6 +45,8 @@ class Fields:
     def __init__(self, game: Game, columns: Mapping[str, str] | Iterable[str]) -> None:
         titles = {bet.stake: key_of(bet.title) for bet in (*BETS.values(), *game.bets)}
         titles |= {PLAY: "raise"} if game.raises else {}
+        self._wagers = [s.key for s in game.wager_sections if s.key not in (ANTE, PLAY)]
+        titles |= {wager: wager for wager in self._wagers}
         self._names = NAMES | {
             field: tuple(
                 name + ending
@@ -99,4 +104,4 @@ class Fields:
         if "net" in places:
             places.pop("returned", None)
         ignored = [name for at, name in enumerate(header) if at not in places.values() and name]
-        return Columns(places, delimiter, ignored)
+        return Columns(places, delimiter, ignored, self._wagers)

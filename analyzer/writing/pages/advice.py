@@ -22,9 +22,9 @@ from analyzer.writing.words import action_words, hand_words
 
 DEALER_RESULTS = {
     "unqualified": "Dealer does not qualify",
-    "win": "Player wins",
-    "tie": "Tie",
-    "lose": "Dealer wins",
+    "win": "Dealer qualifies, player is higher",
+    "tie": "Dealer qualifies, hands tie",
+    "lose": "Dealer qualifies and is higher",
 }
 
 

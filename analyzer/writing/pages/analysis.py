@@ -30,7 +30,7 @@ from analyzer.writing.document import (
 from analyzer.writing.pages.common import Data, figure_row, pays_data, wagers_data
 from analyzer.writing.pages.round import round_blocks, round_data
 from analyzer.writing.pages.strategy import strategy_data
-from analyzer.writing.playing import strategy_words
+from analyzer.writing.playing import forced_folds, strategy_words
 from analyzer.writing.words import pays_words, rules_words
 
 
@@ -135,6 +135,7 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
             "deal, so they enter only the house edge, the return to player, the break-even meter "
             "and the round's mean."
         )
+    yield from forced_folds(game) if bet is ANTE_PLAY else ()
     for section, line in one.unreachable:
         if line not in section.tried:
             yield f"{section.title}: no deal is paid as {label(line).lower()}."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
-from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.bets import ANTE_PLAY, section_of
 from analyzer.game.paytable import label
 from analyzer.questions.compare import Comparison, by_bet, differing_lines
 from analyzer.writing.document import (
@@ -58,17 +58,9 @@ def _differences(group: list[BetAnalysis], comparison: Comparison) -> list[Block
     }
     settings = [_settings(one) for one in group]
     for key in dict.fromkeys(key for own in settings for key in own):
-        if (
-            len(
-                set(
-                    values := [
-                        own.get(key, "default" if key.startswith(DEFAULTED) else "-")
-                        for own in settings
-                    ]
-                )
-            )
-            > 1
-        ):
+        absent = "default" if key.startswith(DEFAULTED) else "-"
+        values = [own.get(key, absent) for own in settings]
+        if len(set(values)) > 1:
             rows[key] = values
     rows["House edge"] = [rate(one.house_edge) for one in group]
     rows["Hit rate"] = [rate(one.hit_rate) for one in group]
@@ -96,7 +88,9 @@ def _settings(one: BetAnalysis) -> dict[str, str]:
         for section in own.wager_sections
         for line, pay in tables[section.name].items()
     }
-    return wagers | dict(settings_of(own._replace(lines=own.lines_in_use)))
+    added = {name: section_of(name).added(pays) for name, pays in tables.items()}
+    order = {f"{name}, as tried": ", ".join(lines) for name, lines in added.items() if lines[1:]}
+    return wagers | order | dict(settings_of(own._replace(lines=own.lines_in_use)))
 
 
 def _worths(group: list[BetAnalysis]) -> list[Block]:

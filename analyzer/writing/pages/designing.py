@@ -80,9 +80,12 @@ def design_page(design: Design) -> Document:
     table = section.shorthand(_pays(current, design))
     now = f"Now {table}, with an edge of {percent(current.house_edge)}."
     ranges = (f"{label(line).lower()} {_range_words(pays)}" for line, pays in design.ranges.items())
+    order = ", ".join(label(line).lower() for line in design.ranked)
+    kept = f" Hands count as ranked in this order: {order}."
+    kept *= len(design.ranked) > 1 and bool(section.added(design.ranked))
     blocks: list[Block] = [
         Heading(f"{section.title} with an edge of {aim}", 1),
-        Paragraph(f"{now} Varied: {'; '.join(ranges)}."),
+        Paragraph(f"{now} Varied: {'; '.join(ranges)}.{kept}"),
         Paragraph(_found_words(design)),
     ]
     if shown := design.tables or design.nearest:

@@ -20,7 +20,13 @@ from analyzer.writing.document import (
     whole,
 )
 from analyzer.writing.pages.common import Data
-from analyzer.writing.playing import MOST_SPANS, SOME_SUITS, chart_words, raising_words
+from analyzer.writing.playing import (
+    MOST_SPANS,
+    SOME_SUITS,
+    chart_words,
+    forced_folds,
+    raising_words,
+)
 from analyzer.writing.words import stakes_words
 
 WHICH_SUITS = f"{SOME_SUITS} In some suit patterns only: strategy --hand tells which."
@@ -64,6 +70,7 @@ def strategy_blocks(guide: StrategyGuide) -> list[Block]:
     blocks = chart_blocks(
         guide.strategy, "Best play" if game.threshold is None else "The fixed rule"
     )
+    blocks += map(Paragraph, forced_folds(game))
     if guide.borderline:
         rows: list[list[Cell]] = [
             [

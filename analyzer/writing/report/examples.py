@@ -69,5 +69,8 @@ def _ordinary(game: Game) -> Iterator[Settlement]:
 
 
 def _from_vectors(game: Game) -> Iterator[Settlement]:
-    for case in vectors(game):
-        yield case.settlement
+    """Only the deals are wanted, so the bets need not be played as one."""
+    settle = settler(game)
+    apart = game._replace(max_payout=None, rules=game.rules._replace(fold_forfeits=()))
+    for _, case, _ in vectors(apart):
+        yield settle(case.player, case.dealer, case.action)

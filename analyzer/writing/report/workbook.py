@@ -9,7 +9,8 @@ from typing import Any
 import xlsxwriter
 
 from analyzer.counting.analysis import Analysis
-from analyzer.counting.bets import BetAnalysis, Outcome
+from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.outcomes import Outcome
 from analyzer.exact import Exact, plain
 from analyzer.game.bets import ENVY
 from analyzer.game.paytable import LOSE, label

@@ -1,0 +1,108 @@
+"""The rows of a return table."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from analyzer.counting.decisions import Deals
+from analyzer.game.bets import ANTE_PLAY, Bet
+from analyzer.game.model import Game
+from analyzer.game.paytable import label
+from analyzer.game.referee import Result
+from analyzer.game.settlement import Cashier
+from analyzer.game.wagers import ANTE, FOLD, PLAY, Action, Wager
+
+_VERDICTS = ("win", "tie", "lose")
+_UNQUALIFIED = {
+    "unqualified": ["DNQ"],
+    "unqualified_win": ["DNQ", "higher"],
+    "unqualified_no_win": ["DNQ", "not higher"],
+}
+# "Lose" is the row of a side bet for which no line holds.
+_SIDE_NAMES = {None: "Lose", "lose": "Lower hand", "always": "Anything else"}
+
+
+class Paid(NamedTuple):
+    """A line whose pay is part of an outcome."""
+
+    section: str
+    line: str
+    units: int  # the size of the wager, in stakes of its bet
+
+
+class Outcome(NamedTuple):
+    """A row of a return table."""
+
+    name: str
+    net: Fraction  # per unit first staked
+    combinations: int
+    probability: Fraction
+    line: str | None  # the line of the bet's own paytable that is paid
+    paid: tuple[Paid, ...]  # that one, and those of the wagers that go with it
+
+    @property
+    def contribution(self) -> Fraction:
+        return self.net * self.probability
+
+
+class _Row(NamedTuple):
+    """What the deals of one row have in common."""
+
+    action: Action
+    lines: tuple[str | None, ...]  # one for each wager
+
+
+def outcomes_of(game: Game, bet: Bet, deals: Deals) -> list[Outcome]:
+    """A row for each action and each set of lines: the largest raise first, and folds last."""
+    cashier, total = Cashier(game.alone(bet)), deals.total()
+    # A row is named and placed by the bonus, then by further wagers, then by the Ante and Play.
+    wagers = sorted(
+        cashier.wagers.values(), key=lambda w: (w.section.staked, w.name in (ANTE, PLAY))
+    )
+    counts: Counter[_Row] = Counter()
+    examples: dict[_Row, Result] = {}
+    for (result, action), n in deals.items():
+        row = _Row(action, tuple([wager.paid_line(result, action) for wager in wagers]))
+        counts[row] += n
+        examples[row] = result
+
+    def outcome(row: _Row) -> Outcome:
+        lines = cashier.paid_lines(examples[row], row.action)
+        paid = tuple(
+            Paid(wager.section.name, line, wager.units(row.action))
+            for wager in wagers
+            if (line := lines[wager.name]) and wager.section.name in game.paytables
+        )
+        net = cashier.total(examples[row], row.action) / game.stake_or_unit(bet)
+        name = _ante_name(game, wagers, row) if bet is ANTE_PLAY else _side_name(*row.lines)
+        return Outcome(
+            name, net, counts[row], Fraction(counts[row], total), lines[bet.section.key], paid
+        )
+
+    outcomes = {row: outcome(row) for row in counts}
+    orders = [[*wager.section.in_order(wager.pays), None] for wager in wagers]
+    by_net = bet is ANTE_PLAY and bool(game.wager_sections)  # whose lines come in any order
+
+    def place(row: _Row) -> tuple[Fraction | int, ...]:
+        places = (order.index(line) for order, line in zip(orders, row.lines, strict=True))
+        return -row.action, -outcomes[row].net if by_net else 0, *places
+
+    return [outcomes[row] for row in sorted(outcomes, key=place)]
+
+
+def _side_name(line: str | None) -> str:
+    return _SIDE_NAMES.get(line) or label(str(line))
+
+
+def _ante_name(game: Game, wagers: list[Wager], row: _Row) -> str:
+    """Such as "Raise 3, flush, DNQ, win". What several wagers have in common is said once."""
+    if row.action == FOLD:
+        return "Fold"
+    words = [f"raise {row.action}"] if len(game.allowed) > 1 else []
+    for line in filter(None, row.lines):
+        words += _UNQUALIFIED.get(line, [label(line).lower()])
+    staked = [(w, line) for w, line in zip(wagers, row.lines, strict=True) if w.section.staked]
+    unpaid = [f"{wager.section.title} loses" for wager, line in staked if line is None]
+    words += ["lose"] if len(unpaid) == len(staked) or "lose" in words else unpaid
+    name = ", ".join(sorted(dict.fromkeys(words), key=lambda word: word in _VERDICTS))
+    return name[0].upper() + name[1:]

@@ -1,0 +1,144 @@
+"""The user's own lists of tables: those that are approved, and the least that may be paid."""
+
+from collections.abc import Iterator
+
+from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.enumerator import meeting_lines
+from analyzer.errors import listing
+from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.conditions import meaning
+from analyzer.game.model import Game
+from analyzer.game.paytable import label
+from analyzer.game.wagers import Wager, wagers_of
+from analyzer.questions.compare import differing_lines, pays_meant
+from analyzer.questions.findings import Check, Finding, Result
+
+
+def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
+    shown = one.bet.section.shorthand(one.pays)
+    what, title = f"{one.bet.name}.{name}", f"{name} pays"
+    return Check(what, title, stated, one.house_edge, holds, shown, "", one.bet.name)
+
+
+def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Result]:
+    section = one.bet.section
+    offering = [game for game in approved if one.bet in game.bets]
+    same = [game for game in offering if pays_meant(game, one.bet) == pays_meant(one.game, one.bet)]
+    has_terms = one.pays or one.game.raises or len(pays_meant(one.game, one.bet)) > 1
+    if not approved or not (has_terms or same):
+        return
+    yield _list_check(one, "approved", (same or approved)[0].name, bool(same))
+    if same:
+        yield from _same_rules(one, same)
+        return
+    advice = f"The list has no {section.title} table. Add one, or take the bet out."
+    if offering:
+        nearest = min(offering, key=lambda game: len(_differences(one, game)))
+        change = listing(_differences(one, nearest) or ["the order of its lines"], "and")
+        advice = f"The nearest is {section.shorthand(nearest.pays(one.bet))}: change {change}."
+    table = f"{section.title} {section.shorthand(one.pays)}"
+    table += ", with its wagers," * bool(one.bet is ANTE_PLAY and one.game.wager_sections)
+    yield Finding("not_approved", f"{table} is not among the approved tables. {advice}")
+
+
+def _differences(one: BetAnalysis, other: Game) -> list[str]:
+    """The pays, the conditions and the wagers in which two games differ on a bet."""
+    game, section, theirs = one.game, one.bet.section, other.pays(one.bet)
+    found = [label(line).lower() for line in differing_lines(section, (theirs, one.pays))]
+    found += [
+        f"lines.{line}"
+        for line in section.added(one.pays)
+        if line in theirs and meaning(game.line(line)) != meaning(other.line(line))
+    ]
+    tables = {name for name, _ in pays_meant(game, one.bet) ^ pays_meant(other, one.bet)}
+    return found + [f"[{name}]" for name in sorted(tables - {section.name})]
+
+
+def _same_rules(one: BetAnalysis, approved: list[Game]) -> Iterator[Finding]:
+    """Where a game file has the table, a paste or a shorthand does not vouch for the rules."""
+    games = [game for game in approved if game.remarks is None] or approved
+    differences = [(list(_differing_rules(one, game)), game.name) for game in games]
+    if differences and all(keys for keys, _ in differences):
+        keys, name = min(differences, key=lambda difference: len(difference[0]))
+        yield Finding(
+            "rules_differ",
+            f"{one.bet.title} has the pays of the approved {name}, but differs from it in "
+            f"{listing(keys, 'and')}. Change that, or approve a game with these rules.",
+        )
+
+
+def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
+    """A rule bears on a bet if changing it alone changes the bet's return table."""
+    game, bet = one.game, one.bet
+    if bet is ANTE_PLAY and game.raises_meant != other.raises_meant:
+        yield "[raises]"
+    if other.remarks is not None:  # a paste or a shorthand has the usual raise, but no rules
+        return
+    for key, theirs in other.rules._asdict().items():
+        if theirs != getattr(game.rules, key):
+            changed = game._replace(rules=game.rules._replace(**{key: theirs}))
+            if (
+                any(changed.gaps_in_the_shoe())
+                or BetAnalysis(changed, bet).outcomes != one.outcomes
+            ):
+                yield f"rules.{key}"
+    if (bet.name in game.rules.fold_forfeits) != (bet.name in other.rules.fold_forfeits):
+        yield "rules.fold_forfeits"
+    if bet.capped and game.max_payout != other.max_payout:
+        yield "table.max_payout"
+
+
+def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Result]:
+    for floor in (other for other in minimum if one.bet in other.bets):
+        ours, theirs = ({w.name: w for w in wagers_of(g, [one.bet])} for g in (one.game, floor))
+        tables = {*one.game.paytables, *floor.paytables}
+        short = [
+            finding
+            for name, least in theirs.items()
+            if least.section.name in tables
+            for finding in _below(one.game, ours.get(name), least)
+        ]
+        short += [
+            Finding(
+                "below_minimum",
+                f"This game must also stake a {wager.section.title}, which the minimum does not "
+                "ask for. Take it out, or give a minimum that has one.",
+            )
+            for name, wager in ours.items()
+            if name not in theirs
+        ]
+        stated = one.bet.section.shorthand(floor.pays(one.bet))
+        yield _list_check(one, "minimum", stated, not short)
+        yield from short
+        if one.bet is ANTE_PLAY and one.game.raises_meant != floor.raises_meant:
+            yield Finding(
+                "rules_differ",
+                f"{one.bet.title} has other raises than the minimum, so the same pays need not be "
+                "worth as much. Change [raises], or give a minimum with these.",
+            )
+
+
+def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
+    title = floor.section.title
+    if wager is None:
+        yield Finding("below_minimum", f"The minimum has a {title} wager, and this game has none.")
+        return
+    sides, short = (wager, floor), {}
+    order = floor.section.lines_with(wager.pays, floor.pays)
+    for lines in meeting_lines(game.rules.dealing, wager.ladder, floor.ladder):
+        paid = [w.section.paid_line(w.pays, line) for w, line in zip(sides, lines, strict=True)]
+        pay, least = (w.pays.get(line or "") for w, line in zip(sides, paid, strict=True))
+        if game.odds(wager.section, pay) >= game.odds(wager.section, least):
+            continue
+        if wager.ladder == floor.ladder:
+            # Of the two lines that pay such a deal, the more special one says which deal it is.
+            name = label(min(filter(None, paid), key=order.index)).lower()
+            said = f"{name} pays {pay or 'nothing'}, below the minimum. Pay at least {least}"
+        else:
+            here, there = (f" as {label(line).lower()}" if line else "" for line in paid)
+            said = (
+                f"some deals get {pay or 'nothing'}{here}, where the minimum gives "
+                f"{least or 'nothing'}{there}. Check the pays, the conditions and their order"
+            )
+        short[said] = Finding("below_minimum", f"{title}: {said}.")
+    yield from short.values()
