@@ -9,6 +9,7 @@ import pytest
 
 import analyzer
 from analyzer.exact import percent, rounded
+from analyzer.questions.compare import known_as
 
 CLAIMS = [(name, figure) for name, game in analyzer.catalog().items() for figure in game.claims]
 
@@ -35,6 +36,12 @@ def test_the_catalog_is_sourced():
         assert game.claims or "no edge" in " ".join(
             analyzer.catalog_text(name).lower().replace("#", "").split()
         )
+
+
+def test_each_table_of_the_catalog_is_known_by_a_name():
+    for name, game in analyzer.catalog().items():
+        assert game.name == name
+        assert all(known_as(game, offered) for offered in game.bets), name
 
 
 def test_ante_return_table():

@@ -42,14 +42,14 @@ def _by_ranks(lookup: Lookup, ranks: Ranks) -> dict[str, HandSet]:
         [lookup.at_least(needed - ranks.count(rank), cards) for rank, cards in enumerate(OF_RANK)]
         for needed in (1, 2, 3, 4)
     )
-    # The dealer adds three cards, so the player holds a share of any full house or straight.
-    houses = (
-        three[a] & two[b] | three[b] & two[a] for a in set(ranks) for b in range(13) if a != b
-    )
+    one_pair = two_pairs = 0  # three of a kind count as one of them
+    for hands in two:
+        one_pair, two_pairs = one_pair | hands, two_pairs | one_pair & hands
+    # The dealer adds three cards, so the player holds two ranks of any straight.
     runs = (run for run in RUNS if len(set(run) & set(ranks)) > 1)
     made = {
         "four_of_a_kind": reduce(or_, four),
-        "full_house": reduce(or_, houses),
+        "full_house": reduce(or_, three) & two_pairs,
         "straight": reduce(or_, (reduce(and_, (one[rank] for rank in run)) for run in runs), 0),
         "three_of_a_kind": reduce(or_, three),
     }

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
 from analyzer.errors import at
-from analyzer.game.bets import ENVY, Bet
+from analyzer.game.bets import ENVY, Bet, bet_of, section_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, Section
 from analyzer.progress import watched
-from analyzer.reading.catalog import catalog, catalog_game
+from analyzer.reading.catalog import catalog, catalog_game, offering
 from analyzer.reading.names import bet_named
 from analyzer.reading.numbers import parse_number
 
@@ -89,23 +89,21 @@ def pays_meant(game: Game, bet: Bet) -> PaysMeant:
 
 def known_as(game: Game, bet: Bet) -> str | None:
     """The catalog entry with the same pays. A single table is preferred to a whole game."""
-    return _names().get(pays_meant(game, bet))
+    return _names(bet.section.name).get(pays_meant(game, bet))
 
 
 def known_tables(section: Section) -> Iterator[tuple[str, Paytable]]:
     """The catalog's tables that any game can take, since they have only built-in lines."""
-    for meant, entry in _names().items():
-        if [name for name, _ in meant] == [section.name]:
+    for meant, entry in _names(section.name).items():
+        if len(meant) == 1:
             pays = catalog_game(entry).paytables[section.name]
             yield from [] if section.added(pays) else [(entry, pays)]
 
 
 @cache
-def _names() -> dict[PaysMeant, str]:
+def _names(section: str) -> dict[PaysMeant, str]:
     names: dict[PaysMeant, str] = {}
-    for name, game in sorted(
-        catalog().items(), key=lambda e: (len(e[1].bets), e[1].rules != Game().rules)
-    ):
-        for bet in game.bets:
-            names.setdefault(pays_meant(game, bet), name)
+    games = sorted(offering(section), key=lambda game: (len(game.bets), game.rules != Game().rules))
+    for game in games:
+        names.setdefault(pays_meant(game, bet_of(section_of(section))), game.name)
     return names

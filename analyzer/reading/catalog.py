@@ -35,6 +35,11 @@ def catalog_game(name: str) -> Game:
     return parse_game(catalog_text(name), "toml", name)
 
 
+def offering(section: str) -> list[Game]:
+    """The entries that have a section. A look at the text spares parsing the others."""
+    return [catalog_game(name) for name in _files() if f"\n[{section}]" in catalog_text(name)]
+
+
 def catalog() -> dict[str, Game]:
     """Every entry, by name."""
     return {name: catalog_game(name) for name in _files()}

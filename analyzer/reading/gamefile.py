@@ -17,7 +17,6 @@ from analyzer.reading.settings import (
     SETTINGS,
     TEXT_KEYS,
     Setting,
-    full_key,
     section_key,
     with_lines,
     with_others,
@@ -75,15 +74,7 @@ def parse_game(text: str, syntax: str, name: str) -> Game:
             raise InputError(f"{key} must be a section: write [{section}] and its keys below it.")
         game = with_ante(game) if section == RAISES else game
         settings += _flatten(key, value)
-    game = with_others(with_lines(game, settings), settings)
-    seen = set()
-    for path, _ in settings:
-        if (full := full_key(game, path)) in seen:
-            raise InputError(
-                f"{path[:80]}: {'.'.join(filter(None, full))} is given twice. Keep one."
-            )
-        seen.add(full)
-    return game
+    return with_others(with_lines(game, settings, once=True), settings, once=True)
 
 
 def _flatten(path: str, value: object) -> Iterator[Setting]:

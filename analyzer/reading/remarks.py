@@ -2,7 +2,7 @@
 
 from analyzer.game.model import Game
 from analyzer.game.stated import Remarks
-from analyzer.reading.settings import with_setting
+from analyzer.reading.settings import with_others
 
 
 def doubts(game: Game) -> list[str]:
@@ -16,7 +16,7 @@ def unread_rules(game: Game) -> list[str]:
     return [
         remarks.placed(rule)
         for rule in remarks.rules
-        if rule.setting is None or with_setting(game, *rule.setting) != game
+        if rule.setting is None or with_others(game, [rule.setting]) != game
     ]
 
 

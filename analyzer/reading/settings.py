@@ -80,27 +80,39 @@ def full_key(game: Game, path: str) -> tuple[str, str]:
     return section, line
 
 
-def with_lines(game: Game, settings: Iterable[Setting]) -> Game:
-    """The game with the lines among these settings. They go first, since any key may use them."""
-    texts = {}
+def with_lines(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
+    """The game with the lines among these settings. They go first, since any key may use them.
+
+    With `once`, as in a file, no key may be given twice.
+    """
+    texts: dict[str, object] = {}
     for path, value in settings:
         if head_of(path) == LINES:
             with at(path[:80]):
-                texts[full_key(game, path)[1]] = value
+                if (name := full_key(game, path)[1]) in texts and once:
+                    raise _twice(LINES, name)
+                texts[name] = value
     return definitions.defining(game, texts) if texts else game
 
 
-def with_others(game: Game, settings: Iterable[Setting]) -> Game:
+def with_others(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
     """The game with all but the lines: tables first, so that their bets can be named."""
+    seen = set()
     for path, value in sorted(settings, key=lambda setting: head_of(setting[0]) in SETTINGS):
         if head_of(path) != LINES:
             with at(path[:80]):
-                game = with_setting(game, path, value)
+                if (key := full_key(game, path)) in seen and once:
+                    raise _twice(*key)
+                seen.add(key)
+                game = _with_key(game, *key, value)
     return game
 
 
-def with_setting(game: Game, path: str, value: object) -> Game:
-    section, key = full_key(game, path)
+def _twice(section: str, key: str) -> InputError:
+    return InputError(f"{section}{'.' * bool(key)}{key} is given twice. Keep one.")
+
+
+def _with_key(game: Game, section: str, key: str, value: object) -> Game:
     if section in TEXT_KEYS:
         text = str(as_text(value))
         if len(text) > MAX_TEXT:
