@@ -7,15 +7,15 @@ import pytest
 import analyzer
 import plain
 from analyzer.counting import enumerator, sets
-from analyzer.game import ranking, referee
+from analyzer.game import ranking, referee, wagers
+from analyzer.game.builtin import BUILTIN
 from analyzer.game.rules import Rules
-from analyzer.game.wagers import Wager
 
 
 @pytest.fixture
 def fresh_caches():
     def clear():
-        for cached in (enumerator._enumerator, enumerator.result_counts, ranking.ranking_for):
+        for cached in (enumerator._enumerator, enumerator.result_counts, wagers._house):
             cached.cache_clear()
 
     clear()
@@ -74,6 +74,6 @@ def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypa
 
 
 def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
-    # This would have a fold lose a Play bet that was never made.
-    monkeypatch.setattr(Wager, "units", lambda wager, action: 1)
-    assert [check.ok for check in analyzer.verify(analyzer.load()).checks] == [True, False, True]
+    monkeypatch.setitem(BUILTIN["rules"]["ties"], "player", {"ante": {"tie": 1}, "play": {}})
+    checks = analyzer.verify(analyzer.load(settings={"rules.ties": "player"})).checks
+    assert [check.ok for check in checks] == [True, False, True]

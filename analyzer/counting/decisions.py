@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import compress
 from math import lcm
 from operator import mul
@@ -39,7 +39,7 @@ class Decided(NamedTuple):
 
 def decide(game: Game, batches: list[Tallies] | None = None) -> list[Decided]:
     """The play that is best for all the stakes together, or that the game's threshold sets."""
-    total = cache(Cashier(game).total)
+    total = Cashier(game).total
     threshold = game.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
     rules = Rules(ace_low=game.rules.ace_low, ranking=game.rules.ranking, sees=game.rules.sees)
     decided = []
@@ -75,24 +75,13 @@ def deals_of(decisions: list[Decided]) -> Deals:
 
 @lru_cache(maxsize=512)  # a new paytable changes the gains of few batches
 def _decide(batch: Tallies, gains: Gains, rules: Rules, threshold: Shape | None) -> Decided:
-    """The action worth most, and among equals the one that stakes least.
-
-    A threshold settles only whether to fold. The size of the raise is still the best one.
-    """
     ways = batch.spread([hands.ways for hands in batch.classes])
-    actions, best = [FOLD] * len(ways), [0] * len(ways)
-    for size, row in zip(batch.raises, gains, strict=True):
-        worth = _worth(batch, row, rules.sees)
-        if threshold is not None and size == batch.raises[0]:
-            actions, best = [size] * len(ways), worth
-            continue
-        actions = [
-            size if new > old else kept for new, old, kept in zip(worth, best, actions, strict=True)
-        ]
-        best = list(map(max, worth, best)) if size != batch.raises[-1] else best
-    if threshold is not None:
+    if threshold is None:
+        nothing = (0,) * len(batch.counts)
+        actions = _best(batch, (FOLD, *batch.raises), (nothing, *gains), rules.sees)
+    else:  # it settles only whether to fold, and the size of the raise is still the best one
         reached = batch.spread([rules.reaches(hands.hand, threshold) for hands in batch.classes])
-        actions = list(map(mul, actions, reached))
+        actions = list(map(mul, _best(batch, batch.raises or (FOLD,), gains, rules.sees), reached))
 
     decided = Decided(batch, bytes(actions), Counter())
     for action in set(actions):
@@ -104,7 +93,24 @@ def _decide(batch: Tallies, gains: Gains, rules: Rules, threshold: Shape | None)
     return decided
 
 
+def _best(
+    batch: Tallies, choices: tuple[Action, ...], gains: Gains, views: tuple[View, ...]
+) -> list[Action]:
+    """In each situation the choice worth most, and among equals the one that stakes least."""
+    actions = batch.spread([choices[0]] * len(batch.classes))
+    best = _worth(batch, gains[0], views) if choices[1:] else []
+    for choice, row in zip(choices[1:], gains[1:], strict=True):
+        worth = _worth(batch, row, views)
+        actions = [
+            choice if a > b else kept for a, b, kept in zip(worth, best, actions, strict=True)
+        ]
+        best = list(map(max, worth, best)) if choice != choices[-1] else best
+    return actions
+
+
 def _worth(batch: Tallies, gains: tuple[int, ...], views: tuple[View, ...]) -> list[int]:
+    if not any(gains):
+        return [0] * (len(batch.classes) * batch.width)
     rows = zip(gains, batch.counts.values(), strict=True)
     worth = list(map(sum, zip(*(map(gain.__mul__, counts) for gain, counts in rows), strict=True)))
     for view in views:  # cards that look alike must be played alike

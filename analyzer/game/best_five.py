@@ -42,10 +42,11 @@ def _flush_suit(digits: int) -> int | None:
 
 @cache
 def _by_ranks(digits: int) -> str:
-    counts = [digits // 16**rank % 16 for rank in range(13)]
+    counts = f"{digits:013x}"  # from the aces down
     *_, second, most = sorted(counts)
-    if most >= 4:
+    if most >= "4":
         return "four_of_a_kind"
-    if most == 3:
-        return "full_house" if second >= 2 else "three_of_a_kind"
-    return "straight" if any(all(counts[rank] for rank in run) for run in RUNS) else OTHER
+    if most == "3":
+        return "full_house" if second >= "2" else "three_of_a_kind"
+    runs = (counts + counts[0]).split("0")  # an ace is also below the two
+    return "straight" if max(map(len, runs)) >= 5 else OTHER

@@ -1,7 +1,8 @@
 """The contents of `builtin.toml`. It is the only file that the game reads."""
 
+import os
 import tomllib
 from typing import Any
 
-with open(__file__.removesuffix("c").removesuffix(".py") + ".toml", "rb") as _file:
+with open(os.path.join(os.path.dirname(__file__), "builtin.toml"), "rb") as _file:
     BUILTIN: dict[str, Any] = tomllib.load(_file)

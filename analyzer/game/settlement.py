@@ -18,6 +18,7 @@ class Cashier:
         self.game = game
         self.wagers = {wager.name: wager for wager in wagers_of(game, game.staked)}
         self._nets: dict[tuple[str, str | None, Action], Exact] = {}
+        self._totals: dict[tuple[Result, Action], Fraction] = {}
 
     def paid_lines(self, result: Result, action: Action) -> dict[str, str | None]:
         """The line that each wager is paid by. With none it loses, or earns no bonus."""
@@ -41,7 +42,9 @@ class Cashier:
         return sum(net for name, net in nets.items() if net > 0 and self.wagers[name].bet.capped)
 
     def total(self, result: Result, action: Action) -> Fraction:
-        return Fraction(sum(self.nets(result, action).values()))
+        if (key := (result, action)) not in self._totals:
+            self._totals[key] = Fraction(sum(filter(None, self.nets(result, action).values())))
+        return self._totals[key]
 
     def at_risk(self, name: str, action: Action) -> Exact:
         wager = self.wagers[name]

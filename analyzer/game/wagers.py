@@ -56,9 +56,10 @@ class Wager(NamedTuple):
         return self.section.paid_line(self.pays, self.made(result))
 
     def net(self, line: str | None, action: Action, stake: Exact, jackpot: Exact | None) -> Exact:
+        money, staked = stake * action if self.name == PLAY else stake, self.section.staked
         if line is None:
-            return -stake * self.at_risk(action)
-        return self.pays[line].net(stake * self.units(action), jackpot, staked=self.section.staked)
+            return -money if staked else 0
+        return self.pays[line].net(money, jackpot, staked=staked)
 
 
 def wagers_of(game: Game, bets: Iterable[Bet]) -> list[Wager]:

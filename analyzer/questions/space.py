@@ -56,9 +56,8 @@ class Space:
 
     def parts(self) -> list[list[Option]]:
         """A table takes one option from each part. Mostly a part is a line, best first."""
-        choose_cut(
-            [[self._heights[n, pay] for pay in pays] for n, pays in self._pays.items()]
-        )  # or refuses
+        heights = [[self._heights[n, pay] for pay in pays] for n, pays in self._pays.items()]
+        choose_cut(heights)  # which refuses too large a search, before anything is priced
         lowest, highest = ({n: pays[end] for n, pays in self._pays.items()} for end in (0, -1))
         # A higher pay never makes a raise smaller, so if the two ends are played alike, all are.
         if (

@@ -46,14 +46,7 @@ of aces among the six cards is above 1)"
     if isinstance(condition, Line):
         return _line(condition, holds=True)
     if isinstance(condition, Comparison):
-        fact, sign, other = condition
-        # With no pair the paired rank is 0, which is below every rank.
-        unpaired = (
-            fact.name == "paired" and isinstance(other, int) and other and SIGNS[sign](0, other)
-        )
-        return f"{_fact(fact)} is {_SIGNS[sign]}{_other(condition)}" + " (or there is none)" * bool(
-            unpaired
-        )
+        return _comparison(condition)
     if isinstance(condition, Negation):
         if isinstance(condition.part, Line):
             return _line(condition.part, holds=False)
@@ -73,6 +66,15 @@ def hand_name(line: str) -> str:
     ('a flush', 'three of a kind')
     """
     return "a " * (not line.endswith("_kind")) + label(line).lower()
+
+
+def _comparison(comparison: Comparison) -> str:
+    fact, sign, other = comparison
+    words = f"{_fact(fact)} is {_SIGNS[sign]}{_other(comparison)}"
+    # With no pair the paired rank is 0, which is below every rank.
+    if fact.name == "paired" and isinstance(other, int) and other and SIGNS[sign](0, other):
+        return f"{words} (or there is none)"
+    return words
 
 
 def _choices(junction: Junction) -> list[Comparison]:

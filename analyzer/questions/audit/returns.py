@@ -61,26 +61,30 @@ class Returns:
         return [row for row in self._bets.values() if row.rounds]
 
     def _add_up(self) -> None:
-        staked: Counter[tuple[str, Fraction]] = Counter()
-        for (stakes, action), rounds in self._rounds.items():
-            bets = {}
-            for name, wager in stakes.cashier.wagers.items():
-                self._bets[wager.bet.name].turnover += rounds * stakes.cashier.at_risk(name, action)
-                bets[wager.bet.name] = stakes.game.stakes[wager.bet.stake]
-            staked.update(dict.fromkeys(bets.items(), rounds))
-        for (name, stake), rounds in staked.items():
-            self._expect(name, stake, rounds)
+        rounds: Counter[tuple[str, Fraction]] = Counter()  # by bet and stake
+        units: Counter[tuple[str, Fraction]] = Counter()  # of that stake, over all its wagers
+        for (stakes, action), n in self._rounds.items():
+            at_risk: Counter[str] = Counter()
+            for wager in stakes.cashier.wagers.values():
+                at_risk[wager.bet.name] += wager.at_risk(action)
+            for name, times in at_risk.items():
+                key = name, stakes.game.stakes[self._bets[name].bet.stake]
+                rounds[key] += n
+                units[key] += n * times
+        for (name, stake), n in rounds.items():
+            self._expect(name, stake, n, units[name, stake])
         self._rounds.clear()
 
-    def _expect(self, name: str, stake: Fraction, rounds: int) -> None:
-        alone = self._analysis(name, stake if name in self._by_stake else Fraction(1))
+    def _expect(self, name: str, stake: Fraction, rounds: int, units: int) -> None:
+        alone = self._analysis(name, stake if name in self._by_stake else 1)
         row, money = self._bets[name], rounds * stake
         row.rounds += rounds
         row.staked += money
+        row.turnover += units * stake
         row.expected += money * alone.distribution.mean
         row.expected_turnover += money * alone.average_wager
         row.variance += money * stake * alone.variance
 
-    def _analyze(self, name: str, stake: Fraction) -> BetAnalysis:
+    def _analyze(self, name: str, stake: Fraction | int) -> BetAnalysis:
         bet = self._bets[name].bet
-        return BetAnalysis(self._game._replace(stakes={bet.stake: stake}), bet)
+        return BetAnalysis(self._game._replace(stakes={bet.stake: Fraction(stake)}), bet)

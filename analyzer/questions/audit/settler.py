@@ -61,4 +61,6 @@ class Settler:
 
     def _amount(self, result: Result, action: Action, stakes: Stakes, measure: str) -> Fraction:
         cashier = stakes.cashier if self._change is unchanged else self._cashier(stakes)
+        if self._logs is as_stated and measure == "net":  # the usual case needs no stakes added up
+            return cashier.total(result, action)
         return self._logs(cashier.total(result, action), stakes.cashier.wagered(action), measure)
