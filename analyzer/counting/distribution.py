@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from math import lcm
 
 from analyzer.exact import Exact
 
@@ -21,4 +22,6 @@ class Distribution:
         self.hit_rate = Fraction(sum(n for net, n in weights.items() if net > 0), self.total)
 
     def _moment(self, power: int) -> Fraction:
-        return Fraction(sum(net**power * n for net, n in self.weights.items()), self.total)
+        scale = lcm(*(net.denominator for net in self.weights))
+        scaled = ((net.numerator * scale // net.denominator, n) for net, n in self.weights.items())
+        return Fraction(sum(net**power * n for net, n in scaled), self.total * scale**power)

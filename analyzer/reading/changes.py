@@ -68,9 +68,9 @@ def _idle_rules(game: Game) -> Iterator[str]:
             yield f"rules.{rule} has no effect beside {tables}. Take it out, or write it there."
 
 
-def fitting(changes: Changes, game: Game, games: list[Game]) -> Changes:
-    """The changes, less those that belong to a bet which only others of the games offer."""
-    sections = section_names(*games)
+def fitting(changes: Changes, game: Game, offered: Game) -> Changes:
+    """The changes, less those that belong to a bet which is `offered` only by other games."""
+    sections = section_names(offered)
     shorthands, here = [], set(game.paytables)
     for shorthand in each(changes.get("pays", ())):
         name, colon, _ = shorthand.partition(":")
@@ -78,11 +78,11 @@ def fitting(changes: Changes, game: Game, games: list[Game]) -> Changes:
         if not section or section.tried or section.name in here:
             shorthands.append(shorthand)
             here |= {section.name} if section else set()
-    elsewhere = {name for other in games for name in other.paytables} - here
+    elsewhere = offered.paytables.keys() - here
     kept = {}
     for path, value in _settings(changes):
         with at(path[:80]):
-            name, key = section_and_key(path, *games)
+            name, key = section_and_key(path, offered)
         if name in ("stakes", "claims") and (owner := sections.get(key_of(key.partition(".")[0]))):
             name = owner.name
         goes_with_ante = name == RAISES or name.startswith(OF_WAGERS)

@@ -50,9 +50,9 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
         reading = read(source, read_as=changes.get("read_as"))
         with at(place_of(source)):
             found += [(game, reading.published) for game in reading.games(changes.get("pick", ()))]
-    games = [game for game, _ in found]
+    offered = Game(paytables={section: {} for game, _ in found for section in game.paytables})
     return [
-        changed(game, fitting(changes, game, games), published=published).checked()
+        changed(game, fitting(changes, game, offered), published=published).checked()
         for game, published in found
     ]
 
