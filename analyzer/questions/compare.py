@@ -56,7 +56,7 @@ def compare(games: Iterable[Game], rounds_per_hour: object = None) -> Comparison
 
 def _is_a_round(game: Game) -> bool:
     """Whether the round says more than its bets do alone."""
-    return len(game.stakes) > 1 or (bool(game.stakes) and game.entangles([]))
+    return len(game.stakes) > 1 or (bool(game.stakes) and game.max_payout is not None)
 
 
 def published(bet: str | None = None, name: str | None = None) -> list[BetAnalysis]:

@@ -37,8 +37,8 @@ def changed(game: Game, changes: Changes, *, published: bool) -> Game:
         after = after.with_pays(section.name, pays)
     after = noted(with_others(after, settings))
     after = after._replace(notes=(*after.notes, *_replaced(game, after), *_idle_rules(after)))
-    if not published or not (settings or changes.get("pays")):
-        return game if published else after
+    if not published:
+        return after
     if after.rules != game.rules or _essence(after) != _essence(game):
         return after._replace(name=f"{game.name} (modified)") if after.name == game.name else after
     undisturbed = {bet.name for bet in game.bets if _terms(game, bet) == _terms(after, bet)}
@@ -103,9 +103,8 @@ def _settings(changes: Changes) -> list[Setting]:
 
 
 def _essence(game: Game) -> dict[str, object]:
-    return {section.name: game.essence(section) for section in game.sections} | {
-        "raises": game.raises_meant
-    }
+    tables = {section.name: game.essence(section) for section in game.sections}
+    return {**tables, RAISES: game.raises_meant}
 
 
 def _terms(game: Game, bet: Bet) -> tuple[object, ...]:

@@ -84,6 +84,7 @@ class Log:
         self._money = lru_cache(maxsize=4096, typed=True)(self._parse_money)
         self._stakes = lru_cache(maxsize=10_000)(self._parse_stakes)
         self._terms = lru_cache(maxsize=20_000)(self._parse_terms)
+        self._needs_dealer = lru_cache(maxsize=20_000)(self._reads_dealer)
         self.notes = _notes(next((record[1] for record in sample if record[1]), None), game)
 
     def __iter__(self) -> Iterator[LoggedRound | BadRow]:
@@ -121,7 +122,7 @@ class Log:
         seen = shown_cards(shown)[0] if self._sees and dealer else None
         return LoggedRound(line, player, dealer if complete else None, seen, terms)
 
-    def _needs_dealer(self, terms: Terms) -> bool:
+    def _reads_dealer(self, terms: Terms) -> bool:
         if terms.stakes.has_ante and terms.action != FOLD:
             return True
         return any(
