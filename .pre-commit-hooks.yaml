@@ -1,13 +1,16 @@
-# Both hooks look at every tracked page: a figure also goes stale when only its game file changes.
+# A figure also goes stale when only its game file changes, so both hooks always run, and --hook
+# adds the tracked pages that are not staged.
 - id: threecard-sync
   name: refresh threecard figures
-  entry: sh -c 'git ls-files -z "*.md" "*.html" | xargs -0 -r threecard sync'
+  entry: threecard sync --hook threecard-sync
   language: python
+  files: (?i)\.(md|mdx|markdown|html?)$
   always_run: true
-  pass_filenames: false
+  require_serial: true
 - id: threecard-sync-check
   name: check that threecard figures are fresh
-  entry: sh -c 'git ls-files -z "*.md" "*.html" | xargs -0 -r threecard sync --check'
+  entry: threecard sync --check --hook threecard-sync-check
   language: python
+  files: (?i)\.(md|mdx|markdown|html?)$
   always_run: true
-  pass_filenames: false
+  require_serial: true

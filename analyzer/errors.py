@@ -32,6 +32,10 @@ def listing(words: Collection[str], joiner: str = "or") -> str:
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def nearest(word: object, known: Collection[str], cutoff: float = 0.6) -> str:
     """A sentence that offers the known word most like this one, or nothing."""
     from difflib import get_close_matches

@@ -30,6 +30,18 @@ def percent(rate: Exact, places: int = 4) -> str:
     return rounded(rate * 100, places) + "%"
 
 
+def places_to_see(rate: Exact, places: int) -> int:
+    """The decimals of a percentage, with more where it would pass for 0% or 100% and is not.
+
+    >>> places_to_see(Fraction(1, 649_740), 2), places_to_see(0, 2)
+    (4, 2)
+    """
+    gap = 100 * min(abs(Fraction(rate) - end) for end in (0, 1))
+    while gap and 2 * gap * 10**places <= 1:
+        places += 1
+    return places
+
+
 def plain(value: Exact, *, grouped: bool = False) -> str:
     """The value in full: as a decimal if one ends, otherwise as a fraction.
 

@@ -14,7 +14,7 @@ import sympy
 import analyzer
 import plain
 from analyzer.reading.log.columns import NAMES
-from analyzer.writing.sync import TABLES
+from analyzer.writing.sync.filler import TABLES
 from inventions import load
 
 JACKS = {"lines.jacks": "pair and paired >= J", "pair_plus.jacks": 2}

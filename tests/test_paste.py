@@ -111,7 +111,7 @@ REFUSALS = {
     "unsuited": (f"Pair Plus / A-K-Q 9 to 1 / {PAIR_PLUS}", "suited"),
     "a paid high card": (f"Ante Bonus / {BONUS} / High card 1 to 1", "high card"),
     "another bet's line": (f"Pair Plus / Full house 50 to 1 / {PAIR_PLUS}", "has no line"),
-    "a fragment": ("Three of a kind 4 to 1", "--read-as"),
+    "a fragment": ("Three of a kind 4 to 1", "read_as"),
     "ragged": ("Pair Plus / SF 40 35 / Trips 30 / Straight 6 5", "in doubt"),
     "counts or pays": ("Ante Bonus / SF 8 5:1 / Trips 5 4:1 / Straight 2 1:1", "some other number"),
     "a split number": ("Hand,Pays / Royal flush,1,000 / Quads,50 / Flush,20", "more values than"),

@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
@@ -21,8 +22,21 @@ def main() -> None:
     try:
         from analyzer.cli.app import app_with
 
-        app_with(*sys.argv[1:2])(prog_name="threecard")
+        try:
+            app_with(*sys.argv[1:2])(prog_name="threecard")
+        finally:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
+    except OSError as error:  # files raise InputError, so this is from one of the two streams
+        _give_up(error)
     finally:
         gc.freeze()  # nor is there any need of a last sweep
+
+
+def _give_up(error: OSError) -> None:
+    with suppress(OSError):
+        print(
+            f"error: the output cannot be written: {error.strerror}.", file=sys.stderr, flush=True
+        )
+    os._exit(2)  # an orderly exit would try the failed streams again, and change the status

@@ -5,24 +5,31 @@ from typing import Annotated
 import typer
 
 import analyzer
-from analyzer.cli.options import GameArgument, option
-from analyzer.cli.terminal import Output, progress_bar, write
+from analyzer.cli.options import Columns, GameArgument, Group, option
+from analyzer.cli.terminal import Output, progress_bar, tell, write
 from analyzer.errors import InputError
 from analyzer.reading.changes import Changes
 
 
-def analyze(game: GameArgument = "standard", *, output: Output, changes: Changes) -> None:
+def analyze(
+    game: GameArgument = "standard",
+    columns: Columns = None,
+    group: Group = None,
+    *,
+    output: Output,
+    changes: Changes,
+) -> None:
     """Show the exact return table and figures of every bet.
 
     \b
     Examples:
       threecard analyze
-      threecard analyze 40-30-6-3-1
+      threecard analyze 40-30-6-3-1 --columns hand,pays,probability
       threecard analyze house.toml --stake ante=10 --stake pair_plus=5
     """
     from analyzer.writing.pages.analysis import analysis_page
 
-    output.show(analysis_page(analyzer.analyze(analyzer.load(game, **changes))))
+    output.show(analysis_page(analyzer.analyze(analyzer.load(game, **changes)), columns, group))
 
 
 def strategy(
@@ -56,6 +63,10 @@ def strategy(
 def hands(
     game: GameArgument = "standard",
     six: Annotated[bool, typer.Option("--six", help="Count the best five of six cards.")] = False,
+    columns: Annotated[
+        str | None,
+        option("A,B,C", "Any of hand, combinations, probability, one_in, true_odds, exact."),
+    ] = None,
     *,
     output: Output,
     changes: Changes,
@@ -67,10 +78,11 @@ def hands(
       threecard hands
       threecard hands --six --format markdown
     """
-    from analyzer.writing.pages.analysis import hands_page
+    from analyzer.writing.pages.returns import hands_page
 
     loaded = analyzer.load(game, **changes)
-    output.show(hands_page(analyzer.hands(loaded, six=six))._replace(notes=loaded.notes))
+    tell(loaded.notes)
+    output.show(hands_page(analyzer.hands(loaded, six=six), columns))
 
 
 def tables(

@@ -1,8 +1,9 @@
 """The commands, grouped by job. Each imports what it needs when it runs, to start quickly."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 from analyzer.cli import analyzing, checking, designing, publishing, testing
 from analyzer.cli.options import command
@@ -45,9 +46,40 @@ def threecard(
     """
 
 
+def _flags_without_a_type(parameters: list[Any]) -> list[Any]:
+    """Typer would print <bool> beside each."""
+    for flag in (one for one in parameters if isinstance(one, TyperOption) and one.is_flag):
+        flag.metavar = ""
+    return parameters
+
+
+class _Program(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _flags_without_a_type(super().get_params(ctx))
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _flags_without_a_type(super().get_params(ctx))
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """Arguments are explained at the foot, since their own panel would have <str> in it."""
+        arguments = [one for one in self.params if isinstance(one, TyperArgument)]
+        for one in arguments:
+            one.hidden = True
+        self.epilog = "\n\n".join(map(_explained, arguments))
+        super().format_help(ctx, formatter)
+
+
+def _explained(argument: TyperArgument) -> str:
+    default = f" By default, {argument.default}." if argument.default else ""
+    return f"{argument.metavar}: {argument.help}{default}"
+
+
 def app_with(*names: str) -> typer.Typer:
     """The program with these commands, or with all. Typer takes a while over each one."""
     app = typer.Typer(
+        cls=_Program,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -56,7 +88,7 @@ def app_with(*names: str) -> typer.Typer:
     app.callback()(threecard)
     commands = [(job, function) for job, functions in JOBS.items() for function in functions]
     for job, function in [pair for pair in commands if pair[1].__name__ in names] or commands:
-        app.command(rich_help_panel=job)(command(function))
+        app.command(cls=_Command, rich_help_panel=job)(command(function))
     return app
 
 

@@ -9,6 +9,10 @@ from analyzer.cli.options import GAME_HELP, GamesArgument, Many, Pace, option
 from analyzer.cli.terminal import Output, tell
 from analyzer.reading.changes import Changes
 
+_FIGURES = "edge, rtp, element_of_risk, hit_rate, std_dev"
+SORTS = f"By {_FIGURES} or name. With a - before it, highest first."
+COMPARED = f"Any of name, pays, rules, {_FIGURES}, loss_per_hour."
+
 
 def read(
     source: Annotated[str, typer.Argument(metavar="FILE", help=GAME_HELP)],
@@ -25,10 +29,12 @@ def read(
       threecard read tables.xlsx --pick 2 --save house.toml
     """
     from analyzer.reading.source import draft, revised
+    from analyzer.writing.files import spare
     from analyzer.writing.pages.tables import reading_page
 
     found = analyzer.read(source, read_as=changes["read_as"])
     if save:
+        spare([source], save)
         analyzer.save(draft(found, source, changes), save)
         tell([save], "saved")
     output.show(reading_page(revised(found, source, changes)))
@@ -77,17 +83,22 @@ def validate(
 
 
 def compare(
-    games: GamesArgument, rounds_per_hour: Pace = None, *, output: Output, changes: Changes
+    games: GamesArgument,
+    sort: Annotated[str | None, option("FIGURE", SORTS)] = None,
+    columns: Annotated[str | None, option("A,B,C", COMPARED)] = None,
+    rounds_per_hour: Pace = None,
+    *,
+    output: Output,
+    changes: Changes,
 ) -> None:
-    """Set games or tables side by side.
+    """Show several paytables in one table, a row for each.
 
     \b
     Examples:
-      threecard compare 40-30-6-4-1 40-30-6-3-1
+      threecard compare 40-30-6-3-1 40-30-6-4-1 --sort edge
       threecard compare standard evolution --stake pair_plus=5 --rounds-per-hour 50
     """
     from analyzer.writing.pages.comparison import comparison_page
 
-    output.show(
-        comparison_page(analyzer.compare(analyzer.load_all(*games, **changes), rounds_per_hour))
-    )
+    comparison = analyzer.compare(analyzer.load_all(*games, **changes), rounds_per_hour, sort=sort)
+    output.show(comparison_page(comparison, columns))

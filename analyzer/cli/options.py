@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from analyzer.arguments import SINGULAR, Value, as_typed, spelt
 from analyzer.cli.terminal import Output, progress_bar, tell
 from analyzer.errors import InputError
 from analyzer.progress import WATCHER
@@ -30,6 +31,9 @@ def _of_game(metavar: str, help: str, *names: str) -> Any:
 Many = list[str] | None
 Bet = Annotated[str | None, option("BET", "The bet, if the game has several.", "--bet")]
 Places = Annotated[str | None, option("N", "Decimals shown; 4 for percentages.")]
+RETURN_COLUMNS = "Any of hand, pays, combinations, probability, one_in, return, true_odds, exact."
+Columns = Annotated[str | None, option("A,B,C", RETURN_COLUMNS)]
+Group = Annotated[str | None, option("net", "Give the Ante a row for each net result.")]
 Pace = Annotated[str | None, option("N", "Also show the theoretical loss per hour.")]
 
 
@@ -80,13 +84,19 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     bundles = {p.name: _BUNDLES[p.annotation] for p in own if p.annotation in (Changes, Output)}
     spread = {name: inspect.signature(make).parameters for name, make in bundles.items()}
 
+    def as_option(name: str, value: Value) -> str:
+        is_singular = name == "columns" and any(p.name == "column" for p in own)
+        name = "column" if is_singular else SINGULAR.get(name, name)
+        return f"--{name.rstrip('_').replace('_', '-')} {as_typed(value)}".rstrip()
+
     @wraps(function)
     def run(**values: Any) -> None:
         WATCHER.set(progress_bar)
         try:
-            for name, make in bundles.items():
-                values[name] = make(**{key: values.pop(key) for key in spread[name]})
-            function(**values)
+            with spelt(as_option):
+                for name, make in bundles.items():
+                    values[name] = make(**{key: values.pop(key) for key in spread[name]})
+                function(**values)
         except InputError as error:
             tell([str(error)], "error")
             raise typer.Exit(2) from None

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 import analyzer
-from analyzer.cli.options import GameArgument, Places, option
+from analyzer.cli.options import GAME_HELP, Columns, GameArgument, Group, Many, Places, option
 from analyzer.cli.terminal import Output, progress_bar, tell, write
+from analyzer.errors import InputError
 from analyzer.reading.changes import Changes
 
 
@@ -15,10 +16,11 @@ def cite(
     *,
     figure: Annotated[str, option("NAME", "Such as pair_plus.house_edge or round.mean.")],
     bare: Annotated[bool, typer.Option("--bare", help="Print the number alone.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="State every pay and rule.")] = False,
     output: Output,
     changes: Changes,
 ) -> None:
-    """State one figure in a sentence that stands alone.
+    """State one figure in a short sentence.
 
     \b
     Examples:
@@ -26,16 +28,21 @@ def cite(
       threecard cite 40-30-6-3-1 --figure pair_plus.house_edge --bare --places 2
     """
     loaded = analyzer.load(game, **changes)
-    citation = analyzer.cite(loaded, figure, places=output.places)
+    citation = analyzer.cite(loaded, figure, places=output.places, full=full)
     tell(loaded.notes)
     write([citation.written(output.format, bare=bare), "\n"])
 
 
 def sync(
-    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Markdown or HTML files.")],
+    files: Annotated[
+        Many, typer.Argument(metavar="FILE", help="A Markdown, MDX or HTML file.")
+    ] = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing; exit 1 if stale.")] = False,
+    hook: Annotated[
+        str | None, option("ID", "Add the tracked pages of this pre-commit hook.")
+    ] = None,
 ) -> None:
-    """Fill the marked figures and tables of Markdown and HTML files.
+    """Fill the marked figures and tables of Markdown, MDX and HTML files.
 
     \b
     Examples:
@@ -46,34 +53,64 @@ def sync(
     """
     from analyzer.writing.sync import sync_lines
 
-    synced = analyzer.sync(files, check=check)
+    if not files and not hook:
+        raise InputError("name the files, as in threecard sync README.md.")
+    synced = analyzer.sync([*(files or ()), *(_pages_of(hook) if hook else ())], check=check)
     tell(synced.notes)
     write(f"{line}\n" for line in sync_lines(synced, check=check))
     if check and synced.stale:
         raise typer.Exit(1)
 
 
+def _pages_of(hook: str) -> list[str]:
+    from analyzer.cli.hook import CONFIG, tracked_pages
+
+    if (pages := tracked_pages(hook)) is None:
+        tell([f"{CONFIG} has no hook {hook}, so only the files that were named are looked at."])
+    return pages or []
+
+
 def report(
-    game: GameArgument = "standard",
+    games: Annotated[Many, typer.Argument(metavar="GAME", help=GAME_HELP)] = None,
     *,
     output: Annotated[str, option("FILE", "Ending in .html, .md or .xlsx.", "--output", "-o")],
+    title: Annotated[str | None, option("TEXT", "The title, in place of the game's name.")] = None,
+    author: Annotated[str | None, option("TEXT", "Who submits it.")] = None,
+    date: Annotated[str | None, option("TEXT", "Its date, as you want it shown.")] = None,
     verify: Annotated[bool, typer.Option(help="Recount every deal, and say so.")] = True,
+    columns: Columns = None,
+    group: Group = None,
     places: Places = None,
     changes: Changes,
 ) -> None:
-    """Write the mathematics report for a lab or a regulator.
+    """Write the mathematics report on one game or several.
 
     \b
     Examples:
-      threecard report house.toml --output report.html
       threecard report house.toml --output report.xlsx
+      threecard report 40-30-6-4-1 40-30-6-3-1 --title "Pair Plus" -o report.html
     """
-    loaded = analyzer.load(game, **changes)
-    tell(loaded.notes)
+    from analyzer.questions.provenance import misgivings
+    from analyzer.writing.files import spare
+    from analyzer.writing.pages.common import notes_of
+
+    spare(sources := games or ["standard"], output)
+    loaded = analyzer.load_all(*sources, **changes)
+    tell(notes_of(loaded))
     with progress_bar("Recounting") as progress:
         verification = analyzer.report(
-            loaded, output, places=places, verify=verify, progress=progress
+            loaded,
+            output,
+            places=places,
+            verify=verify,
+            progress=progress,
+            title=title,
+            author=author,
+            date=date,
+            columns=columns,
+            group=group,
         )
+    tell((text for game in loaded for text in misgivings(analyzer.analyze(game))), "warning")
     tell([output], "saved")
     if verification and not verification.ok:
         tell(["the recount differs from the analysis: do not use this report."], "error")

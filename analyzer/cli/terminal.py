@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import typer
 
-from analyzer.errors import InputError
 from analyzer.progress import Progress, silent
 from analyzer.writing.document import Document
 from analyzer.writing.escapes import printable
@@ -17,6 +16,7 @@ from analyzer.writing.formats import FORMATS
 from analyzer.writing.text import WIDTH, text
 
 PATIENCE = 0.7  # seconds that a command runs before it shows progress
+NARROWEST = 30  # columns
 BAR = 14  # characters
 
 
@@ -28,7 +28,7 @@ class Output(NamedTuple):
         """Print a result, and exit with 1 if it is that of a failed check."""
         tell(document.notes)
         if self.format == "text":
-            width = min(max(shutil.get_terminal_size((WIDTH, 0)).columns, 30), WIDTH)
+            width = max(shutil.get_terminal_size((WIDTH, 0)).columns, NARROWEST)
             write([text(document, self.places, width)])
         else:
             write([FORMATS[self.format](document, self.places)])
@@ -37,12 +37,8 @@ class Output(NamedTuple):
 
 
 def write(texts: Iterable[str]) -> None:
-    try:
-        sys.stdout.writelines(texts)
-        sys.stdout.flush()
-    except OSError as error:
-        sys.stdout = sys.stderr  # or Python would try the failed flush again as it exits
-        raise InputError(f"standard output cannot be written: {error.strerror}.") from None
+    sys.stdout.writelines(texts)
+    sys.stdout.flush()
 
 
 def tell(notes: Iterable[str], kind: str = "note") -> None:

@@ -5,19 +5,22 @@ from fractions import Fraction
 from functools import cached_property
 from math import sqrt
 
+from analyzer.answer import Answer
 from analyzer.counting.decisions import Deals, Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.lines import line_counts
 from analyzer.counting.outcomes import outcomes_of
+from analyzer.counting.stock import count, dealer_for
 from analyzer.counting.strategy import Strategy
+from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
 from analyzer.game.settlement import Cashier
-from analyzer.game.wagers import STAY, Action
+from analyzer.game.wagers import FOLD, STAY, Action
 
 
-class BetAnalysis:
+class BetAnalysis(Answer):
     """The figures of one bet alone: uncapped, never forfeited, per unit first staked."""
 
     def __init__(self, game: Game, bet: Bet) -> None:
@@ -29,7 +32,7 @@ class BetAnalysis:
         self.outcomes = outcomes_of(game, bet, deals)
         self.distribution = Distribution((row.net, row.combinations) for row in self.outcomes)
         self.hit_rate, self.variance = self.distribution.hit_rate, self.distribution.variance
-        self.envy = expected_envy(game) / self.stake if bet is PROGRESSIVE else Fraction(0)
+        self.envy = expected_envy(game) / self.stake if bet == PROGRESSIVE else Fraction(0)
         self.house_edge = -self.distribution.mean - self.envy
         self.rtp = 1 - self.house_edge
         self.actions: Counter[Action] = Counter()  # how many of the combinations take each
@@ -40,13 +43,39 @@ class BetAnalysis:
         self.element_of_risk = -self.distribution.mean / self.average_wager
         self.rtp_on_turnover = 1 - self.element_of_risk
 
+    def _gist(self) -> str:
+        pays = self.bet.section.shorthand(self.pays)
+        return f"of {self.bet.title}, {pays}: house edge {percent(self.house_edge)}"
+
+    @property
+    def push_rate(self) -> Fraction:
+        return Fraction(self.distribution.weights.get(Fraction(0), 0), self.total_combinations)
+
+    @property
+    def loss_rate(self) -> Fraction:
+        return 1 - self.hit_rate - self.push_rate
+
+    @property
+    def fold_rate(self) -> Fraction | None:
+        folds = Fraction(self.actions[FOLD], self.total_combinations)
+        return folds if self.bet == ANTE_PLAY else None
+
+    @property
+    def qualify_rate(self) -> Fraction | None:
+        """Of all deals, whether the player folds or not."""
+        if self.bet != ANTE_PLAY:
+            return None
+        dealing = self.game.rules.dealing
+        dealer, floor = dealer_for(dealing), dealing.strength_of(dealing.qualifier)
+        return 1 - Fraction(count(dealer.lookup.below(floor), dealer.stock), dealing.shoe.hands)
+
     @property
     def std_dev(self) -> float:
         return sqrt(self.variance)
 
     @cached_property
     def strategy(self) -> Strategy | None:
-        return Strategy(self.game, self._decisions()) if self.bet is ANTE_PLAY else None
+        return Strategy(self.game, self._decisions()) if self.bet == ANTE_PLAY else None
 
     @cached_property
     def line_chances(self) -> dict[str, Fraction]:
@@ -68,7 +97,7 @@ class BetAnalysis:
         return [
             (section, line)
             for section in self.game.sections_of(self.bet)
-            if section is not ENVY
+            if section != ENVY
             for line, worth in self.line_worths(section).items()
             if not worth
         ]
@@ -95,7 +124,7 @@ class BetAnalysis:
         return decide(self.game.alone(self.bet))
 
     def _deals(self) -> Deals:
-        if self.bet is ANTE_PLAY:
+        if self.bet == ANTE_PLAY:
             return deals_of(self._decisions())
         ladder = self.game.ladder(self.bet.section).name
         counts = line_counts(self.game, self.bet.section)

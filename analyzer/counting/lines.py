@@ -5,17 +5,24 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
+from analyzer.answer import Answer
 from analyzer.counting.enumerator import result_counts
 from analyzer.game.bets import PAIR_PLUS, SIX_CARD_BONUS, bet_of
 from analyzer.game.conditions import OTHER, Ladder
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
+from analyzer.game.rules import Rules
 
 
 class HandCount(NamedTuple):
     name: str
     combinations: int
     probability: Fraction
+
+
+class Hands(Answer, list[HandCount]):
+    def _gist(self) -> str:
+        return ", ".join(f"{name} {combinations}" for name, combinations, _ in self)
 
 
 def line_counts(game: Game, section: Section) -> Counter[str]:
@@ -40,11 +47,11 @@ def hands_with_no_raise(game: Game) -> int:
     return result_counts(game.rules.dealing, ladder)[((ladder.name, OTHER),)]
 
 
-def hands(game: Game | None = None, *, six: bool = False) -> list[HandCount]:
-    """How often each category is dealt, best first: of three cards, or the best five of six."""
-    bare = Game(rules=(game or Game()).rules)
+def hands_dealt(rules: Rules, *, six: bool = False) -> Hands:
+    bare = Game(rules=rules)
     section = (SIX_CARD_BONUS if six else PAIR_PLUS).section
     counts = dict.fromkeys((*section.usual, OTHER) if six else bare.rules.order.categories[::-1], 0)
     for line, n in line_counts(bare, section).items():
         counts[section.paid_line(counts, line) or OTHER] += n
-    return [HandCount(name, n, Fraction(n, sum(counts.values()))) for name, n in counts.items()]
+    total = sum(counts.values())
+    return Hands(HandCount(name, n, Fraction(n, total)) for name, n in counts.items())

@@ -41,6 +41,12 @@ class Outcome(NamedTuple):
     paid: tuple[Paid, ...]  # that one, and those of the wagers that go with it
 
     @property
+    def title(self) -> str:
+        """The name with nothing abbreviated. Programs have the name, so that stays as it is."""
+        title = self.name.replace("DNQ", "dealer does not qualify")
+        return title[0].upper() + title[1:]
+
+    @property
     def contribution(self) -> Fraction:
         return self.net * self.probability
 
@@ -74,14 +80,14 @@ def outcomes_of(game: Game, bet: Bet, deals: Deals) -> list[Outcome]:
             if (line := lines[wager.name]) and wager.section.name in game.paytables
         )
         net = cashier.total(examples[row], row.action) / game.stake_or_unit(bet)
-        name = _ante_name(game, wagers, row) if bet is ANTE_PLAY else _side_name(*row.lines)
+        name = _ante_name(game, wagers, row) if bet == ANTE_PLAY else _side_name(*row.lines)
         return Outcome(
             name, net, counts[row], Fraction(counts[row], total), lines[bet.section.key], paid
         )
 
     outcomes = {row: outcome(row) for row in counts}
     orders = [[*wager.section.in_order(wager.pays), None] for wager in wagers]
-    by_net = bet is ANTE_PLAY and bool(game.wager_sections)  # whose lines come in any order
+    by_net = bet == ANTE_PLAY and bool(game.wager_sections)  # whose lines come in any order
 
     def place(row: _Row) -> tuple[Fraction | int, ...]:
         places = (order.index(line) for order, line in zip(orders, row.lines, strict=True))

@@ -4,26 +4,28 @@ from fractions import Fraction
 from functools import cached_property
 from math import sqrt
 
+from analyzer.answer import Answer
+from analyzer.arguments import argument
 from analyzer.counting.bets import expected_envy
-from analyzer.counting.decisions import deals_of, decide
+from analyzer.counting.decisions import Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.strategy import Strategy
 from analyzer.errors import InputError
+from analyzer.exact import percent, rounded
 from analyzer.game.bets import ANTE_PLAY, PROGRESSIVE
 from analyzer.game.model import Game
 from analyzer.game.settlement import Cashier
 
 
-class Round:
+class Round(Answer):
     """The joint result of every staked bet in money, under the cap and any forfeits."""
 
     def __init__(self, game: Game) -> None:
         if not game.stakes:
-            stake = game.bets[0].stake
-            raise InputError(f"{game.name} has no stakes. Add [stakes], or --stake {stake}=10.")
+            stakes = argument("stakes", {game.bets[0].stake: 10})
+            raise InputError(f"{game.name} has no stakes. Add [stakes], or {stakes}.")
         self.game = game
-        self._decisions, cashier = decide(game), Cashier(game)
-        deals = deals_of(self._decisions)
+        deals, cashier = deals_of(self._decisions), Cashier(game)
         self.distribution = Distribution((cashier.total(*deal), n) for deal, n in deals.items())
         self.envy = expected_envy(game) if PROGRESSIVE in game.staked else Fraction(0)
         self.mean = self.distribution.mean + self.envy
@@ -32,6 +34,19 @@ class Round:
         self.largest_loss = -min(*self.distribution.weights, Fraction(0))
         money_down = sum(cashier.wagered(action) * n for (_, action), n in deals.items())
         self.average_wager = Fraction(money_down, deals.total())
+
+    def _gist(self) -> str:
+        return (
+            f"of {self.game.name}: mean {rounded(self.mean, 4)}, hit rate {percent(self.hit_rate)}"
+        )
+
+    @cached_property
+    def _decisions(self) -> list[Decided]:
+        return decide(self.game)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy does without the tally of every hand, which can be counted again."""
+        return {name: value for name, value in vars(self).items() if name != "_decisions"}
 
     @property
     def std_dev(self) -> float:

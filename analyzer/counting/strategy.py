@@ -6,10 +6,12 @@ from itertools import compress
 from operator import or_
 from typing import NamedTuple
 
+from analyzer.answer import Answer, brief
 from analyzer.counting.classes import renamed
 from analyzer.counting.decisions import Decided
 from analyzer.counting.lookup import HandSet
-from analyzer.counting.stock import Stock, count, dealer_for, possible
+from analyzer.counting.stock import Dealer, Stock, count, dealer_for, possible
+from analyzer.errors import counted
 from analyzer.game.cards import (
     ALL_CARDS,
     DECK,
@@ -40,6 +42,18 @@ class Chart(NamedTuple):
     between: tuple[tuple[Shape, bool], ...] = ()  # played below that, and whether in every suit
     hands_excepted: int = 0
 
+    def __str__(self) -> str:
+        if self.threshold is None:
+            return "fold every hand"
+        if self.hands_played == self.hands:
+            return "play every hand"
+        words = f"play {self.threshold} or better"
+        excepted = counted(self.hands_excepted, "hand")
+        return f"{words}, except for {excepted}" if self.exceptions else words
+
+    def __repr__(self) -> str:
+        return brief(self, str(self))
+
 
 class Span(NamedTuple):
     """Neighbouring shapes that are played alike."""
@@ -56,13 +70,12 @@ class Raising(NamedTuple):
     spans: tuple[Span, ...]
 
 
-class Strategy:
+class Strategy(Answer):
     """What is done with each hand. When a card is seen, `by_seen` replaces the single chart."""
 
     def __init__(self, game: Game, decisions: list[Decided]) -> None:
         self.game, self.rules = game, game.rules
-        self._dealer = dealer_for(game.rules.dealing)
-        self._lookup, missing = self._dealer.lookup, game.rules.shoe.missing
+        missing = game.rules.shoe.missing
         views = [view for view in game.rules.sees or [_BLIND] if view.cards & ~missing]
         self._view_of = {card: view for view in views for card in cards_in(view.cards)}
         against = {size: self._against(decisions, size) for size in game.allowed}
@@ -74,8 +87,21 @@ class Strategy:
             for view in views
         }
 
+    def _gist(self) -> str:
+        if self.chart is None:
+            return f"for {self.game.name}: by the card seen"
+        return f"for {self.game.name}: {self.chart}"
+
+    @cached_property
+    def _dealer(self) -> Dealer:
+        return dealer_for(self.rules.dealing)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy does without the table of all hands, which every game with this shoe shares."""
+        return {name: value for name, value in vars(self).items() if name != "_dealer"}
+
     def action(self, hand: Hand, seen: Card = 0) -> Action:
-        place, raised = self._lookup.index[hand], self._raised[self._view_of[seen]]
+        place, raised = self._dealer.lookup.index[hand], self._raised[self._view_of[seen]]
         return next((size for size, hands in raised.items() if hands >> place & 1), FOLD)
 
     def plays(self, hand: Hand, seen: Card = 0) -> bool:
@@ -139,11 +165,11 @@ class Strategy:
         if len(cards) == 1:
             return self._dealer.remainder(tuple(cards))
         copies = sum(map(self.rules.shoe.copies.__getitem__, cards))
-        leaving = self._lookup.every ^ self._lookup.at_least(copies, view.cards)
+        leaving = self._dealer.lookup.every ^ self._dealer.lookup.at_least(copies, view.cards)
         return {ways: hands & leaving for ways, hands in self._dealer.stock.items()}
 
     def _chart(self, view: View) -> Chart:
-        lookup, stock = self._lookup, self._stock(view)
+        lookup, stock = self._dealer.lookup, self._stock(view)
         held, hands = possible(stock), count(lookup.every, stock)
         played = reduce(or_, self._raised[view].values()) & held
         if not played:
@@ -169,7 +195,7 @@ class Strategy:
         )
 
     def _spans(self, taken: HandSet, held: HandSet) -> Iterator[Span]:
-        lookup, taken, others = self._lookup, taken & held, held & ~taken
+        lookup, taken, others = self._dealer.lookup, taken & held, held & ~taken
         while taken:
             first = last = lookup.weakest(taken)
             if whole := not lookup.of_shapes(first, first) & others:

@@ -31,6 +31,9 @@ class Shape(NamedTuple):
     def __str__(self) -> str:
         return "-".join(RANKS[rank] for rank in self.ranks) + (" suited" if self.suited else "")
 
+    def __repr__(self) -> str:
+        return f"<Shape {self}>"
+
 
 class View(NamedTuple):
     """Dealer cards that look alike to a player who sees one of them."""

@@ -3,55 +3,98 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from analyzer.game.bets import Bet
 from analyzer.game.conditions import OTHER
+from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, Section
 
-Unit = Literal["rate", "number", "root", "money", "count"]  # a root is held as its square
+# A root is held as its square.
+Unit = Literal["rate", "number", "rarity", "root", "money", "count", "pay", "hand"]
+PAYS, THRESHOLD = "pays", "threshold"
 
 
 class Measure(NamedTuple):
     title: str
     unit: Unit
-    meaning: str = ""  # as a citation gives it; {unit} is an Ante, or a unit staked
+    meaning: str = ""  # its definition. Here and below, {unit} is an Ante, or a unit staked.
+    basis: str = ""  # what a short citation says that it is measured against
     heading: str = ""  # its row in a table of figures, if it has one
 
 
 # Each is an attribute of the same name on a bet's analysis, and a key in its JSON.
 OF_BET = {
     "house_edge": Measure(
-        "house edge", "rate", "the expected loss per {unit}", "House edge (per {unit})"
+        "house edge",
+        "rate",
+        "the expected loss per {unit}",
+        "per {unit}",
+        "House edge (per {unit})",
     ),
     "element_of_risk": Measure(
         "element of risk",
         "rate",
         "the expected loss per unit staked in all",
+        "of all money wagered",
         "Element of risk (per total wagered)",
     ),
     "rtp": Measure(
-        "return to player", "rate", "1 minus the expected loss per {unit}", "Return to player"
+        "return to player",
+        "rate",
+        "1 minus the expected loss per {unit}",
+        "per {unit}",
+        "Return to player",
     ),
     "rtp_on_turnover": Measure(
         "return on all money wagered", "rate", "1 minus the expected loss per unit staked in all"
     ),
-    "hit_rate": Measure("hit rate", "rate", "the chance of a net win", "Hit rate (a net win)"),
-    "variance": Measure("variance", "number", "of the net result per {unit}", "Variance"),
+    "hit_rate": Measure("hit rate", "rate", "the chance of a net win", "", "Hit rate (a net win)"),
+    "push_rate": Measure("chance of a push", "rate", heading="Chance of a push"),
+    "loss_rate": Measure("chance of a net loss", "rate", heading="Chance of losing"),
+    "fold_rate": Measure("chance of a fold", "rate", heading="Chance of a fold"),
+    "qualify_rate": Measure(
+        "chance that the dealer qualifies",
+        "rate",
+        basis="of all deals",
+        heading="Chance that the dealer qualifies",
+    ),
+    "variance": Measure(
+        "variance",
+        "number",
+        "the mean squared deviation of the net result per {unit}",
+        "per {unit}",
+        "Variance",
+    ),
     "std_dev": Measure(
-        "standard deviation", "root", "of the net result per {unit}", "Standard deviation"
+        "standard deviation",
+        "root",
+        "the spread of one round's net result per {unit}",
+        "per {unit}",
+        "Standard deviation",
     ),
     "average_wager": Measure(
-        "average wager", "number", "all that is staked per {unit}", "Average wager, in Antes"
+        "average wager",
+        "number",
+        "all that is staked per {unit}",
+        "per {unit}",
+        "Average wager, in Antes",
     ),
     "per_thousand": Measure(
-        "return per 1,000 on the meter", "rate", "per {unit}", "Return per 1,000 on the meter"
+        "return per 1,000 on the meter", "rate", heading="Return per 1,000 on the meter"
     ),
     "break_even": Measure(
-        "break-even meter", "money", "the meter at which the house edge is zero", "Break-even meter"
+        "break-even meter",
+        "money",
+        "the meter at which the house edge is zero",
+        heading="Break-even meter",
     ),
 }
+OF_PLAY = {THRESHOLD: Measure("weakest hand played", "hand")}
+OF_THE_ANTE_ALONE = ("fold_rate", "qualify_rate", THRESHOLD)
 OF_LINE = {
     "probability": Measure("probability", "rate", "per deal"),
     "combinations": Measure("number of combinations", "count", "among the equally likely hands"),
-    "one_in": Measure("rarity", "number", "the number of deals for each time that it is dealt"),
+    "one_in": Measure("rarity", "rarity", "per deal"),
+    PAYS: Measure("pay", "pay"),
 }
 OF_ROUND = {
     "mean": Measure("expected result", "number"),
@@ -84,7 +127,7 @@ class FigureName(NamedTuple):
 
     @property
     def kind(self) -> Measure:
-        own = OF_ROUND if self.owner == ROUND else OF_BET
+        own = OF_ROUND if self.owner == ROUND else OF_BET | OF_PLAY
         return own.get(self.measure) or OF_LINE.get(self.measure) or OF_SOURCES[self.measure]
 
 
@@ -97,3 +140,12 @@ def exact_figure(owner: object, measure: str) -> Fraction | None:
 def countable_lines(section: Section, pays: Paytable | None = None) -> list[str]:
     """The lines whose chance can be asked for. OTHER is every hand that the table leaves out."""
     return [*section.lines_with(pays or {}), OTHER]
+
+
+def paid_lines(game: Game, bet: Bet) -> dict[str, tuple[Section, str]]:
+    """The lines whose pay can be asked for: `flush`, or on a further table `blind.flush`."""
+    return {
+        line if section == bet.section else f"{section.key}.{line}": (section, line)
+        for section in (bet.section, *game.sections_of(bet))
+        for line in section.lines_with(game.paytables.get(section.name, ()))
+    }

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from analyzer.answer import brief
+from analyzer.arguments import argument
 from analyzer.errors import InputError, listing
 from analyzer.game.bets import (
     BETS,
@@ -43,6 +45,16 @@ class Game(NamedTuple):
     remarks: Remarks | None = None  # None for a game file, which says all that it means
     lines: Mapping[str, Line] = {}  # the user's, in the order written
     raises: Mapping[int, Line] = {}  # when each size of Play is allowed; empty for the usual
+
+    def __repr__(self) -> str:
+        tables = (f"{s.title} {s.shorthand(self.paytables[s.name])}" for s in self.sections)
+        return brief(self, f"{self.name}: {', '.join(tables)}")
+
+    def copy(self) -> "Game":
+        """An equal game that shares no dict with this one, so that a caller may have it."""
+        own: dict[str, Any] = {key: dict(v) for key, v in self._asdict().items() if type(v) is dict}
+        own["paytables"] = {section: dict(pays) for section, pays in self.paytables.items()}
+        return self._replace(**own)
 
     @property
     def bets(self) -> list[Bet]:
@@ -125,7 +137,7 @@ class Game(NamedTuple):
         if bet.section.name not in self.paytables:
             raise InputError(
                 f"{self.name} does not offer {bet.title}. Add [{bet.section.name}] to the game "
-                f"file, or --pays {bet.section.name}:PAYS."
+                f"file, or {a_table(bet.section)}."
             )
         return self.paytables[bet.section.name]
 
@@ -165,19 +177,19 @@ class Game(NamedTuple):
             if bet.stake not in self.stakes and self.needs_stake(bet):
                 yield (
                     f"{bet.title} pays sums of money, so its return depends on the stake. "
-                    f"Add stakes.{bet.stake}, or --stake {bet.stake}=1."
+                    f"Add stakes.{bet.stake}, or {argument('stakes', {bet.stake: 1})}."
                 )
         for bet in BETS.values():
             if bet not in bets and (uses := self._uses_of(bet)):
                 yield (
                     f"{bet.title} is not offered, but it is named by {listing(uses, 'and')}. "
-                    f"Add [{bet.section.name}] or --pays {bet.section.name}:PAYS, or take that out."
+                    f"Add [{bet.section.name}] or {a_table(bet.section)}, or take that out."
                 )
         kinds = {pay.kind for pays in self.paytables.values() for pay in pays.values()}
         if "jackpot" in kinds and self.jackpot is None:
             yield (
                 "a line pays the jackpot, but there is no meter. "
-                "Add table.jackpot, or --set table.jackpot=10000."
+                f"Add table.jackpot, or {argument('settings', {'table.jackpot': 10000})}."
             )
         for section in self.sections:
             if not section.tried and not self.paytables[section.name]:
@@ -210,3 +222,8 @@ class Game(NamedTuple):
         if gaps := self.gaps():
             raise InputError(f"{self.name}: {' Also, '.join(gaps)}")
         return self
+
+
+def a_table(section: Section) -> str:
+    """How a user adds one."""
+    return argument("pays", f"{section.name}:PAYS")

@@ -96,6 +96,11 @@ class Section(NamedTuple):
     def in_order(self, pays: Paytable) -> dict[str, Pay]:
         return {line: pays[line] for line in self.lines_with(pays) if line in pays}
 
+    def is_a_run(self, lines: list[str]) -> bool:
+        """Whether these are some of its own lines, in order and with none between left out."""
+        starts = range(len(self.tried) if lines else 0)
+        return any(list(self.tried[first : first + len(lines)]) == lines for first in starts)
+
     def best_first(self, categories: tuple[str, ...]) -> list[str]:
         """Its own lines from the best hand down, under a ranking with these categories."""
         if "pair" not in self.tried:

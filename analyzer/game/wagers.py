@@ -65,7 +65,7 @@ class Wager(NamedTuple):
 def wagers_of(game: Game, bets: Iterable[Bet]) -> list[Wager]:
     wagers: list[Wager] = []
     for bet in bets:
-        if bet is ANTE_PLAY:
+        if bet == ANTE_PLAY:
             wagers += _with_the_ante(game)
         else:
             wagers.append(_of_table(game, bet, bet.section, bet.name in game.rules.fold_forfeits))

@@ -4,19 +4,23 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
+from analyzer.answer import Answer
+from analyzer.arguments import argument, at_argument
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.decisions import action_of, worths
 from analyzer.counting.enumerator import enumerator_for
 from analyzer.counting.round import Round
 from analyzer.counting.strategy import Strategy
-from analyzer.errors import InputError, at, quote
+from analyzer.errors import InputError, quote
+from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.cards import Card, Hand, Shape, View, hand_of
+from analyzer.game.cards import Card, Hand, Shape, View, hand_of, spell
 from analyzer.game.model import Game
 from analyzer.game.notation import parse_cards, parse_floor
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import FOLD, Action, Showdown
+from analyzer.reading.source import Source, load
 
 SHORTCUTS = {
     "Play Q-6-4 or better": "Q-6-4",
@@ -39,7 +43,7 @@ class Worth(NamedTuple):
         return max(self.raises.values(), default=None)
 
 
-class Advice(NamedTuple):
+class _Advice(NamedTuple):
     game: Game
     hand: Hand
     view: View | None
@@ -50,6 +54,12 @@ class Advice(NamedTuple):
     in_round: Worth | None  # in money, where a cap or a forfeit ties the bets together
     raise_: int | None  # the size to raise; None on a fold
     raises: dict[int, Fraction]
+
+
+class Advice(Answer, _Advice):
+    def _gist(self) -> str:
+        size = f", raising {self.raise_}" if self.raise_ and self.game.raises else ""
+        return f"for {spell(self.hand)}: {self.decision}{size}"
 
 
 class Borderline(NamedTuple):
@@ -67,13 +77,18 @@ class Shortcut(NamedTuple):
     cost: Fraction  # over best play
 
 
-class StrategyGuide(NamedTuple):
+class _StrategyGuide(NamedTuple):
     game: Game
     strategy: Strategy
     house_edge: Fraction
     borderline: list[Borderline]
     shortcuts: list[Shortcut]
     in_round: Strategy | None  # where a cap or a forfeit ties the bets together
+
+
+class StrategyGuide(Answer, _StrategyGuide):
+    def _gist(self) -> str:
+        return f"{self.strategy._gist()}; house edge {percent(self.house_edge)}"
 
     @property
     def fold(self) -> Fraction:
@@ -83,9 +98,9 @@ class StrategyGuide(NamedTuple):
         )
 
 
-def strategy(game: Game) -> StrategyGuide:
+def strategy(game: Source) -> StrategyGuide:
     """The play for the Ante alone, the hands on each side of its threshold, and shortcuts."""
-    analysis = BetAnalysis(game.checked(), ANTE_PLAY)
+    analysis = BetAnalysis(game := load(game), ANTE_PLAY)
     assert analysis.strategy
     best = BetAnalysis(game._replace(threshold=None), ANTE_PLAY).house_edge
     shortcuts = [Shortcut("Best play", best, Fraction(0))]
@@ -140,12 +155,13 @@ def values_of_playing(game: Game, view: View, shapes: list[Shape]) -> dict[Shape
     return values
 
 
-def advise(game: Game, hand: str, seen: str | None = None) -> Advice:
+def advise(game: Source, hand: str, seen: str | None = None) -> Advice:
     """Whether to play a hand such as "Qs 6h 4d". `seen` is the dealer's card, or its group."""
-    game.checked().pays(ANTE_PLAY)
-    with at("--hand"):
+    game = load(game)
+    game.pays(ANTE_PLAY)  # which says that the bet is not offered
+    with at_argument("hand"):
         game.rules.shoe.check(cards := parse_cards(hand))
-    with at("--seen"):
+    with at_argument("seen"):
         view = _view(game.rules, seen, cards)
     return _advise(game, hand_of(cards), view)
 
@@ -179,17 +195,19 @@ def _worth(game: Game, hand: Hand, view: View | None, unit: Fraction = Fraction(
 
 def _view(rules: Rules, seen: str | None, hand: list[Card]) -> View | None:
     if not rules.sees and seen is not None:
-        raise InputError("in this game no dealer card is seen. Add --set rules.sees=card.")
+        setting = argument("settings", {"rules.sees": "card"})
+        raise InputError(f"in this game no dealer card is seen. Add {setting}.")
     if not rules.sees:
         return None
     if seen is None:
-        raise InputError("in this game one dealer card is seen. Name it, as in --seen Kc.")
+        example = argument("seen", "Kc")
+        raise InputError(f"in this game one dealer card is seen. Name it, as in {example}.")
     named = [
         view for view in rules.sees if view.cards.bit_count() > 1 and seen.upper() in view.name
     ]
     if seen.strip() and len(named) == 1:
         if not named[0].cards & ~rules.shoe.without(hand).missing:
-            raise InputError(f"with this hand dealt, no card of {named[0].name} is left.")
+            raise InputError("with this hand dealt, no card of that group is left.")
         return named[0]
     try:
         (card,) = parse_cards(seen, 1)

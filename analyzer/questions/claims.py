@@ -10,7 +10,7 @@ from analyzer.game.figures import OF_BET, ROUND
 from analyzer.game.paytable import Pay, Paytable, label
 from analyzer.game.stated import Claim
 from analyzer.questions.compare import differing_lines, known_tables
-from analyzer.questions.figures import Figure, figure
+from analyzer.questions.figures import Figure, number
 
 
 def holds(claim: Claim, actual: Figure) -> bool:
@@ -54,9 +54,9 @@ def diagnoses(analysis: Analysis, claim: Claim, actual: Figure) -> Iterator[tupl
         other = game.with_pays(bet.section.name, pays)
         if other.gaps() or (name.measure in ("break_even", "per_thousand") and pays is not to_one):
             return False
-        return holds(claim, figure(Analysis(other), str(name)))
+        return holds(claim, number(Analysis(other), name))
 
-    if bet is ANTE_PLAY:
+    if bet == ANTE_PLAY:
         edge, risk = analysis.bets[bet.name].house_edge, analysis.bets[bet.name].element_of_risk
         mixups = {
             "house_edge": (risk, "the element of risk, the loss per unit staked in all"),

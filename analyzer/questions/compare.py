@@ -3,26 +3,45 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
+from analyzer.answer import Answer
+from analyzer.arguments import at_argument
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
-from analyzer.errors import at
+from analyzer.errors import counted, unknown
+from analyzer.exact import percent
 from analyzer.game.bets import ENVY, Bet, bet_of, section_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, Section
 from analyzer.progress import watched
-from analyzer.reading.catalog import catalog, catalog_game, offering
-from analyzer.reading.names import bet_named
+from analyzer.reading.catalog import catalog, catalog_game, entries_with
+from analyzer.reading.names import bet_named, key_of
 from analyzer.reading.numbers import parse_number
+from analyzer.reading.source import Sources, games_of
 
+SORTS = {
+    "edge": "house_edge",
+    "rtp": "rtp",
+    "element_of_risk": "element_of_risk",
+    "hit_rate": "hit_rate",
+    "std_dev": "variance",
+    "name": "game.name",
+}
 PaysMeant = frozenset[tuple[str, object]]  # the name and the essence of each table
 
 
-class Comparison(NamedTuple):
+class _Comparison(NamedTuple):
     tables: list[BetAnalysis]  # one for each bet of each game
     rounds: list[Round]  # of the games that have stakes
     rounds_per_hour: Fraction | None
+
+
+class Comparison(Answer, _Comparison):
+    def _gist(self) -> str:
+        edges = ", ".join(percent(one.house_edge) for one in self.tables)
+        return f"of {counted(len(self.tables), 'table')}: house edges {edges}"
 
     def loss_per_hour(self, one: BetAnalysis | Round) -> Fraction | None:
         if self.rounds_per_hour is None:
@@ -43,15 +62,27 @@ def by_bet(tables: Iterable[BetAnalysis]) -> list[list[BetAnalysis]]:
     return list(groups.values())
 
 
-def compare(games: Iterable[Game], rounds_per_hour: object = None) -> Comparison:
-    """Every bet of every game, analyzed to be set side by side."""
-    games = [game.checked() for game in games]
-    with at("--rounds-per-hour"):
+def compare(
+    games: Sources, rounds_per_hour: object = None, *, sort: str | None = None
+) -> Comparison:
+    """Every bet of every game, to be set side by side. `sort` is "edge", say, or "-edge"."""
+    games = [game.checked() for game in games_of(games)]
+    with at_argument("rounds_per_hour"):
         pace = None if rounds_per_hour is None else parse_number(rounds_per_hour)
         if pace is not None and not any(game.stakes for game in games):
             Round(games[0])  # which says that it needs stakes
     tables = [BetAnalysis(game, bet) for game in watched("Pricing", games) for bet in game.bets]
+    if sort is not None:
+        tables = [one for group in by_bet(tables) for one in _sorted(group, sort)]
     return Comparison(tables, [Round(game) for game in games if _is_a_round(game)], pace)
+
+
+def _sorted(tables: list[BetAnalysis], sort: str) -> list[BetAnalysis]:
+    key = key_of(sort).replace("house_edge", "edge")
+    if key not in SORTS:
+        with at_argument("sort"):
+            raise unknown("order", sort, SORTS)
+    return sorted(tables, key=attrgetter(SORTS[key]), reverse=sort.startswith("-"))
 
 
 def _is_a_round(game: Game) -> bool:
@@ -59,15 +90,20 @@ def _is_a_round(game: Game) -> bool:
     return len(game.stakes) > 1 or (bool(game.stakes) and game.max_payout is not None)
 
 
-def published(bet: str | None = None, name: str | None = None) -> list[BetAnalysis]:
+class Published(Answer, list[BetAnalysis]):
+    def _gist(self) -> str:
+        return f"{counted(len(self), 'table')}: {', '.join(one.game.name for one in self)}"
+
+
+def published(bet: str | None = None, name: str | None = None) -> Published:
     """The tables of the catalog with their computed figures, or those of one bet or entry."""
     wanted = bet_named(bet, *catalog().values()) if bet else None
-    return [
+    return Published(
         BetAnalysis(game, offered)
         for game in watched("Pricing", catalog().values() if name is None else [catalog_game(name)])
         for offered in game.bets
         if wanted in (None, offered)
-    ]
+    )
 
 
 def differing_lines(section: Section, tables: Iterable[Paytable]) -> list[str]:
@@ -83,7 +119,7 @@ def differing_lines(section: Section, tables: Iterable[Paytable]) -> list[str]:
 
 def pays_meant(game: Game, bet: Bet) -> PaysMeant:
     """Equal for two bets that pay alike, on all their wagers. Envy pays are no part of it."""
-    sections = (section for section in game.sections_of(bet) if section is not ENVY)
+    sections = (section for section in game.sections_of(bet) if section != ENVY)
     return frozenset((section.name, game.essence(section)) for section in sections)
 
 
@@ -103,7 +139,8 @@ def known_tables(section: Section) -> Iterator[tuple[str, Paytable]]:
 @cache
 def _names(section: str) -> dict[PaysMeant, str]:
     names: dict[PaysMeant, str] = {}
-    games = sorted(offering(section), key=lambda game: (len(game.bets), game.rules != Game().rules))
+    offering = entries_with(f"\n[{section}]")
+    games = sorted(offering, key=lambda game: (len(game.bets), game.rules != Game().rules))
     for game in games:
         names.setdefault(pays_meant(game, bet_of(section_of(section))), game.name)
     return names

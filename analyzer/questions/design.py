@@ -5,8 +5,10 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
+from analyzer.answer import Answer
+from analyzer.arguments import argument, at_argument
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import InputError, at, unknown
+from analyzer.errors import InputError, at, counted, unknown
 from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Section
@@ -17,6 +19,7 @@ from analyzer.reading.names import assignments, table_of_game
 from analyzer.reading.numbers import parse_whole
 from analyzer.reading.pays import line_named
 from analyzer.reading.ranges import parse_pay_range, parse_rate_range
+from analyzer.reading.source import Source, load
 
 ORDERS = {
     "changes": "fewest changed lines",
@@ -31,7 +34,7 @@ ROUND_PAYS = sorted(
 )
 
 
-class Design(NamedTuple):
+class _Design(NamedTuple):
     current: BetAnalysis
     low: Fraction
     high: Fraction
@@ -45,8 +48,15 @@ class Design(NamedTuple):
     ranked: list[str]  # its lines that are kept in order, best first
 
 
+class Design(Answer, _Design):
+    def _gist(self) -> str:
+        return (
+            f"of {self.section.title}: {self.matches:,} of {counted(self.searched, 'table')} match"
+        )
+
+
 def design(
-    game: Game,
+    game: Source,
     bet: str | None = None,
     *,
     edge: str,
@@ -55,15 +65,16 @@ def design(
     limit: int = 10,
 ) -> Design:
     """Search every table in the ranges, such as `{"flush": "2..5"}`, for an edge of "4%..5%"."""
-    varied = assignments(vary, "--vary flush=2..5")
-    section = table_of_game(game.checked(), bet, [line for line, _ in varied])
+    game = load(game)
+    varied = assignments(vary, "vary", {"flush": "2..5"})
+    section = table_of_game(game, bet, [line for line, _ in varied])
     current = BetAnalysis(game, bet_of(section))
-    with at("--edge"):
+    with at_argument("edge"):
         low, high = parse_rate_range(edge)
-    with at("--limit"):
+    with at_argument("limit"):
         parse_whole(limit, 1, MAX_LIMIT)
     if order not in ORDERS:
-        raise unknown("--order", order, ORDERS)
+        raise unknown(argument("order"), order, ORDERS)
     ranges = _ranges(game, section, varied)
     renamed = game._replace(
         name=f"{game.name} (redesigned)", source=None, claims={}, notes=(), remarks=None
@@ -112,7 +123,7 @@ def _ranges(
 ) -> dict[str, list[Fraction]]:
     ranges = {}
     for name, text in varied:
-        with at(f"--vary {name[:40]}"):
+        with at(f"{argument('vary')} {name[:40]}"):
             line = line_named(game, section, name)
             if line in ranges:
                 raise InputError("this line is varied twice. Give it one range.")
@@ -128,5 +139,6 @@ def _ranges(
         if pay.kind == "odds" and pay != LOSE
     }
     if not ranges:
-        raise InputError("the table has no odds to vary. Add a range, as in --vary straight=1..3.")
+        example = argument("vary", {"straight": "1..3"})
+        raise InputError(f"the table has no odds to vary. Add a range, as in {example}.")
     return ranges

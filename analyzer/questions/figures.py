@@ -3,18 +3,28 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from analyzer.answer import brief
 from analyzer.counting.analysis import Analysis
+from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import line_counts, times_dealt
 from analyzer.counting.round import Round
 from analyzer.errors import InputError
-from analyzer.exact import percent, plain, rounded, rounded_root
-from analyzer.game.figures import ROUND, FigureName, exact_figure
+from analyzer.exact import percent, places_to_see, plain, rounded, rounded_root
+from analyzer.game.figures import PAYS, ROUND, THRESHOLD, FigureName, exact_figure, paid_lines
+from analyzer.game.paytable import Pay, label
 from analyzer.reading.names import bet_of_game, figure_named
+from analyzer.reading.source import Source, load
+
+PLACES = 4
 
 
 class Figure(NamedTuple):
     name: FigureName
     value: Fraction  # for a standard deviation, its square
+    pay: Pay | None = None  # where the figure is one
+
+    def __repr__(self) -> str:
+        return brief(self, f"{self.name}: {self.shown()}")
 
     def at(self, places: int) -> Fraction:
         """The value as it would be printed with so many decimals."""
@@ -28,30 +38,84 @@ class Figure(NamedTuple):
     def exact(self) -> str:
         return f"sqrt({self.value})" if self.is_root else str(self.value)
 
-    def shown(self, places: int) -> str:
+    def rounded(self, places: int) -> str:
         unit = self.name.kind.unit
+        if self.pay:
+            return str(self.pay)
         if unit == "rate":
             return percent(self.value, places)
         if unit == "count" or (unit == "money" and self.value.denominator == 1):
             return plain(self.value, grouped=True)
         return (rounded_root if self.is_root else rounded)(self.value, places, grouped=True)
 
+    def shown(self, places: int = PLACES) -> str:
+        """As an editor would round it: a small rate is not 0.00%, nor a rarity 1 in 425.00."""
+        if self.name.kind.unit == "rate":
+            return self.rounded(places_to_see(self.value, places))
+        is_whole = self.name.kind.unit == "rarity" and self.value.denominator == 1
+        return self.rounded(0 if is_whole else places)
 
-def figure(analysis: Analysis, name: str) -> Figure:
+
+class Threshold(NamedTuple):
+    """The one figure that is a hand, and no number."""
+
+    name: FigureName
+    value: str
+
+    def __repr__(self) -> str:
+        return brief(self, self.value)
+
+    def shown(self, places: int = PLACES) -> str:
+        return self.value
+
+
+def figure(analysis: Analysis | Source, name: str) -> Figure | Threshold:
     """The figure with a name such as `pair_plus.house_edge` or `round.mean`."""
-    full, game = figure_named(name, analysis.game), analysis.game
-    if full.owner == ROUND:
-        owner: object = analysis.round or Round(game)  # which says that it needs stakes
+    analysis = analysis if isinstance(analysis, Analysis) else Analysis(load(analysis))
+    full = figure_named(name, analysis.game)
+    if full.measure == THRESHOLD:
+        return Threshold(full, _threshold(_bet(analysis, full)))
+    return number(analysis, full)
+
+
+def number(analysis: Analysis, name: FigureName) -> Figure:
+    game = analysis.game
+    if name.owner == ROUND:
+        whole_round = analysis.round or Round(game)  # which says that it needs stakes
+        value = exact_figure(whole_round, name.measure)
+    elif name.measure == PAYS:
+        return _pay(_bet(analysis, name), name)
+    elif name.line:
+        section = _bet(analysis, name).bet.section
+        counts = times_dealt(game, section, name.line), line_counts(game, section).total()
+        if (value := chances(*counts).get(name.measure)) is None:
+            raise InputError(f"{name} has no value: that line is never dealt.")
     else:
-        owner = analysis.bets[bet_of_game(game, full.owner).name]
-    if full.line:
-        section = analysis.bets[full.owner].bet.section
-        counts = times_dealt(game, section, full.line), line_counts(game, section).total()
-        if (value := chances(*counts).get(full.measure)) is None:
-            raise InputError(f"{full} has no value: that line is never dealt.")
-    elif (value := exact_figure(owner, full.measure)) is None:
-        raise InputError(f"{full} needs a line that pays the jackpot, and {game.name} has none.")
-    return Figure(full, value)
+        value = exact_figure(_bet(analysis, name), name.measure)
+    if value is None:
+        raise InputError(f"{name} needs a line that pays the jackpot, and {game.name} has none.")
+    return Figure(name, value)
+
+
+def _bet(analysis: Analysis, name: FigureName) -> BetAnalysis:
+    return analysis.bets[bet_of_game(analysis.game, name.owner).name]
+
+
+def _pay(one: BetAnalysis, name: FigureName) -> Figure:
+    section, line = paid_lines(one.game, one.bet)[name.line or ""]
+    if not (pay := section.pay(one.game.paytables[section.name], line)):
+        raise InputError(
+            f"{name} has no value: the {section.title} table of {one.game.name} has no pay for "
+            f"{label(line).lower()}."
+        )
+    return Figure(name, pay.amount, pay)
+
+
+def _threshold(one: BetAnalysis) -> str:
+    chart = one.strategy.chart if one.strategy else None
+    if not chart or not chart.threshold or (one.game.raises and chart.exceptions):
+        raise InputError("this game has no single threshold. Show its strategy as a table.")
+    return str(chart.threshold)
 
 
 def chances(count: int | Fraction, total: int) -> dict[str, Fraction]:

@@ -5,8 +5,10 @@ import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from analyzer.answer import Answer
+from analyzer.arguments import at_argument
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import InputError, at
+from analyzer.errors import InputError
 from analyzer.exact import percent
 from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
@@ -15,6 +17,7 @@ from analyzer.progress import watched
 from analyzer.reading.names import table_of_game
 from analyzer.reading.numbers import parse_rate
 from analyzer.reading.pays import line_named
+from analyzer.reading.source import Source, load
 
 
 class Solution(NamedTuple):
@@ -23,18 +26,23 @@ class Solution(NamedTuple):
     pay: Fraction  # net to 1
 
 
-class Formula(NamedTuple):
+class _Formula(NamedTuple):
+    analysis: BetAnalysis
+    constant: Fraction
+    worth: dict[str, Fraction]  # what one more unit on each line takes off the edge
+    solutions: list[Solution]
+    section: Section  # the table whose pays are the symbols
+
+
+class Formula(Answer, _Formula):
     """house edge = constant - the sum of worth[line] * pay[line], with pays net to 1.
 
     Prizes, losses and other tables are part of the constant. For Ante and Play it
     holds under `analysis.strategy`.
     """
 
-    analysis: BetAnalysis
-    constant: Fraction
-    worth: dict[str, Fraction]  # what one more unit on each line takes off the edge
-    solutions: list[Solution]
-    section: Section  # the table whose pays are the symbols
+    def _gist(self) -> str:
+        return f"of {self.analysis.bet.title}: house edge = {self.text}"
 
     @property
     def expression(self) -> Any:
@@ -46,14 +54,20 @@ class Formula(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self._written(latex=False)
+        return "({})/{}".format(*self._written(latex=False))
 
     @property
     def latex(self) -> str:
-        return self._written(latex=True)
+        return r"\frac{{{}}}{{{}}}".format(*self._written(latex=True))
 
-    def _written(self, *, latex: bool) -> str:
-        """Over one denominator, with the lines in the order of the paytable."""
+    @property
+    def latex_in_a_row(self) -> str:
+        """The same with nothing long in a fraction, so that TeX can break it across lines."""
+        top, bottom = self._written(latex=True)
+        return rf"\frac{{1}}{{{bottom}}} \bigl({top}\bigr)"
+
+    def _written(self, *, latex: bool) -> tuple[str, str]:
+        """A numerator, with the lines in the order of the paytable, and its denominator."""
         import sympy
 
         top, bottom = sympy.fraction(sympy.together(self.expression, deep=False))
@@ -67,23 +81,24 @@ class Formula(NamedTuple):
             text = sympy.sstr(ordered, order="none")
             for symbol in known:
                 text = re.sub(rf"\b{symbol}\b", f"Symbol('{symbol}')", text)
-            return f"({text})/{bottom}"
+            return text, str(bottom)
         names = {symbol: rf"\,\mbox{{{label(symbol.name).lower()}}}" for symbol in symbols}
-        return rf"\frac{{{sympy.latex(ordered, order='none', symbol_names=names)}}}{{{bottom}}}"
+        return sympy.latex(ordered, order="none", symbol_names=names), str(bottom)
 
 
 def formula(
-    game: Game, bet: str | None = None, *, solve: str | None = None, edge: str | Fraction = "0%"
+    game: Source, bet: str | None = None, *, solve: str | None = None, edge: str | Fraction = "0%"
 ) -> Formula:
     """The formula of one bet, and the pay on the line `solve` (or on each) that gives `edge`."""
-    section = table_of_game(game.checked(), bet, [solve] if solve else [])
+    game = load(game)
+    section = table_of_game(game, bet, [solve] if solve else [])
     analysis, table = BetAnalysis(game, bet_of(section)), game.paytables[section.name]
     pays = {line: pay.amount for line, pay in table.items() if pay.kind == "odds" and pay != LOSE}
     worth = {line: worth for line, worth in analysis.line_worths(section).items() if line in pays}
     constant = analysis.house_edge + sum(worth[line] * pay for line, pay in pays.items())
-    with at("--edge"):
+    with at_argument("edge"):
         target = parse_rate(edge)
-    with at("--solve"):
+    with at_argument("solve"):
         lines = [line_named(game, section, solve)] if solve else list(pays)
         solutions = [
             found

@@ -5,13 +5,10 @@ from fractions import Fraction
 
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
-from analyzer.counting.lines import hands, line_counts, times_dealt
-from analyzer.counting.stock import count, dealer_for
-from analyzer.game.bets import ANTE_PLAY
+from analyzer.counting.lines import hands_dealt, line_counts, times_dealt
 from analyzer.game.figures import OF_BET, OF_ROUND, ROUND, FigureName, countable_lines, exact_figure
 from analyzer.game.stated import AND_UP, TOTAL
-from analyzer.game.wagers import FOLD
-from analyzer.questions.figures import Figure, chances, figure
+from analyzer.questions.figures import Figure, chances, number
 
 EVENTS = ("fold", "play", "win", "loss", "push", "qualified", "unqualified")
 
@@ -55,17 +52,17 @@ def _of_bet(one: BetAnalysis) -> Iterator[Figure]:
     yield from _chances(bet.name, TOTAL, paid, total)
     yield from _chances(bet.name, TOTAL, total, total)
     yield named("contribution", TOTAL, won)
-    categories = hands(game, six=bet.pooled)
+    categories = hands_dealt(game.rules, six=bet.pooled)
     dealt, as_good = sum(category.combinations for category in categories), 0
     for name, n, _ in categories:
         yield from _chances(bet.name, name, n, dealt)
         yield from _chances(bet.name, name + AND_UP, as_good := as_good + n, dealt)
 
     for outcome in one.outcomes:
-        name = outcome.name.lower()
-        yield from _chances(bet.name, name, outcome.combinations, one.total_combinations)
-        yield named("contribution", name, outcome.contribution)
-        yield named("net", name, outcome.net)
+        for name in dict.fromkeys((outcome.name.lower(), outcome.title.lower())):
+            yield from _chances(bet.name, name, outcome.combinations, one.total_combinations)
+            yield named("contribution", name, outcome.contribution)
+            yield named("net", name, outcome.net)
     for event, chance in _events(one).items():
         yield from _chances(
             bet.name, event, chance * one.total_combinations, one.total_combinations
@@ -73,20 +70,15 @@ def _of_bet(one: BetAnalysis) -> Iterator[Figure]:
 
 
 def _events(one: BetAnalysis) -> dict[str, Fraction]:
-    weights, total = one.distribution.weights, one.distribution.total
-    push = Fraction(weights.get(Fraction(0), 0), total)
-    events = {"win": one.hit_rate, "push": push, "loss": 1 - one.hit_rate - push}
-    if one.bet is ANTE_PLAY:
-        dealing = one.game.rules.dealing
-        dealer, floor = dealer_for(dealing), dealing.strength_of(dealing.qualifier)
-        short = Fraction(count(dealer.lookup.below(floor), dealer.stock), dealing.shoe.hands)
-        play = 1 - Fraction(one.actions[FOLD], total)
-        events |= {"play": play, "fold": 1 - play, "qualified": 1 - short, "unqualified": short}
+    events = {"win": one.hit_rate, "push": one.push_rate, "loss": one.loss_rate}
+    if (fold := one.fold_rate) is not None and (qualified := one.qualify_rate) is not None:
+        events |= {"play": 1 - fold, "fold": fold}
+        events |= {"qualified": qualified, "unqualified": 1 - qualified}
     return {event: chance for event, chance in events.items() if chance}
 
 
 def _of_round(analysis: Analysis) -> Iterator[Figure]:
     if whole := analysis.round:
-        yield from (figure(analysis, f"{ROUND}.{measure}") for measure in OF_ROUND)
+        yield from (number(analysis, FigureName(ROUND, measure)) for measure in OF_ROUND)
         for net, n in whole.distribution.weights.items():
             yield from _chances(ROUND, f"net {net}", n, whole.distribution.total)

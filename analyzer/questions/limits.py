@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from analyzer.arguments import argument, at_argument
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
-from analyzer.errors import InputError, at
+from analyzer.errors import InputError
 from analyzer.exact import percent, plain, rounded
 from analyzer.game.bets import Bet
 from analyzer.game.model import Game
@@ -19,7 +20,7 @@ Rates = Rate | Iterable[Rate] | Mapping[str, Rate] | None  # "8%", "pair_plus=8%
 
 
 class Limit(NamedTuple):
-    option: str  # such as "--max-edge"
+    option: str  # such as "max_edge"
     bet: Bet | None  # None for every bet
     rate: Fraction
     text: str
@@ -35,7 +36,7 @@ class Limit(NamedTuple):
     @property
     def is_ceiling(self) -> bool:
         """Whether it bounds the edge from above, as a least return does."""
-        return self.option.startswith("--max") != self.is_on_return
+        return self.option.startswith("max") != self.is_on_return
 
 
 def parse_limits(options: Mapping[str, Rates], games: list[Game]) -> list[Limit]:
@@ -45,7 +46,7 @@ def parse_limits(options: Mapping[str, Rates], games: list[Game]) -> list[Limit]
             given = [f"{bet}={rate}" for bet, rate in given.items()]
         for one in [given] if isinstance(given, Rate) else given or ():
             name, _, text = str(one).rpartition("=")
-            with at(option):
+            with at_argument(option):
                 bet = bet_named(name, *games) if name else None
                 if bet and not any(bet in game.bets for game in games):
                     raise InputError(f"no game here offers {bet.title}. Take that limit out.")
@@ -56,8 +57,9 @@ def parse_limits(options: Mapping[str, Rates], games: list[Game]) -> list[Limit]
             share_a_bet = floor.bet == ceiling.bet or not (floor.bet and ceiling.bet)
             if share_a_bet and floor.edge > ceiling.edge:
                 raise InputError(
-                    f"{floor.option} {floor.text} and {ceiling.option} {ceiling.text} leave no "
-                    "room, so no table could pass. Swap them, or change one."
+                    f"{argument(floor.option, floor.text)} and "
+                    f"{argument(ceiling.option, ceiling.text)} leave no room, so no table could "
+                    "pass. Swap them, or change one."
                 )
     return limits
 
@@ -90,7 +92,7 @@ def within_limits(one: BetAnalysis, limits: list[Limit]) -> Iterator[Result]:
         room = limit.edge - edge if limit.is_ceiling else edge - limit.edge
         measure, words = ("rtp", "return") if limit.is_on_return else ("house_edge", "house edge")
         value = 1 - edge if limit.is_on_return else edge
-        bound, side = ("most", "above") if limit.option.startswith("--max") else ("least", "below")
+        bound, side = ("most", "above") if limit.option.startswith("max") else ("least", "below")
         margin = f"{rounded(100 * abs(room), 4)} points {'inside' if room >= 0 else 'outside'}"
         yield Check(
             what=f"{bet.name}.{measure}{capped}",

@@ -37,7 +37,7 @@ def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Result]:
         change = listing(_differences(one, nearest) or ["the order of its lines"], "and")
         advice = f"The nearest is {section.shorthand(nearest.pays(one.bet))}: change {change}."
     table = f"{section.title} {section.shorthand(one.pays)}"
-    table += ", with its wagers," * bool(one.bet is ANTE_PLAY and one.game.wager_sections)
+    table += ", with its wagers," * bool(one.bet == ANTE_PLAY and one.game.wager_sections)
     yield Finding("not_approved", f"{table} is not among the approved tables. {advice}")
 
 
@@ -70,7 +70,7 @@ def _same_rules(one: BetAnalysis, approved: list[Game]) -> Iterator[Finding]:
 def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
     """A rule bears on a bet if changing it alone changes the bet's return table."""
     game, bet = one.game, one.bet
-    if bet is ANTE_PLAY and game.raises_meant != other.raises_meant:
+    if bet == ANTE_PLAY and game.raises_meant != other.raises_meant:
         yield "[raises]"
     if other.remarks is not None:  # a paste or a shorthand has the usual raise, but no rules
         return
@@ -110,7 +110,7 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Result]:
         stated = one.bet.section.shorthand(floor.pays(one.bet))
         yield _list_check(one, "minimum", stated, not short)
         yield from short
-        if one.bet is ANTE_PLAY and one.game.raises_meant != floor.raises_meant:
+        if one.bet == ANTE_PLAY and one.game.raises_meant != floor.raises_meant:
             yield Finding(
                 "rules_differ",
                 f"{one.bet.title} has other raises than the minimum, so the same pays need not be "

@@ -25,7 +25,7 @@ def oddities(one: BetAnalysis) -> Iterator[Finding]:
         )
     yield from _missing(one)
     for section in one.game.sections_of(one.bet):
-        if section is not ENVY:
+        if section != ENVY:
             yield from (
                 *_order(one.game, section),
                 *_undercut(one.game, section),
@@ -76,7 +76,7 @@ def _undercut(game: Game, section: Section) -> Iterator[Finding]:
 
 def _missing(one: BetAnalysis) -> Iterator[Finding]:
     section = one.bet.section
-    if one.bet is PROGRESSIVE or (one.bet is ANTE_PLAY and not one.pays.keys() & section.tried):
+    if one.bet == PROGRESSIVE or (one.bet == ANTE_PLAY and not one.pays.keys() & section.tried):
         return  # a progressive has no usual lines, and an Ante may have no bonus at all
     for line in section.usual:
         if line not in one.pays and times_dealt(one.game, section, line):

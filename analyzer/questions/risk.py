@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.answer import Answer
+from analyzer.arguments import at_argument
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.round import Round
-from analyzer.errors import InputError, at
-from analyzer.exact import plain
+from analyzer.errors import InputError, counted
+from analyzer.exact import percent, plain, rounded
 from analyzer.game.model import Game
 from analyzer.game.settlement import Cashier
 from analyzer.progress import Progress, silent
 from analyzer.questions.convolution import Totals, Walk
 from analyzer.reading.numbers import parse_money, parse_number, parse_rate, parse_whole
+from analyzer.reading.source import Source, load
 
 MAX_ROUNDS = 1_000_000
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
@@ -36,7 +39,7 @@ class Reserves(NamedTuple):
     banker: Fraction
 
 
-class Risk(NamedTuple):
+class _Risk(NamedTuple):
     game: Game
     rounds: int
     banker: bool  # results are the bank's, not the player's
@@ -51,13 +54,19 @@ class Risk(NamedTuple):
     reserves: Reserves | None
     loss_per_hour: Fraction | None  # the player's
 
+
+class Risk(Answer, _Risk):
+    def _gist(self) -> str:
+        mean, ahead = rounded(Fraction(self.mean), 2), percent(Fraction(self.p_ahead), 2)
+        return f"of {counted(self.rounds, 'round')}: mean {mean}, ahead about {ahead} of the time"
+
     @property
     def std_dev(self) -> float:
         return sqrt(self.variance)
 
 
 def risk(
-    game: Game,
+    game: Source,
     rounds: int | str,
     *,
     bankroll: object = None,
@@ -67,19 +76,20 @@ def risk(
     progress: Progress = silent,
 ) -> Risk:
     """The result of `rounds` rounds at the game's stakes. Chances are floats, good to 1e-9."""
-    with at("--rounds"):
+    with at_argument("rounds"):
         rounds = parse_whole(rounds, 1, MAX_ROUNDS)
-    with at("--rounds-per-hour"):
+    with at_argument("rounds_per_hour"):
         pace = None if rounds_per_hour is None else parse_number(rounds_per_hour)
-    with at("--ruin"):
+    with at_argument("ruin"):
         chance = None if ruin is None else parse_rate(ruin)
         if chance is not None and not Fraction(1, 10**6) <= chance < 1:
             raise InputError("give a chance from 0.0001% up to but not including 100%.")
-    player = Round(game.checked()).distribution
+    game = load(game)
+    player = Round(game).distribution
     bank = Distribution((-net, n) for net, n in player.weights.items())
     most = Cashier(game).wagered(max(game.allowed))  # that a round can put on the table
     results, needed = (bank, Fraction(0)) if banker else (player, most)
-    with at("--bankroll"):
+    with at_argument("bankroll"):
         money = None if bankroll is None else parse_money(bankroll)
         if money is not None and money < needed:
             raise InputError(

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from analyzer.errors import InputError, at, listing
+from analyzer.answer import Answer
+from analyzer.arguments import argument, at_argument
+from analyzer.errors import InputError, listing
+from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, builtin_ladder
 from analyzer.game.cards import Hand, hand_of, spell
 from analyzer.game.model import Game
@@ -13,15 +16,21 @@ from analyzer.game.referee import Result, referee
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import FOLD, SHOWDOWN, STAY, Action, Showdown, ladders_of
 from analyzer.reading.definitions import raise_key
+from analyzer.reading.source import Source, load
 
 
-class Settlement(NamedTuple):
+class _Settlement(NamedTuple):
     game: Game  # with the stakes that were used
     player: Hand
     dealer: Hand  # in the order dealt: where a card is seen, it is the first
     action: Action
     result: Result
     net: dict[str, Fraction]  # of each wager before any cap, and under "cap" what that takes off
+
+
+class Settlement(Answer, _Settlement):
+    def _gist(self) -> str:
+        return f"of {spell(self.player)} against {spell(self.dealer)}: net {plain(self.total)}"
 
     @property
     def played(self) -> bool:
@@ -37,18 +46,18 @@ class Settlement(NamedTuple):
 
 
 def settle(
-    game: Game, player: str, dealer: str, *, fold: bool = False, raise_: int | str | None = None
+    game: Source, player: str, dealer: str, *, fold: bool = False, raise_: int | str | None = None
 ) -> Settlement:
     """Settle two hands such as "Ks Qs Jh". With no stakes in the game, each bet has one unit.
 
     `raise_` is the size of the Play in Antes: by default, the least that the hand may make.
     """
-    game = game.checked().with_unit_stakes()
-    with at("--player"):
+    game = load(game).with_unit_stakes()
+    with at_argument("player"):
         game.rules.shoe.check(ours := parse_cards(player))
-    with at("--dealer"):
+    with at_argument("dealer"):
         game.rules.shoe.check(ours + (theirs := parse_cards(dealer)))
-    with at("--fold" if fold else "--raise"):
+    with at_argument("fold" if fold else "raise_"):
         action = _action(game, hand_of(ours), fold, raise_)
     return settler(game)(tuple(ours), tuple(theirs), action)
 
@@ -64,7 +73,10 @@ def _action(game: Game, hand: Hand, fold: bool, size: int | str | None) -> Actio
             raise InputError("a hand cannot both fold and raise. Leave one out.")
         return FOLD
     if not (allowed := game.raises_for(hand)):
-        raise InputError(f"{spell(hand)} may make no raise in this game. Settle it with --fold.")
+        raise InputError(
+            f"{spell(hand)} may make no raise in this game. "
+            f"Settle it with {argument('fold', True)}."
+        )
     if size is not None and raise_key(str(size)) not in allowed:
         sizes = listing([str(size) for size in allowed])
         raise InputError(f"{spell(hand)} may not raise {size}. It may raise {sizes}.")

@@ -96,7 +96,7 @@ class Space:
 
     def _is_separate(self, base: Paytable) -> bool:
         """Whether the play of each hand rests on one of the varied lines at most."""
-        if bet_of(self._section) is not ANTE_PLAY:
+        if bet_of(self._section) != ANTE_PLAY:
             return True
         game, varied = self._with(base), {n for n in self._pays if len(self._pays[n]) > 1}
         ladder = game.ladder(self._section).name

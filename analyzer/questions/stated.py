@@ -10,9 +10,10 @@ from analyzer.game.bets import BETS
 from analyzer.game.paytable import label
 from analyzer.game.stated import WHOLE, Claim, Remarks, StatedFigure
 from analyzer.questions.claims import diagnoses, holds, like
-from analyzer.questions.figures import Figure, figure
+from analyzer.questions.figures import Figure, number
 from analyzer.questions.findings import Check, Finding, Result
 from analyzer.questions.inventory import EVENTS, inventory
+from analyzer.reading.names import figure_named
 
 # Where a source leaves it open which figure it means, these may be taken for one another.
 ALIKE = (
@@ -50,7 +51,7 @@ class _Judge:
         quotes = {(s.name, s.claim): s for s in reversed(self.remarks.figures) if s.sure}
         for name, claim in self.analysis.game.claims.items():
             with at(f"claims.{name}"):
-                actual = figure(self.analysis, name)
+                actual = number(self.analysis, figure_named(name, self.analysis.game))
             yield from self._judged(claim, actual, quotes.pop((name, claim), None))
         for stated in self._as_meant(list(quotes.values())[::-1]):
             if candidates := self._candidates(stated):

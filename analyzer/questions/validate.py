@@ -1,9 +1,11 @@
 """Whether a game's stated figures are true, and whether it keeps to the user's limits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.counting.analysis import Analysis, analyze
+from analyzer.answer import Answer
+from analyzer.counting.analysis import Analysis
+from analyzer.errors import counted
 from analyzer.exact import plain, rounded
 from analyzer.game.model import Game
 from analyzer.progress import watched
@@ -13,14 +15,22 @@ from analyzer.questions.lists import above_minimum, approval
 from analyzer.questions.oddities import oddities
 from analyzer.questions.stated import check_stated
 from analyzer.reading.remarks import doubts, unread_rules
+from analyzer.reading.source import Sources, games_of, one_or_more, read
 
 
-class Validation(NamedTuple):
+class _Validation(NamedTuple):
     ok: bool
     findings: list[Finding]
     games: list[Game]
     checked: list[Check]
     analyses: list[Analysis]
+
+
+class Validation(Answer, _Validation):
+    def _gist(self) -> str:
+        verdict = "failed" if not self.ok else "confirmed" if self.confirmed else "not confirmed"
+        codes = ", ".join(dict.fromkeys(finding.code for finding in self.findings))
+        return f"{verdict}: {counted(len(self.checked), 'check')}, {codes or 'no findings'}"
 
     @property
     def confirmed(self) -> bool:
@@ -29,28 +39,22 @@ class Validation(NamedTuple):
 
 
 def validate(
-    games: Game | Iterable[Game],
+    games: Sources,
     *,
     min_edge: Rates = None,
     max_edge: Rates = None,
-    approved: Game | Iterable[Game] = (),
-    minimum: Game | Iterable[Game] = (),
+    approved: Sources = (),
+    minimum: Sources = (),
     strict: bool = False,
     min_rtp: Rates = None,
     max_rtp: Rates = None,
 ) -> Validation:
     """Check each game's claims and tables. With `strict`, a warning fails too."""
-    games, approved, minimum = _listed(games), _listed(approved), _listed(minimum)
+    games, approved, minimum = games_of(games), _listed(approved), _listed(minimum)
     limits = parse_limits(
-        {
-            "--min-edge": min_edge,
-            "--max-edge": max_edge,
-            "--min-rtp": min_rtp,
-            "--max-rtp": max_rtp,
-        },
-        games,
+        {"min_edge": min_edge, "max_edge": max_edge, "min_rtp": min_rtp, "max_rtp": max_rtp}, games
     )
-    analyses = [analyze(game) for game in watched("Pricing", games)]
+    analyses = [Analysis(game.checked()) for game in watched("Pricing", games)]
     findings: list[Finding] = []
     checked: list[Check] = []
     told: set[Finding] = set()  # the alternatives of one source share its doubts and rules
@@ -76,8 +80,13 @@ def validate(
     return Validation(not failed, findings, games, checked, analyses)
 
 
-def _listed(games: Game | Iterable[Game]) -> list[Game]:
-    return [games] if isinstance(games, Game) else list(games)
+def _listed(sources: Sources) -> list[Game]:
+    """The games of a list are only compared with, so they may lack a stake or a meter."""
+    return [
+        game
+        for source in one_or_more(sources)
+        for game in ([source] if isinstance(source, Game) else read(source).games())
+    ]
 
 
 def _cap(analysis: Analysis) -> Iterator[Finding]:

@@ -6,11 +6,13 @@ from itertools import islice, pairwise, product
 from random import Random
 from typing import NamedTuple
 
+from analyzer.answer import Answer
+from analyzer.arguments import at_argument
 from analyzer.counting.enumerator import enumerator_for, in_groups
 from analyzer.counting.round import Round
 from analyzer.counting.stock import Dealer, dealer_for, possible
 from analyzer.counting.strategy import Strategy
-from analyzer.errors import at
+from analyzer.errors import counted
 from analyzer.game.bets import ANTE_PLAY, PAIR_PLUS, Bet
 from analyzer.game.cards import Hand, Shape, View, cards_in, hand_of, shape_of
 from analyzer.game.model import Game
@@ -22,6 +24,7 @@ from analyzer.progress import watched
 from analyzer.questions.settle import Settlement, settler
 from analyzer.reading.definitions import with_ante
 from analyzer.reading.numbers import parse_whole
+from analyzer.reading.source import Source, load
 
 Deal = tuple[str, Hand, Hand]  # what it tests, the player's hand, the dealer's
 
@@ -68,15 +71,37 @@ class Vector(NamedTuple):
     best: str  # "play" or "fold": what the game's strategy does with the hand
 
 
-def vectors(game: Game, *, random: int = 0, seed: int = 0) -> Iterator[Vector]:
+class Vectors(Answer, Iterator[Vector]):
+    """The cases are made as they are asked for, so there may be any number."""
+
+    def __init__(self, game: Game, random: int, seed: int, taken: int = 0) -> None:
+        self.game, self.random, self.seed, self._taken = game, random, seed, taken
+        self._rest = islice(self.from_the_start(), taken, None)
+
+    def from_the_start(self) -> Iterator[Vector]:
+        game = self.game
+        # Where nothing ties the bets together, the Ante's own play is that of the round.
+        deciding = game if game.entangles(game.staked) else game.alone(ANTE_PLAY)
+        strategy = Round(deciding).strategy if ANTE_PLAY in game.staked else None
+        return _vectors(game, strategy, list(_results(game)), self.random, Random(self.seed))
+
+    def __next__(self) -> Vector:
+        self._taken += 1
+        return next(self._rest)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Vectors, (self.game, self.random, self.seed, self._taken)
+
+    def _gist(self) -> str:
+        return f"for {self.game.name}: the fixed cases and {counted(self.random, 'random round')}"
+
+
+def vectors(game: Source, *, random: int = 0, seed: int = 0) -> Vectors:
     """The cases that a game must get right, then `random` seeded rounds under its strategy."""
-    game = game.checked().with_unit_stakes()
-    with at("--random"):
+    game = load(game).with_unit_stakes()
+    with at_argument("random"):
         parse_whole(random, 0, 10**12)
-    # Where nothing ties the bets together, the Ante's own play is that of the round.
-    deciding = game if game.entangles(game.staked) else game.alone(ANTE_PLAY)
-    strategy = Round(deciding).strategy if ANTE_PLAY in game.staked else None
-    return _vectors(game, strategy, list(_results(game)), random, Random(seed))
+    return Vectors(game, random, seed)
 
 
 def _vectors(
@@ -119,7 +144,7 @@ def _results(game: Game) -> Iterator[tuple[Deal, Action]]:
     full = full if has_ante else full._replace(raises={})
     covered: set[object] = set()
     for group in in_groups(game, game.staked):
-        bets = [ANTE_PLAY, *(bet for bet in group if bet is not ANTE_PLAY)]
+        bets = [ANTE_PLAY, *(bet for bet in group if bet != ANTE_PLAY)]
         enumerator = enumerator_for(full, bets)
         lookup = enumerator.lookup
         for place in watched("Choosing cases", range(len(lookup.shapes))):

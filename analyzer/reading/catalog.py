@@ -1,6 +1,7 @@
 """The published games and paytables that ship with the package."""
 
 import os
+from collections.abc import Iterator
 from functools import cache
 
 from analyzer.errors import unknown
@@ -31,13 +32,22 @@ def catalog_text(name: str) -> str:
 
 
 @cache
-def catalog_game(name: str) -> Game:
+def _parsed(name: str) -> Game:
     return parse_game(catalog_text(name), "toml", name)
 
 
-def offering(section: str) -> list[Game]:
-    """The entries that have a section. A look at the text spares parsing the others."""
-    return [catalog_game(name) for name in _files() if f"\n[{section}]" in catalog_text(name)]
+def catalog_game(name: str) -> Game:
+    return _parsed(name).copy()
+
+
+def is_published(game: Game) -> bool:
+    """Whether a game goes by the name and the source of an entry."""
+    return game.name in _files() and game.source == _parsed(game.name).source
+
+
+def entries_with(text: str) -> Iterator[Game]:
+    """The entries whose file holds this text. A look at it spares parsing the others."""
+    return (catalog_game(name) for name in _files() if text in catalog_text(name))
 
 
 def catalog() -> dict[str, Game]:

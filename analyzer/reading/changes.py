@@ -1,9 +1,10 @@
-"""Changes to a game that was read: `--pays`, `--set`, `--stake` and `--threshold`."""
+"""Changes to a game that was read: its pays, settings, stakes, claims and threshold."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypedDict
 
-from analyzer.errors import at, listing
+from analyzer.arguments import at_argument
+from analyzer.errors import InputError, at, listing, unknown
 from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, Bet
 from analyzer.game.model import Game
 from analyzer.game.rules import Rules
@@ -27,12 +28,22 @@ class Changes(TypedDict, total=False):
     read_as: str | None
 
 
+class KeywordError(InputError, TypeError):
+    """It is bad input, and what Python raises for a keyword that a function lacks."""
+
+
+def check_keywords(changes: Changes) -> None:
+    for keyword in changes:
+        if keyword not in Changes.__annotations__:
+            raise KeywordError(unknown("keyword", keyword, Changes.__annotations__))
+
+
 def changed(game: Game, changes: Changes, *, published: bool) -> Game:
     # A published source and its claims are set aside, and come back only where they still hold.
     after = game._replace(source=None, claims={}) if published else game
     after = with_lines(after, settings := _settings(changes))
     for shorthand in each(changes.get("pays", ())):
-        with at("--pays"):
+        with at_argument("pays"):
             section, pays = parse_shorthand(shorthand, after)
         after = after.with_pays(section.name, pays)
     after = noted(with_others(after, settings))
@@ -92,10 +103,12 @@ def fitting(changes: Changes, game: Game, offered: Game) -> Changes:
 
 
 def _settings(changes: Changes) -> list[Setting]:
-    settings: list[Setting] = assignments(changes.get("settings", ()), "--set rules.ties=player")
-    stakes = assignments(changes.get("stakes", ()), "--stake ante=10")
+    settings: list[Setting] = assignments(
+        changes.get("settings", ()), "settings", {"rules.ties": "player"}
+    )
+    stakes = assignments(changes.get("stakes", ()), "stakes", {"ante": 10})
     settings += [(f"stakes.{bet}", stake) for bet, stake in stakes]
-    claims = assignments(changes.get("claims", ()), "--claim pair_plus.house_edge=2.32%")
+    claims = assignments(changes.get("claims", ()), "claims", {"pair_plus.house_edge": "2.32%"})
     settings += [(f"claims.{figure}", stated) for figure, stated in claims]
     if (threshold := changes.get("threshold")) is not None:
         settings.append(("strategy.threshold", threshold))
@@ -110,4 +123,4 @@ def _essence(game: Game) -> dict[str, object]:
 def _terms(game: Game, bet: Bet) -> tuple[object, ...]:
     """What a bet's own figures depend on, beside pays and rules."""
     money = (game.stakes.get(bet.stake), game.jackpot, game.players)
-    return money if game.needs_stake(bet) else None, game.threshold if bet is ANTE_PLAY else None
+    return money if game.needs_stake(bet) else None, game.threshold if bet == ANTE_PLAY else None

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from analyzer.errors import InputError, at
+from analyzer.answer import Answer
+from analyzer.arguments import argument, at_argument
+from analyzer.errors import InputError, counted
 from analyzer.game.bets import ENVY, PROGRESSIVE, section_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable
@@ -27,14 +29,23 @@ class Table(NamedTuple):
         return section_of(self.section).bet
 
 
-class Reading(NamedTuple):
+class _Reading(NamedTuple):
     tables: list[Table]
     rest: Game  # all but the tables: name, source, rules, stakes and notes
     published: bool = False  # it is a catalog entry
 
+
+class Reading(Answer, _Reading):
+    def _gist(self) -> str:
+        tables = (
+            f"{section_of(t.section).title} {section_of(t.section).shorthand(t.pays)}"
+            for t in self.tables
+        )
+        return f"with {counted(len(self.doubts), 'doubt')}: {', '.join(tables)}"
+
     @classmethod
     def of(cls, game: Game, *, published: bool = False) -> "Reading":
-        tables = [Table(game.name, section, pays) for section, pays in game.paytables.items()]
+        tables = [Table(game.name, section, pays, {}) for section, pays in game.paytables.items()]
         return cls(tables, game._replace(paytables={}), published)
 
     @property
@@ -62,7 +73,9 @@ class Reading(NamedTuple):
         picks = _picks(pick)
         sections = self.by_section
         if stray := picks.keys() - {None, *sections}:
-            raise InputError(f"--pick names {min(map(str, stray))}, which is not in this source.")
+            raise InputError(
+                f"{argument('pick')} names {min(map(str, stray))}, which is not in this source."
+            )
         several = any(len(tables) > 1 for tables in sections.values())
         chosen = []
         for section, tables in sections.items():
@@ -81,7 +94,9 @@ class Reading(NamedTuple):
         envies = sections.get(ENVY.name, [])
         progressives = sections.get(PROGRESSIVE.section.name, [])
         if envies and (not progressives or len(envies) not in (1, len(progressives))):
-            raise InputError("its envy tables cannot be matched to progressives. Use --pick.")
+            raise InputError(
+                f"its envy tables cannot be matched to progressives. Use {argument('pick')}."
+            )
         games, paired = [], iter(envies * len(progressives))
         for table in self.tables:
             if table.section != ENVY.name:
@@ -92,7 +107,7 @@ class Reading(NamedTuple):
     def _assemble(self, tables: list[Table]) -> Game:
         claims = {figure: claim for table in tables for figure, claim in table.claims.items()}
         paytables = {table.section: table.pays for table in tables}
-        game = self.rest._replace(paytables=paytables, claims={**self.rest.claims, **claims})
+        game = self.rest._replace(paytables=paytables, claims={**self.rest.claims, **claims}).copy()
         if game.remarks is None:
             return game
         parts = [*(table.remarks for table in tables), game.remarks]
@@ -106,7 +121,7 @@ def _picks(pick: Pick) -> dict[str | None, int]:
     picks: dict[str | None, int] = {}
     for choice in [pick] if isinstance(pick, int | str) else pick:
         name, _, number = str(choice).rpartition("=")
-        with at("--pick"):
+        with at_argument("pick"):
             picks[section_named(name).name if name else None] = parse_whole(number, 1, 10**6)
     return picks
 
@@ -116,8 +131,9 @@ def _choices(section: str, tables: list[Table], most: int = 12) -> str:
         f"\n  {number}. {section_of(section).shorthand(table.pays)}  ({table.name})"
         for number, table in enumerate(tables[:most], 1)
     ]
-    count = f"{len(tables)} {section_of(section).title} table{'s' * (len(tables) > 1)}"
+    count = counted(len(tables), f"{section_of(section).title} table")
     return (
-        f"it holds {count}. Choose with --pick N, or --pick {section}=N for this bet alone:"
+        f"it holds {count}. Choose with {argument('pick', 'N')}, or "
+        f"{argument('pick', f'{section}=N')} for this bet alone:"
         f"{''.join(rows)}{chr(10) + '  ...' if len(tables) > most else ''}"
     )

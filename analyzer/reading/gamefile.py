@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from analyzer.errors import InputError, quote
@@ -75,6 +75,20 @@ def parse_game(text: str, syntax: str, name: str) -> Game:
         game = with_ante(game) if section == RAISES else game
         settings += _flatten(key, value)
     return with_others(with_lines(game, settings, once=True), settings, once=True)
+
+
+def game_from_mapping(document: Mapping[str, Any]) -> Game:
+    """It goes by way of JSON, so that a dict is read, limited and refused just as a file is."""
+    import json
+
+    def spelt(value: object) -> object:
+        return dict(value) if isinstance(value, Mapping) else str(value)
+
+    try:
+        text = json.dumps(document, default=spelt, ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"the dict is not shaped like a game file: {error}.") from None
+    return parse_game(text, "json", "game")
 
 
 def _flatten(path: str, value: object) -> Iterator[Setting]:

@@ -4,9 +4,21 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
+from analyzer.arguments import argument
 from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, Bet
-from analyzer.game.figures import OF_BET, OF_LINE, OF_ROUND, ROUND, FigureName, countable_lines
+from analyzer.game.figures import (
+    OF_BET,
+    OF_LINE,
+    OF_PLAY,
+    OF_ROUND,
+    OF_THE_ANTE_ALONE,
+    PAYS,
+    ROUND,
+    FigureName,
+    countable_lines,
+    paid_lines,
+)
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
 
@@ -57,7 +69,7 @@ def section_named(name: str, *games: Game) -> Section:
 
 def check_bonus_is_meant(game: Game, spelt: str, section: Section, lines: Iterable[str]) -> None:
     """`ante` is short for the Ante Bonus, but `ante.win` is surely about the Ante itself."""
-    if section is ANTE_PLAY.section and key_of(spelt) != section.name:
+    if section == ANTE_PLAY.section and key_of(spelt) != section.name:
         on_the_ante = game.paytables.get(OF_WAGERS + ANTE_PLAY.stake, {})
         for line in (line for line in lines if line in on_the_ante or line not in section.tried):
             raise InputError(
@@ -71,28 +83,36 @@ def figure_named(name: str, game: Game | None = None) -> FigureName:
     >>> print(figure_named("Ante.House Edge"))
     ante_play.house_edge
     """
-    owner, *rest = [key_of(part) for part in name.split(".")]
-    if not 1 <= len(rest) <= 2:
+    game = game or Game()
+    owner, measure, line = [*map(key_of, name.split(".", 2)), "", ""][:3]
+    if not measure:
         raise InputError(f"{quote(name)} is not a figure. Write one such as pair_plus.house_edge.")
-    measure, *line = rest
-    known = OF_ROUND if owner == ROUND else OF_LINE if line else OF_BET
-    if measure in OF_LINE and owner != ROUND and not line:
+    if owner == ROUND:
+        if line or measure not in OF_ROUND:
+            raise unknown("figure", name.partition(".")[2], OF_ROUND)
+        return FigureName(owner, measure)
+    if measure == PAYS and (table := section_names(game).get(owner)) and table.key != table.bet:
+        owner, line = table.bet, line if table == ANTE_PLAY.section else f"{table.key}.{line}"
+    if measure in OF_LINE and not line:
         raise InputError(f"{quote(name)} needs a line, as in {owner}.{measure}.straight.")
-    if owner != ROUND:
-        bet = bet_named(owner, game := game or Game())
-        owner, lines = bet.name, countable_lines(bet.section, game.paytables.get(bet.section.name))
-        if line and measure in known and line[0] not in lines:
-            raise unknown("line", line[0], lines)
-    if measure not in known or (line and owner == ROUND):
-        raise unknown("figure", ".".join(rest), known)
-    return FigureName(owner, measure, *line)
+    bet, known = bet_named(owner, game), OF_LINE if line else OF_BET | OF_PLAY
+    if measure not in known:
+        raise unknown("figure", name.partition(".")[2], known)
+    if measure in OF_THE_ANTE_ALONE and bet != ANTE_PLAY:
+        raise InputError(f"only the Ante has a {measure}. Write ante_play.{measure}.")
+    countable = countable_lines(bet.section, game.paytables.get(bet.section.name))
+    if line and line not in (lines := paid_lines(game, bet) if measure == PAYS else countable):
+        raise unknown("line", line, lines)
+    return FigureName(bet.name, measure, line or None)
 
 
-def assignments(given: Mapping[str, T] | Iterable[str], example: str) -> list[tuple[str, T | str]]:
-    """Keys and values, from a mapping or from one or more texts of the form `key=value`."""
+def assignments(
+    given: Mapping[str, T] | Iterable[str], name: str, example: Mapping[str, object]
+) -> list[tuple[str, T | str]]:
+    """The keys and values of an argument: a mapping, or texts of the form `key=value`."""
     if isinstance(given, Mapping):
         return list(given.items())
-    return [_assignment(text, example) for text in each(given)]
+    return [_assignment(text, argument(name, example)) for text in each(given)]
 
 
 def each(texts: Iterable[str]) -> Iterable[str]:
@@ -114,7 +134,7 @@ def bet_of_game(game: Game, name: str | None) -> Bet:
     """The bet that `--bet` names, which a game with one bet need not."""
     if name is None and len(game.bets) > 1:
         names = listing([bet.name for bet in game.bets])
-        raise InputError(f"{game.name} has several bets. Add --bet with {names}.")
+        raise InputError(f"{game.name} has several bets. Add {argument('bet')} with {names}.")
     bet = game.bets[0] if name is None else bet_named(name, game)
     game.pays(bet)  # which says that the bet is not offered
     return bet
@@ -130,7 +150,7 @@ def table_of_game(game: Game, name: str | None, lines: Iterable[str] = ()) -> Se
     if section and section in game.wager_sections:
         return section
     bet, wanted = bet_of_game(game, name), {key_of(line) for line in lines}
-    if bet is not ANTE_PLAY or key == bet.section.name:
+    if bet != ANTE_PLAY or key == bet.section.name:
         return bet.section
     wagers = sorted(game.wager_sections, key=lambda s: (s.key != key, -len(game.paytables[s.name])))
     for table in (bet.section, *wagers):

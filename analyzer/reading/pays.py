@@ -31,7 +31,7 @@ def parse_pay(value: object, section: Section, decimal: str | None = TYPED) -> P
             f'{quote(text)}: the Ante Bonus has no stake to return, so it cannot pay "for 1". '
             f'Write "to 1".'
         )
-    if section is ENVY:
+    if section == ENVY:
         if not re.fullmatch(r"[\d.,'’\s_]+", without_currency(text)):
             raise InputError(f'{quote(text)}: an envy pay is a sum of money, such as "$100".')
         return pay._replace(kind="prize")
@@ -74,7 +74,7 @@ def with_line(game: Game, section: Section, pays: Paytable, name: str, value: ob
             f'{section.falls_to[line]}. Write "none" or leave the line out.'
         )
     if word in ("lose", "loses") and line not in section.tried:  # it bars the lines after it
-        pay = LOSE if section.staked and section is not ENVY else parse_pay(0, section)
+        pay = LOSE if section.staked and section != ENVY else parse_pay(0, section)
     elif word == "-1" and line not in section.tried:
         raise InputError('-1 is negative. Write "lose" for a line that loses the stake.')
     elif word in NO_PAY:

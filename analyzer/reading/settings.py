@@ -7,7 +7,7 @@ from typing import Any
 from analyzer.errors import InputError, at, listing, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, section_of
 from analyzer.game.cards import Card, hand_of
-from analyzer.game.model import Game
+from analyzer.game.model import Game, a_table
 from analyzer.game.notation import parse_floor, parse_views, short_card
 from analyzer.game.rules import CHOICES, Rules
 from analyzer.game.shoe import MAX_DECKS
@@ -123,7 +123,7 @@ def _with_key(game: Game, section: str, key: str, value: object) -> Game:
     if section in SECTIONS and section not in game.paytables:
         raise InputError(
             f"{game.name} has no {SECTIONS[section].title} table to change. "
-            f"Add a whole one with --pays {section}:PAYS."
+            f"Add a whole one with {a_table(SECTIONS[section])}."
         )
     if section not in game.paytables:
         game = definitions.with_section(game, section)
@@ -188,7 +188,9 @@ def _strategy(game: Game, key: str, value: object) -> Game:
 
 
 def _claim(game: Game, key: str, value: object) -> Game:
-    claim = parse_stated(value, rate=figure_named(key, game).kind.unit == "rate")
+    if (unit := figure_named(key, game).kind.unit) == "hand":
+        raise InputError("only a number can be claimed. Take this out.")
+    claim = parse_stated(value, rate=unit == "rate")
     return game._replace(claims={**game.claims, key: claim})
 
 

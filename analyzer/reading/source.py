@@ -2,20 +2,23 @@
 
 import os
 import re
-from typing import Unpack
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
 
 from analyzer.errors import InputError, at, nearest, quote
 from analyzer.game.model import Game
 from analyzer.game.stated import Remarks
-from analyzer.reading.catalog import catalog_game, catalog_names
-from analyzer.reading.changes import Changes, changed, fitting
+from analyzer.reading.catalog import catalog_game, catalog_names, is_published
+from analyzer.reading.changes import Changes, changed, check_keywords, fitting
 from analyzer.reading.files import STDIN, check_text, decode, read_bytes
 from analyzer.reading.found import Reading
-from analyzer.reading.gamefile import parse_game, syntax_of
+from analyzer.reading.gamefile import game_from_mapping, parse_game, syntax_of
 from analyzer.reading.names import SECTION_NAMES, key_of
 from analyzer.reading.pays import looks_like_shorthand, parse_shorthand
 
-Source = str | os.PathLike[str]
+File = str | os.PathLike[str]
+Source = File | Mapping[str, Any] | Game  # a mapping is shaped like a game file
+Sources = Source | Iterable[Source]
 MAX_BYTES = 20_000_000  # a PDF or a saved page is mostly pictures, fonts and scripts
 MAX_ARGUMENT = 1_000_000
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
@@ -23,6 +26,9 @@ PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 
 def load(source: Source = "standard", **changes: Unpack[Changes]) -> Game:
     """The game that `source` stands for, with any changes made."""
+    check_keywords(changes)
+    if isinstance(source, Game) and not changes:
+        return source.checked()
     return draft(read(source, read_as=changes.get("read_as")), source, changes).checked()
 
 
@@ -45,6 +51,7 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
 
     A stake, line or claim that belongs to one bet goes to the games that offer it.
     """
+    check_keywords(changes)
     found = []
     for source in sources:
         reading = read(source, read_as=changes.get("read_as"))
@@ -57,8 +64,25 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
     ]
 
 
+def one_or_more(sources: Sources) -> list[Source]:
+    return [sources] if isinstance(sources, str | os.PathLike | Mapping | Game) else list(sources)
+
+
+def games_of(sources: Sources) -> list[Game]:
+    """The games of one source or of several. A `Game` stays as it is."""
+    return [
+        game
+        for source in one_or_more(sources)
+        for game in ([source] if isinstance(source, Game) else load_all(source))
+    ]
+
+
 def read(source: Source, *, read_as: str | None = None) -> Reading:
     """The tables in `source`, with notes. `read_as` is the bet of tables with no heading."""
+    if isinstance(source, Game):
+        return Reading.of(source, published=is_published(source))
+    if isinstance(source, Mapping):
+        return Reading.of(game_from_mapping(source))
     path, bet = os.fspath(source), read_as
     if isinstance(source, str):
         if (name := key_of(source[:100]).replace("_", "-")) in catalog_names():
@@ -76,6 +100,8 @@ def read(source: Source, *, read_as: str | None = None) -> Reading:
 
 
 def place_of(source: Source) -> str:
+    if isinstance(source, Game | Mapping):
+        return "the game"
     path = os.fspath(source)
     return "standard input" if path == STDIN else "text" if "\n" in path else path[:200]
 

@@ -1,18 +1,7 @@
 """A user's text stays text in every format."""
 
 import re
-
-_LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-}
+from html import escape
 
 
 def printable(text: str) -> str:
@@ -25,18 +14,21 @@ def printable(text: str) -> str:
     )
 
 
+def html(text: str) -> str:
+    return escape(printable(text))
+
+
 def markdown(text: str) -> str:
-    r"""
-    >>> print(markdown("# <b>|*x* pair_plus"))
-    \# &lt;b&gt;\|\*x\* pair_plus
+    r"""It suits MDX too, where braces hold code.
+
+    >>> print(markdown("# <b>|*x* pair_plus {y} $5"))
+    \# &lt;b&gt;\|\*x\* pair_plus \{y\} $5
     """
-    text = printable(text).strip().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    text = re.sub(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    text = escape(printable(text).strip(), quote=False)
+    text = re.sub(r"[\\`*\[\]{}|#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    # Python-Markdown would show a backslash before these. A sum of money opens no mathematics.
+    text = re.sub(r"~|\$(?!\d)", lambda sign: f"&#{ord(sign[0])};", text)
     return re.sub(r"^(\d*)([.)+-](?= |$)|-(?=-)|=)", r"\1\\\2", text)
-
-
-def latex(text: str) -> str:
-    return re.sub(r"-(?=-)", "-{}", printable(text).translate(str.maketrans(_LATEX)))
 
 
 def spreadsheet(text: str) -> str:

@@ -1,37 +1,113 @@
-"""A file is replaced whole or not at all."""
+"""A file is replaced whole or not at all, and never at the cost of the user's own work."""
 
 import os
 import secrets
+import signal
 import stat
-from collections.abc import Iterable
-from contextlib import suppress
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import FrameType
 
-from analyzer.errors import InputError
+from analyzer.errors import InputError, at
+from analyzer.game.model import Game
+from analyzer.reading.files import STDIN
+from analyzer.reading.source import File, Source
+
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-def write_file(path: str | os.PathLike[str], chunks: Iterable[bytes]) -> None:
-    """Write beside the file and then swap, keeping its permissions and any link to it."""
-    target = Path(os.path.realpath(path))
-    scratch = target.parent / f".threecard-{secrets.token_hex(6)}.tmp"
+def spare(sources: Iterable[Source], output: File) -> None:
+    """Refuse an output that is one of the inputs, under whatever name."""
+    if any(_was_read_from(source, output) for source in sources):
+        raise InputError(
+            f"{os.fspath(output)}: the game was read from this file, which would be lost. "
+            "Give the output another name."
+        )
+
+
+def _was_read_from(source: Source, path: File) -> bool:
+    if isinstance(source, Game):  # one from a page or a workbook remembers its file
+        source = source.remarks.source if source.remarks else ""
+    if isinstance(source, Mapping):
+        return False
     try:
-        old = target.stat() if target.exists() else None
-        if old and not stat.S_ISREG(old.st_mode):
-            raise InputError(f"{os.fspath(path)}: it is not a plain file. Give the name of one.")
+        read = os.stat(sys.stdin.fileno() if source == STDIN else source)
+        return os.path.samestat(read, os.stat(path))
+    except (OSError, ValueError):  # a name, a shorthand or a paste is no file
+        return False
+
+
+def check_writable(path: File) -> None:
+    """Swapping a file in needs no leave from the old one, so that is asked for here."""
+    target = Path(os.path.realpath(path))
+    with at(os.fspath(path)), _explained():
+        if not target.parent.is_dir():
+            raise InputError(f"there is no folder {Path(path).parent}. Make it first.")
+        if target.exists() and not target.is_file():
+            raise InputError("it is not a plain file. Give the name of one.")
+        if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise InputError("it is write-protected. Allow writing to it, or name another file.")
+
+
+def write_file(path: File, data: bytes, *, replacing: bytes | None = None) -> None:
+    """Write beside the file and then swap, keeping its permissions and any link to it.
+
+    If it no longer holds what it is `replacing`, someone has saved an edit, and that is kept.
+    """
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    with at(os.fspath(path)), _explained(), _scratch_beside(target) as scratch:
         with scratch.open("xb") as file:
-            if old:
+            if target.exists():
+                old = target.stat()
                 with suppress(OSError, AttributeError):  # only root may give a file away
                     os.chown(scratch, old.st_uid, old.st_gid)
                 scratch.chmod(stat.S_IMODE(old.st_mode))
-            file.writelines(chunks)
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        if replacing is not None and (not target.exists() or target.read_bytes() != replacing):
+            raise InputError("it was changed meanwhile, and is left as it is. Run this again.")
         scratch.replace(target)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        reason = error.strerror or error
         raise InputError(
-            f"{os.fspath(path)}: cannot be written: {reason}. Check the folder."
+            f"cannot be written: {error.strerror or error}. Check the folder."
         ) from None
-    finally:
+
+
+@contextmanager
+def _scratch_beside(target: Path) -> Iterator[Path]:
+    """A name for a file that is gone afterwards, even if the process is told to end."""
+    scratch = target.parent / f".threecard-{secrets.token_hex(6)}.tmp"
+
+    def remove() -> None:
         with suppress(OSError):
             scratch.unlink()
+
+    def end(number: int, frame: FrameType | None) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    # Only the main thread may handle signals, and a program's own handlers are left to it.
+    is_main = threading.current_thread() is threading.main_thread()
+    fatal = [
+        number for number in _ENDINGS if is_main and signal.getsignal(number) == signal.SIG_DFL
+    ]
+    for number in fatal:
+        signal.signal(number, end)
+    try:
+        yield scratch
+    finally:
+        remove()
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

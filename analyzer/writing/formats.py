@@ -1,17 +1,18 @@
 """A document in each output format."""
 
 import csv
-import html
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from analyzer.errors import at, unknown
+from analyzer.arguments import at_argument
+from analyzer.errors import unknown
 from analyzer.reading.numbers import parse_whole
 from analyzer.writing import escapes
-from analyzer.writing.document import Block, Code, Document, Heading, Paragraph, Table
-from analyzer.writing.grid import grid
+from analyzer.writing.document import Block, Cell, Code, Document, Heading, Paragraph, Table
+from analyzer.writing.latex import latex_block
+from analyzer.writing.layout import padded, width_of
 from analyzer.writing.text import text
 
 MAX_PLACES = 50
@@ -28,74 +29,85 @@ def _json(document: Document, places: int | None) -> str:
 
 
 def _csv(document: Document, places: int | None) -> str:
-    """One table is written alone. Several keep their headings and text, between blank rows."""
+    """One table is written alone. Several keep their headings, between blank rows."""
+    blocks = list(_data_blocks(document.blocks))
+    tables = [block for block in blocks if isinstance(block, Table)]
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    tables: list[Block] = [block for block in document.blocks if isinstance(block, Table)]
-    for block in tables if len(tables) == 1 else document.blocks:
-        if isinstance(block, Table):
-            writer.writerows(
-                [
-                    escapes.spreadsheet(c)
-                    if isinstance(c, str)
-                    else c.text(places, grouped=False).lstrip("+")
-                    for c in row
-                ]
-                for row in (block.headers, *block.rows)
-            )
-        elif isinstance(block, Heading | Paragraph | Code):
-            writer.writerow([escapes.spreadsheet(block.text)])
+    for block in tables if len(tables) == 1 else blocks:
+        rows: Sequence[Sequence[Cell]]
+        rows = (block.headers, *block.rows) if isinstance(block, Table) else [[block.text]]
+        writer.writerows(
+            [escapes.spreadsheet(c) if isinstance(c, str) else c.datum(places) for c in row]
+            for row in rows
+        )
         writer.writerow([])
     return out.getvalue().rstrip("\n") + "\n"
 
 
-def _grid(table: Table, places: int | None, escape: Callable[[str], str], style: str) -> str:
-    header, *rows = (
-        [escape(cell) for cell in row] for row in (table.headers, *table.texts(places))
-    )
-    return grid(header, rows, table.numeric, style)
+def _data_blocks(blocks: Sequence[Block]) -> Iterator[Heading | Code | Table]:
+    """All but the sentences, and a heading that stands over nothing else."""
+    headings: list[Heading] = []
+    for block in blocks:
+        if isinstance(block, Heading):
+            headings = [*(above for above in headings if above.level < block.level), block]
+        elif isinstance(block, Table | Code):
+            data = block.data if isinstance(block, Table) and block.data is not None else [block]
+            if data:
+                yield from (*headings, *data)
+                headings = []
 
 
 def _markdown_block(block: Block, places: int | None) -> str | None:
     match block:
         case Heading(words, level):
             return f"{'#' * level} {escapes.markdown(words)}"
-        case Paragraph(words):
-            return escapes.markdown(words)
+        case Paragraph(words, warns):
+            return f"**{escapes.markdown(words)}**" if warns else escapes.markdown(words)
         case Code(words):
-            return f"    {escapes.printable(words)}"
+            return f"```\n{escapes.printable(words)}\n```"
         case Table():
-            return _grid(block, places, escapes.markdown, "pipe")
+            return "\n".join(_markdown_table(block, places))
     return None
+
+
+def _markdown_table(table: Table, places: int | None) -> Iterator[str]:
+    rows = [[*map(escapes.markdown, row)] for row in (table.headers, *table.texts(places))]
+    widths = [max(1, *map(width_of, column)) for column in zip(*rows, strict=True)]
+    columns = list(zip(widths, table.numeric, strict=True))
+    for nth, row in enumerate(rows):
+        cells = (padded(c, n, right=right) for c, (n, right) in zip(row, columns, strict=True))
+        yield f"| {' | '.join(cells)} |"
+        if not nth:
+            rules = (f"-{'-' * n}:" if right else f":{'-' * n}-" for n, right in columns)
+            yield f"|{'|'.join(rules)}|"
 
 
 def _html_block(block: Block, places: int | None) -> str | None:
-    def escape(words: str) -> str:
-        return html.escape(escapes.printable(words))
-
     match block:
         case Heading(words, level):
-            return f"<h{level}>{escape(words)}</h{level}>"
+            return f"<h{level}>{escapes.html(words)}</h{level}>"
+        case Paragraph(words, True):
+            return f"<p><strong>{escapes.html(words)}</strong></p>"
         case Paragraph(words):
-            return f"<p>{escape(words)}</p>"
+            return f"<p>{escapes.html(words)}</p>"
         case Code(words):
-            return f"<pre><code>{escape(words)}</code></pre>"
+            return f"<pre><code>{escapes.html(words)}</code></pre>"
         case Table():
-            return _grid(block, places, escapes.printable, "html")  # which escapes
+            return "\n".join(_html_table(block, places))
     return None
 
 
-def _latex_block(block: Block, places: int | None) -> str | None:
-    match block:
-        case Heading(words, level):
-            return rf"\{'sub' * (level - 1)}section*{{{escapes.latex(words)}}}"
-        case Paragraph(words):
-            return escapes.latex(words)
-        case Code(words, math):
-            return rf"\[ {math} \]" if math else rf"\texttt{{{escapes.latex(words)}}}"
-        case Table():
-            return _grid(block, places, escapes.latex, "latex_raw")
-    return None
+def _html_table(table: Table, places: int | None) -> Iterator[str]:
+    sides = [f' style="text-align: {"right" if right else "left"}"' for right in table.numeric]
+
+    def row(tag: str, texts: Sequence[str]) -> str:
+        cells = zip(map(escapes.html, texts), sides, strict=True)
+        return f"<tr>{''.join(f'<{tag}{side}>{cell}</{tag}>' for cell, side in cells)}</tr>"
+
+    yield from ("<table>", "<thead>", row("th", table.headers), "</thead>", "<tbody>")
+    yield from (row("td", texts) for texts in table.texts(places))
+    yield from ("</tbody>", "</table>")
 
 
 Renderer = Callable[[Document, int | None], str]
@@ -103,7 +115,7 @@ Renderer = Callable[[Document, int | None], str]
 
 def _by_block(render_block: Callable[[Block, int | None], str | None]) -> Renderer:
     def renderer(document: Document, places: int | None) -> str:
-        parts = (render_block(block, places) for block in document.blocks)
+        parts = (render_block(block, places) for block in document.for_readers)
         return "\n\n".join(filter(None, parts)) + "\n"
 
     return renderer
@@ -115,7 +127,7 @@ FORMATS: dict[str, Renderer] = {
     "markdown": _by_block(_markdown_block),
     "csv": _csv,
     "html": _by_block(_html_block),
-    "latex": _by_block(_latex_block),
+    "latex": _by_block(latex_block),
 }
 
 
@@ -127,5 +139,5 @@ def format_named(name: str) -> str:
 
 
 def checked_places(places: int | str | None) -> int | None:
-    with at("--places"):
+    with at_argument("places"):
         return None if places is None else parse_whole(places, 0, MAX_PLACES)

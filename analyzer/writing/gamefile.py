@@ -14,8 +14,9 @@ from analyzer.game.conditions import meaning
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay
 from analyzer.game.rules import Rules
+from analyzer.reading.source import File, Source, load
 from analyzer.writing.escapes import printable
-from analyzer.writing.files import write_file
+from analyzer.writing.files import spare, write_file
 
 
 def settings_of(game: Game) -> Iterator[tuple[str, str]]:
@@ -35,6 +36,12 @@ def settings_of(game: Game) -> Iterator[tuple[str, str]]:
         yield "table.players", str(game.players)
     if game.threshold is not None:
         yield "strategy.threshold", str(game.threshold) or "none"
+
+
+def settings_to_type(game: Game) -> Iterator[tuple[str, str]]:
+    """The same, less the last group of ranks that can be seen, which goes without saying."""
+    for key, value in settings_of(game):
+        yield key, (value.rpartition(",")[0] or value) if key == "rules.sees" else value
 
 
 def _rule_text(rules: Rules, key: str) -> str:
@@ -74,7 +81,13 @@ def _text(words: str) -> str:
     return json.dumps(printable(words), ensure_ascii=False)
 
 
-def to_toml(game: Game) -> str:
+def _as_it_is(game: Source) -> Game:
+    """A game can be written down while it still lacks a stake or a meter."""
+    return game if isinstance(game, Game) else load(game)
+
+
+def to_toml(game: Source) -> str:
+    game = _as_it_is(game)
     top = [f"# {printable(note)}" for note in game.notes]
     top += [
         f"name = {_text(game.name)}",
@@ -107,16 +120,18 @@ def _json_object(members: dict[str, Any], indent: str) -> str:
     return f"{{{body}\n{indent}}}"
 
 
-def save(game: Game, path: str | os.PathLike[str]) -> None:
+def save(game: Source, path: File) -> None:
     """Write a game file, as TOML or JSON by its ending."""
-    name = os.fspath(path)
+    spare([game], path)
+    game, name = _as_it_is(game), os.fspath(path)
     if not name.lower().endswith((".toml", ".json")):
         raise InputError(f"{name}: the name of a game file ends in .toml or .json.")
-    write_file(path, [(_to_json if name.lower().endswith(".json") else to_toml)(game).encode()])
+    write_file(path, (_to_json if name.lower().endswith(".json") else to_toml)(game).encode())
 
 
-def fingerprint(game: Game) -> str:
+def fingerprint(game: Source) -> str:
     """A digest of all that the figures depend on. Names, claims and spelling do not count."""
+    game = _as_it_is(game)
     facts = [f"{key}={v}" for key, v in settings_of(game._replace(lines={}, raises={}))]
     if game.raises_meant != Game().raises_meant:
         facts += [f"raises.{size}={meant}" for size, meant in game.raises_meant.items()]

@@ -4,24 +4,14 @@ from collections.abc import Iterator
 
 from analyzer.counting.lines import hands_with_no_raise
 from analyzer.counting.stock import dealer_for
-from analyzer.counting.strategy import Chart, Raising, Span, Strategy
+from analyzer.counting.strategy import Raising, Span, Strategy
+from analyzer.errors import counted
 from analyzer.game.model import Game
 from analyzer.writing.conditions import hand_name
-from analyzer.writing.document import counted
 from analyzer.writing.words import floor_words
 
 SOME_SUITS = "*"
 MOST_SPANS = 12  # that are worth reading as a list
-
-
-def chart_words(chart: Chart) -> str:
-    if chart.threshold is None:
-        return "fold every hand"
-    if chart.hands_played == chart.hands:
-        return "play every hand"
-    words = f"play {chart.threshold} or better"
-    excepted = counted(chart.hands_excepted, "hand")
-    return f"{words}, except for {excepted}" if chart.exceptions else words
 
 
 def forced_folds(game: Game) -> Iterator[str]:
@@ -65,7 +55,7 @@ def strategy_words(game: Game, strategy: Strategy) -> str:
     if strategy.chart is None:
         return "best play (by the card seen)"
     if not game.raises or not strategy.chart.threshold:
-        return f"best play ({chart_words(strategy.chart)})"
+        return f"best play ({strategy.chart})"
     (raisings,) = strategy.raisings.values()
     raises = [
         f"raise {size} with {raising_words(game, raising)}"

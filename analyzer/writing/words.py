@@ -1,18 +1,22 @@
 """A game and its rounds in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
-from analyzer.errors import listing
+from analyzer.errors import counted, listing
 from analyzer.exact import Exact, plain
 from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, PROGRESSIVE, Bet
-from analyzer.game.cards import DECK, RANKS, Hand, Shape, hand_of, shape_of, spell
+from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, hand_of, shape_of, spell
 from analyzer.game.conditions import ALWAYS
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Pay, Paytable, label
 from analyzer.game.rules import Rules
 from analyzer.game.wagers import ANTE, FOLD, PLAY, Action
 from analyzer.writing.conditions import condition_words
-from analyzer.writing.document import capitalized, counted
+from analyzer.writing.document import capitalized
+
+ViewName = Callable[[View], str]
 
 _RANK_NAMES = ["2", "3", "4", "5", "6", "7", "8", "9", "ten", "jack", "queen", "king", "ace"]
 _TIES = {
@@ -32,7 +36,7 @@ _ACE_LOW = {
     "highest": "the highest straight",
     "none": "no straight",
 }
-_EVENTS = {
+EVENTS = {
     "win": "the higher hand",
     "tie": "a tie",
     "lose": "the lower hand",
@@ -67,8 +71,20 @@ def hand_words(rules: Rules, hand: Hand) -> str:
     return f"{label(rules.order.line(hand)).lower()}, {names}"
 
 
+def view_words(view: View) -> str:
+    """
+    >>> view_words(View("23456789TA", 0))
+    '2 through 10/A'
+    """
+    if view.cards.bit_count() == 1:
+        return view.name
+    runs = groupby(enumerate(view.name), lambda pair: RANKS.index(pair[1]) - pair[0])
+    ranks = ([rank.replace("T", "10") for _, rank in run] for _, run in runs)
+    return "/".join(f"{run[0]} through {run[-1]}" if len(run) > 3 else "/".join(run) for run in ranks)
+
+
 def line_words(line: str) -> str:
-    return _EVENTS.get(line, label(line).lower())
+    return EVENTS.get(line, label(line).lower())
 
 
 def pay_words(line: str, pay: Pay) -> str:
@@ -79,7 +95,7 @@ def pay_words(line: str, pay: Pay) -> str:
     name = line_words(line)
     if pay == LOSE:
         return f"{name} loses"
-    if line in _EVENTS and not pay.amount:
+    if line in EVENTS and not pay.amount:
         return f"{name} pushes"
     return f"{name} at {pay}" if name[-1].isdigit() else f"{name} {pay}"  # not "21 4 to 1"
 
@@ -93,7 +109,7 @@ def action_words(game: Game, action: Action) -> str:
 
 
 def stake_title(bet: Bet) -> str:
-    return "Ante" if bet is ANTE_PLAY else bet.title
+    return "Ante" if bet == ANTE_PLAY else bet.title
 
 
 def stakes_words(game: Game) -> str:
@@ -123,6 +139,21 @@ def qualifier_words(rules: Rules) -> str:
     return "the dealer always qualifies"
 
 
+def rule_clauses(rules: Rules) -> dict[str, str]:
+    """A clause that can stand alone, for each rule that is a plain choice."""
+    short = "when the dealer does not qualify"
+    threes = ", with 3-3-3 the best" * (rules.ranking == "brag")
+    return {
+        "ranking": f"three of a kind beats a straight flush{threes}",
+        "ace_low": f"A-2-3 is {_ACE_LOW[rules.ace_low]}",
+        "qualifier": qualifier_words(rules),
+        "ties": _TIES[rules.ties],
+        "unqualified_ante": f"{_UNQUALIFIED_ANTE[rules.unqualified_ante]} {short}",
+        "unqualified_play": f"{_UNQUALIFIED_PLAY[rules.unqualified_play]} {short}",
+        "ante_bonus_on": f"the Ante Bonus is paid {bonus_words(rules)}",
+    }
+
+
 def _house_clauses(rules: Rules, wagers: list[str]) -> Iterator[str]:
     """What the rules say of the Ante and the Play, or of the one that has no table."""
     titles = listing([f"the {name.title()}" for name in wagers], "and")
@@ -150,7 +181,7 @@ def _raise_clauses(game: Game) -> Iterator[str]:
     yield f"the player folds, or raises {', or '.join(sizes)}"
 
 
-def ante_clauses(game: Game) -> Iterator[str]:
+def ante_clauses(game: Game, view_name: ViewName = view_words) -> Iterator[str]:
     rules = game.rules
     by_rules = [name for name in (ANTE, PLAY) if OF_WAGERS + name not in game.paytables]
     if by_rules or game.asks_who_qualifies:
@@ -162,11 +193,17 @@ def ante_clauses(game: Game) -> Iterator[str]:
             yield f"{name} is staked with the Ante, equal to it, and lost on a fold"
         rest = ", anything else loses" * (ALWAYS.name not in pays)
         yield f"{name} is paid by the first of these that fits: {pays_words(pays)}{rest}"
+    yield from choice_clauses(game, view_name)
+
+
+def choice_clauses(game: Game, view_name: ViewName = view_words) -> Iterator[str]:
+    """What the player may do and may see, where that is not as usual."""
+    rules = game.rules
     yield from _raise_clauses(game) if game.raises else ()
     if len(rules.sees) == len(DECK):
         yield "the player sees one of the dealer's cards"
     elif rules.sees:
-        groups = listing([view.name for view in rules.sees])
+        groups = listing([view_name(view) for view in rules.sees])
         yield f"the player sees only whether one dealer card is among {groups}"
 
 
@@ -206,7 +243,7 @@ def line_clauses(game: Game) -> Iterator[str]:
 
 def bet_rule(game: Game, bet: Bet) -> str:
     """How a bet works. A built-in one says less where the game has changed that."""
-    if bet is ANTE_PLAY and (game.raises or game.wager_sections):
+    if bet == ANTE_PLAY and (game.raises or game.wager_sections):
         return "Having seen the hand, the player folds, or adds a Play bet. A fold loses the Ante."
     if bet.section.tried and (added := bet.section.added(game.pays(bet))):
         names = listing([f'"{label(line).lower()}"' for line in added], "and")
@@ -216,15 +253,16 @@ def bet_rule(game: Game, bet: Bet) -> str:
     return bet.rule
 
 
-def rules_words(game: Game, *, with_lines: bool = False) -> str:
+def rules_words(game: Game, *, as_data: bool = False) -> str:
+    """As data it has the lines too, and calls each view by the name that JSON gives it."""
     rules = game.rules
     clauses = [*shoe_clauses(rules)] if rules.decks > 1 or rules.removed else []
     clauses.append(ranking_words(rules))
     if ANTE_PLAY in game.bets:
-        clauses += ante_clauses(game)
+        clauses += ante_clauses(game, attrgetter("name") if as_data else view_words)
         if game.pays(ANTE_PLAY):
             clauses.append(f"the Ante Bonus is paid {bonus_words(rules)}")
     elif game.asks_who_qualifies:
         clauses.append(qualifier_words(rules))
-    clauses += (*table_clauses(game), *(line_clauses(game) if with_lines else ()))
+    clauses += (*table_clauses(game), *(line_clauses(game) if as_data else ()))
     return " ".join(f"{capitalized(clause)}." for clause in clauses)

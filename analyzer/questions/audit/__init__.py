@@ -8,7 +8,10 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from analyzer.errors import InputError, at, unknown
+from analyzer.answer import Answer, brief
+from analyzer.arguments import argument, at_argument
+from analyzer.errors import InputError, at, counted, unknown
+from analyzer.exact import plain
 from analyzer.game.cards import Hand
 from analyzer.game.model import Game
 from analyzer.game.referee import Result
@@ -22,7 +25,7 @@ from analyzer.reading.files import opened
 from analyzer.reading.log import BadRow, Log, LoggedRound, Terms
 from analyzer.reading.log.columns import Fields
 from analyzer.reading.numbers import parse_whole
-from analyzer.reading.source import Source, place_of
+from analyzer.reading.source import File, Source, load, place_of
 
 BATCH = 1000  # rounds; a tight loop for each step is quicker than all the steps for each round
 MOST_KINDS = 20_000  # of round, before they are added up and forgotten
@@ -31,6 +34,10 @@ MOST_KINDS = 20_000  # of round, before they are added up and forgotten
 class Mispay(NamedTuple):
     round: LoggedRound
     expected: Fraction  # net or returned, as the log has it
+
+    def __repr__(self) -> str:
+        amounts = f"expected {plain(self.expected)}, logged {plain(self.logged)}"
+        return brief(self, f"on line {self.line}: {amounts}")
 
     @property
     def line(self) -> int:
@@ -41,8 +48,8 @@ class Mispay(NamedTuple):
         return self.round.terms.amount
 
 
-@dataclass
-class Audit:
+@dataclass(repr=False)
+class Audit(Answer):
     """The lists hold the first few of their kind; the counts hold all."""
 
     game: Game
@@ -64,14 +71,21 @@ class Audit:
     decision_cost: Fraction = Fraction(0)  # expected, against best play
     frequencies: list[Frequency] = field(default_factory=list)
 
+    def _gist(self) -> str:
+        return (
+            f"{'passed' if self.ok else 'failed'}: {counted(self.rounds, 'round')} settled, "
+            f"{self.mispaid_count:,} mispaid; {self.impossible_count:,} impossible and "
+            f"{self.unreadable_count:,} unreadable"
+        )
+
     @property
     def ok(self) -> bool:
         return not (self.mispaid_count or self.impossible_count or self.unreadable_count)
 
 
 def audit(
-    log: Source,
-    game: Game,
+    log: File,
+    game: Source,
     *,
     columns: Mapping[str, str] | Iterable[str] = (),
     decimal: str | None = None,
@@ -80,10 +94,11 @@ def audit(
 ) -> Audit:
     """Settle every round of a log again. `limit` caps the rounds that are listed."""
     if decimal not in (None, ".", ","):
-        raise unknown("--decimal", decimal, ['"."', '","'])
-    with at("--limit"):
+        raise unknown(argument("decimal"), decimal, ['"."', '","'])
+    with at_argument("limit"):
         parse_whole(limit, 0, 10**7)
-    fields = Fields(game.checked(), columns)
+    game = load(game)
+    fields = Fields(game, columns)
     with at(place_of(log)), opened(os.fspath(log)) as stream:
         rows = Log(stream, game, fields, decimal)
         auditor = _Auditor(game, rows.notes, limit)

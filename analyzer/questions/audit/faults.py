@@ -87,8 +87,8 @@ def usual_faults(game: Game) -> Iterator[Fault]:
     yield from _ranking_faults(game.rules.order)
     for bet in game.bets:
         for section in game.sections_of(bet):
-            yield from _table_faults(game, section) if section is not ENVY else ()
-        yield from _side_bet_faults(game, bet) if bet is not ANTE_PLAY else ()
+            yield from _table_faults(game, section) if section != ENVY else ()
+        yield from _side_bet_faults(game, bet) if bet != ANTE_PLAY else ()
     yield _cap(None)
     yield Fault(
         "amounts that include the stakes: try --column returned=NAME",

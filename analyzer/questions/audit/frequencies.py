@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import exp, lgamma, log
 from typing import NamedTuple
 
-from analyzer.counting.lines import hands
+from analyzer.counting.lines import hands_dealt
 from analyzer.game.cards import Hand, shape_of
 from analyzer.game.model import Game
 
@@ -23,7 +23,9 @@ class Frequency(NamedTuple):
 
 def frequencies(game: Game, dealt: dict[str, Counter[Hand]]) -> list[Frequency]:
     """`dealt` has, for each holder, how often each hand was held."""
-    exact = [row for row in hands(game) if 0 < row.probability < 1]  # the others cannot go wrong
+    exact = [
+        row for row in hands_dealt(game.rules) if 0 < row.probability < 1
+    ]  # the others cannot go wrong
     rows = []
     for holder, by_hand in dealt.items():
         counts: Counter[str] = Counter()

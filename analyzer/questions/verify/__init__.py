@@ -7,7 +7,8 @@ from itertools import islice, product
 from operator import itemgetter
 from typing import NamedTuple
 
-from analyzer.counting.analysis import analyze
+from analyzer.answer import Answer
+from analyzer.counting.analysis import Analysis
 from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.cards import DECK, Hand, spell
@@ -16,6 +17,7 @@ from analyzer.progress import Progress, silent
 from analyzer.questions.verify.hands import Hands
 from analyzer.questions.verify.recount import Recounted, recount
 from analyzer.questions.verify.repricing import Ledger, returned
+from analyzer.reading.source import Source, load
 
 BATCH = 1000  # player hands
 
@@ -25,20 +27,26 @@ class Check(NamedTuple):
     ok: bool
 
 
-class Verification(NamedTuple):
+class _Verification(NamedTuple):
     game: Game
     deals: int
     checks: list[Check]
     differing_hands: list[str]
+
+
+class Verification(Answer, _Verification):
+    def _gist(self) -> str:
+        return f"of {self.game.name}: {'agrees' if self.ok else 'DIFFERS'} on {self.deals:,} deals"
 
     @property
     def ok(self) -> bool:
         return all(check.ok for check in self.checks)
 
 
-def verify(game: Game, progress: Progress = silent) -> Verification:
+def verify(game: Source, progress: Progress = silent) -> Verification:
     """Recount every deal one by one, and compare each hand's tally and each bet's results."""
-    analysis, hands = analyze(game), Hands(game.rules)
+    game = load(game)
+    analysis, hands = Analysis(game), Hands(game.rules)
     ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
     whole_round = Ledger(game, hands)
     passes = [(bets, [ledgers[bet.name] for bet in bets]) for bets in in_groups(game, game.bets)]
@@ -57,7 +65,7 @@ def verify(game: Game, progress: Progress = silent) -> Verification:
     envy = _envy(game, ledgers[PROGRESSIVE.name]) if ENVY.name in game.paytables else Fraction(0)
     for name, one in analysis.bets.items():
         per_unit = Counter({net / one.stake: n for net, n in ledgers[name].by_net().items()})
-        mean = -one.house_edge - envy * (one.bet is PROGRESSIVE) / one.stake
+        mean = -one.house_edge - envy * (one.bet == PROGRESSIVE) / one.stake
         ok = _agree(per_unit, one.distribution.weights, mean)
         checks.append(Check(f"{one.bet.title}: the chance of each result, and the edge", ok))
     if analysis.round:

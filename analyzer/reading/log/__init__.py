@@ -7,12 +7,13 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
+from analyzer.arguments import argument
 from analyzer.errors import InputError, listing, quote
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.cards import Card, Hand, spell
 from analyzer.game.conditions import reads_dealer
-from analyzer.game.model import Game
+from analyzer.game.model import Game, a_table
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import FOLD, PLAY, STAY, Action
 from analyzer.reading.log.cells import BLANK, Hands, played_of, shown_cards, signed
@@ -183,8 +184,9 @@ class Log:
     def _parse_stakes(self, names: tuple[str, ...], texts: tuple[str, ...]) -> Stakes:
         if not names and not self._game.stakes:
             raise _NotOfferedError(
-                "the log has no stakes. Add a column such as ante, name it with --column "
-                "ante=NAME, or give a fixed one with --stake ante=10."
+                "the log has no stakes. Add a column such as ante, name it with "
+                f"{argument('columns', {'ante': 'NAME'})}, or give a fixed one with "
+                f"{argument('stakes', {'ante': 10})}."
             )
         stakes = {
             name: stake
@@ -195,7 +197,7 @@ class Log:
             if bet.stake in stakes and bet not in self._game.bets:
                 raise _NotOfferedError(
                     f"money is staked on {bet.title}, which {self._game.name} does not offer. "
-                    f"Name the game that was dealt, or add --pays {bet.section.name}:PAYS."
+                    f"Name the game that was dealt, or add it with {a_table(bet.section)}."
                 )
         if names and (not stakes or min(stakes.values()) < 0):
             raise InputError("a stake is negative." if stakes else "nothing is staked.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 
+from analyzer.arguments import argument
 from analyzer.errors import InputError, listing, quote, unknown
 from analyzer.game.bets import BETS
 from analyzer.game.model import Game
@@ -58,11 +59,11 @@ class Fields:
         self._with_ante = ["dealer", "decision", *[PLAY] * (len(game.allowed) > 1)]
         self._renamed = {}
         # `--column net=Profit`: our name, then the log's. The other way round is understood too.
-        for ours, theirs in dict(assignments(columns, "--column net=Profit")).items():
+        for ours, theirs in dict(assignments(columns, "columns", {"net": "Profit"})).items():
             if key_of(ours) not in self._names and key_of(theirs) in self._names:
                 ours, theirs = theirs, ours
             if key_of(ours) not in self._names:
-                raise unknown("--column", ours, self._names)
+                raise unknown(argument("columns"), ours, self._names)
             self._renamed[key_of(ours)] = theirs
 
     def places(self, header: Sequence[str]) -> dict[str, list[int]]:
@@ -85,7 +86,9 @@ class Fields:
         found, renamed = self.places(header), self._renamed
         has = f"Its columns are {quote(', '.join(header), 200)}."
         if absent := [name for field, name in renamed.items() if field not in found and delimiter]:
-            raise InputError(f"--column names {quote(absent[0])}, which the log lacks. {has}")
+            raise InputError(
+                f"{argument('columns')} names {quote(absent[0])}, which the log lacks. {has}"
+            )
         if twice := [field for field, places in found.items() if len(places) > 1]:
             raise InputError(f"two columns are named {twice[0]}. Rename one.")
         if "returned" in renamed and "net" not in renamed:
@@ -97,8 +100,8 @@ class Fields:
         if missing:
             raise InputError(
                 f"the log has no column for {listing(missing, 'and')}. {has} "
-                f"Name it with --column {missing[0].split()[0]}=NAME"
-                + (", or returned=NAME if it includes the stakes." if "net" in missing[0] else ".")
+                f"Name it with {argument('columns', {missing[0].split()[0]: 'NAME'})}"
+                + (", or as returned if it includes the stakes." if "net" in missing[0] else ".")
             )
         places = {field: at[0] for field, at in found.items()}
         if "net" in places:

@@ -24,13 +24,13 @@ from analyzer.reading.paste.terms import (
 from analyzer.reading.paste.vocabulary import LOSERS
 
 MOST_HEADS = 30
-RETURN_TABLE = "Outcome Pays Combinations Probability 1 in Contribution"
+_is_ours = re.compile("Outcome Pays Combinations Probability 1 in (Return|Contribution)").fullmatch
 _HEADS = (Kind.HAND, Kind.FIGURE)
 
 
 def rows_under(header: Passage, outline: Outline) -> list[Passage]:
     """The rows of the table that this passage heads, if it heads one."""
-    is_ours = len(header) < MOST_HEADS and header[0].row.gridded and text_of(header) == RETURN_TABLE
+    is_ours = len(header) < MOST_HEADS and header[0].row.gridded and _is_ours(text_of(header))
     if not is_ours and (len(of(header, Kind.HAND)) < 2 or of(header, *PAYS) or is_sentence(header)):
         return []
     rows: list[Passage] = []
@@ -113,6 +113,8 @@ def _of_outcomes(rows: list[Passage]) -> Draft:
     entries = []
     for row in rows:
         name, net = ([term for term in row if term.cell == cell] for cell in (0, 1))
+        if not is_ante and not of(name, Kind.HAND) and net and net[0].meaning[:1].isdigit():
+            raise RefusalError(row[0], "it pays on no known hand. Write it in a game file.")
         if (hands := of(name, Kind.HAND)) and (not is_ante or name[-1].text == "win"):
             if len(net) != 1 or not re.fullmatch(r"\d[\d,]{0,15}(\.\d{1,18})?", net[0].meaning):
                 raise lacks_pay(hands[0])

@@ -22,7 +22,8 @@ class Header:
     def __init__(self, outline: Outline, at: int) -> None:
         self.rows: list[Passage] = []
         while len(self.rows) < MOST_ROWS and (row := outline.near(at, -1 - len(self.rows))):
-            if is_sentence(row) or (of(row, Kind.HAND) and of(row, *PAYS, Kind.RATE)):
+            is_above = of(row, Kind.HAND) or row[0].meaning == "total"  # a row of another table
+            if is_sentence(row) or (is_above and of(row, *PAYS, Kind.RATE)):
                 break
             self.rows.insert(0, row)
         plain = [[term for term in row if not term.aside] for row in self.rows]

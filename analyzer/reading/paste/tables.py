@@ -149,7 +149,7 @@ def _oddities(table: Understood) -> Iterator[tuple[str, Term]]:
         yield reason, first.values[0]
     for line, pay in pays.items():
         value = table.lines[line].values[0]
-        if section is ANTE_PLAY.section:
+        if section == ANTE_PLAY.section:
             if pay.amount and line not in section.shorthand_lines:
                 yield "an Ante Bonus seldom pays below a straight. Check the heading.", value
         elif not pay.amount and value.meaning != "push":

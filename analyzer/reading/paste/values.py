@@ -62,7 +62,7 @@ class Conventions:
                 'Retype the pays as "40 to 1".'
             )
         if value.kind is Kind.RATE:
-            if section is not PROGRESSIVE.section or not text.endswith("%"):
+            if section != PROGRESSIVE.section or not text.endswith("%"):
                 raise InputError(f'"{value.text}" is not a pay. Write "40 to 1" or "10% jackpot".')
             return f"{text} jackpot", "a percentage was read as a share of the jackpot."
         if value.kind is Kind.NUMBER or text.endswith("x"):

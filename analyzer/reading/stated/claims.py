@@ -63,7 +63,7 @@ class _Reader:
         self.survey, self.outline = survey, survey.outline
         self.pays: dict[int, list[Paid]] = {}  # by passage
         self.tables: dict[str, set[str]] = {}  # by bet
-        for table in (table for table in survey.tables if table.section is not ENVY):
+        for table in (table for table in survey.tables if table.section != ENVY):
             bet, key = table.section.bet, table.key
             self.tables.setdefault(bet, set()).add(key)
             for line, entry in table.lines.items():

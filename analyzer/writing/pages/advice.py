@@ -18,7 +18,7 @@ from analyzer.writing.document import (
     rate,
     whole,
 )
-from analyzer.writing.words import action_words, hand_words
+from analyzer.writing.words import action_words, hand_words, view_words
 
 DEALER_RESULTS = {
     "unqualified": "Dealer does not qualify",
@@ -30,7 +30,7 @@ DEALER_RESULTS = {
 
 def advice_page(advice: Advice) -> Document:
     hand = f"{spell(advice.hand)} ({hand_words(advice.game.rules, advice.hand)})"
-    seen = f", seeing {advice.view.name}" if advice.view else ""
+    seen = f", seeing {view_words(advice.view)}" if advice.view else ""
     title = Heading(f"{hand}{seen}: {action_words(advice.game, advice.raise_ or FOLD)}", 1)
     whole_round = advice.in_round
     data = {

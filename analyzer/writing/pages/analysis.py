@@ -1,64 +1,93 @@
 """The page of `analyze`."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
-from analyzer.counting.lines import HandCount
+from analyzer.errors import counted
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.game.figures import OF_BET, exact_figure
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
 from analyzer.questions.compare import known_as
+from analyzer.questions.provenance import misgivings
 from analyzer.reading.catalog import catalog_names
 from analyzer.version import VERSION
 from analyzer.writing.conditions import condition_words
 from analyzer.writing.document import (
     Block,
-    Cell,
     Document,
     Heading,
     Paragraph,
     Table,
     capitalized,
-    counted,
-    fraction,
-    one_in,
     rate,
     whole,
 )
+from analyzer.writing.pages.columns import Columns
 from analyzer.writing.pages.common import Data, figure_row, pays_data, wagers_data
+from analyzer.writing.pages.returns import Layout, return_table
 from analyzer.writing.pages.round import round_blocks, round_data
 from analyzer.writing.pages.strategy import strategy_data
 from analyzer.writing.playing import forced_folds, strategy_words
 from analyzer.writing.words import pays_words, rules_words
 
+# Programs read the table of figures by its rows, so CSV keeps to these.
+NOT_IN_CSV = ("push_rate", "loss_rate", "fold_rate", "qualify_rate")
+OF_THE_METER = ("per_thousand", "break_even")
 
-def analysis_page(analysis: Analysis) -> Document:
-    game = analysis.game
-    blocks: list[Block] = [Heading(game.name, 1)]
-    blocks += [Paragraph(f"Source: {game.source}")] if game.source else []
-    blocks += [Paragraph(rules_words(game)), *lines_blocks(game)]
+
+def analysis_page(
+    analysis: Analysis, columns: Columns = None, group: str | None = None
+) -> Document:
+    game, warnings = analysis.game, misgivings(analysis)
+    layout = Layout.of(columns, group, game.bets)
+    blocks: list[Block] = [Heading(game.name, 1), Paragraph(" ".join(_answer(analysis)))]
+    blocks += [Paragraph(warning, warns=True) for warning in warnings]
     for one in analysis.bets.values():
-        blocks += [Heading(one.bet.title), *map(Paragraph, terms(one)), return_table(one)]
-        blocks += legend(one)
-        blocks += [figures_table(one), *map(Paragraph, caveats(one))]
+        blocks += [Heading(one.bet.title), *_bet_blocks(one, layout)]
     data: Data = {
         "name": game.name,
         "source": game.source,
         "version": VERSION,
-        "rules": rules_words(game, with_lines=True),
+        "rules": rules_words(game, as_data=True),
         "lines": {name: line.text for name, line in game.lines_in_use.items()},
         "bets": {name: _bet_data(one) for name, one in analysis.bets.items()},
     }
     if analysis.round:
         blocks += [Heading("The whole round"), *round_blocks(analysis.round)]
         data["round"] = round_data(analysis.round)
-    data["notes"] = [
-        *game.notes,
-        *(note for one in analysis.bets.values() for note in caveats(one)),
-    ]
-    return Document(blocks, data, game.notes)
+    blocks += [Heading("Rules"), Paragraph(rules_words(game)), *lines_blocks(game), *source(game)]
+    notes = [*game.notes, *warnings]
+    data["notes"] = [*notes, *(note for one in analysis.bets.values() for note in caveats(one))]
+    return Document(blocks, data, notes)
+
+
+def bet_page(one: BetAnalysis, columns: Columns = None, group: str | None = None) -> Document:
+    blocks = _bet_blocks(one, Layout.of(columns, group, [one.bet]))
+    return Document([Heading(one.bet.title), *blocks], _bet_data(one), one.game.notes)
+
+
+def _answer(analysis: Analysis) -> Iterator[str]:
+    game = analysis.game
+    for one in analysis.bets.values():
+        alone = ", before any cap or forfeit" * bool(_left_to_the_round(game, one))
+        basis = " of the Ante" * (one.bet == ANTE_PLAY)
+        yield f"The house edge of {one.bet.title} is {rate(one.house_edge).text()}{basis}{alone}."
+
+
+def _bet_blocks(one: BetAnalysis, layout: Layout) -> Iterator[Block]:
+    yield from map(Paragraph, terms(one))
+    yield from (return_table(one, layout), *legend(one), figures_table(one))
+    yield from map(Paragraph, caveats(one))
+
+
+def source(game: Game) -> list[Block]:
+    """The catalog marks each part of a source as seen, or as reported by a third party."""
+    words = re.sub(r"(^|; )reported: ([^;]*)", r"\1\2 (at second hand)", game.source or "")
+    words = re.sub(r"(^|; )seen: ", r"\1", words)
+    return [Paragraph(f"Source: {words}")] if words else []
 
 
 def lines_blocks(game: Game) -> list[Block]:
@@ -66,15 +95,19 @@ def lines_blocks(game: Game) -> list[Block]:
         [label(name), condition_words(line.condition), line.text]
         for name, line in game.lines_in_use.items()
     ]
-    return [Table(("Line", "Holds when", "As written"), rows)] if rows else []
+    data = Table(("Line", "As written"), [(name, text) for name, _, text in rows])
+    return [Table(("Line", "Holds when", "As written"), rows, [data])] if rows else []
 
 
 def legend(one: BetAnalysis) -> list[Block]:
-    dnq = "DNQ: the dealer does not qualify. " * any("DNQ" in row.name for row in one.outcomes)
-    parts = (
-        "of all the wagers together" if len(one.game.sections_of(one.bet)) > 1 else "with any bonus"
-    )
-    return [Paragraph(f"{dnq}Pays are net, in Antes, {parts}.")] if one.bet is ANTE_PLAY else []
+    """What stands below a return table."""
+    if one.bet == PROGRESSIVE and ENVY.name in one.game.paytables:
+        return [Paragraph(f"Envy: {pays_words(one.game.paytables[ENVY.name])}.")]
+    if one.bet != ANTE_PLAY:
+        return []
+    has_wagers = len(one.game.sections_of(one.bet)) > 1
+    parts = "of all the wagers together" if has_wagers else "with any bonus"
+    return [Paragraph(f"Results are net, in Antes, {parts}.")]
 
 
 def terms(one: BetAnalysis) -> Iterator[str]:
@@ -86,8 +119,6 @@ def terms(one: BetAnalysis) -> Iterator[str]:
         pays += f" The stake is {whole(one.stake).text()}."
     entry = _known_as(one)
     yield pays + (f" The catalog has this table as {entry}." if entry else "")
-    if bet is PROGRESSIVE and ENVY.name in game.paytables:
-        yield f"Envy: {pays_words(game.paytables[ENVY.name])}."
     if one.strategy:
         yield f"{capitalized(strategy_words(game, one.strategy))} is assumed."
 
@@ -97,45 +128,40 @@ def _known_as(one: BetAnalysis) -> str | None:
     return None if one.game.name in catalog_names() else known_as(one.game, one.bet)
 
 
-def return_table(one: BetAnalysis) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            outcome.name,
-            whole(outcome.net, signed=True),
-            whole(outcome.combinations),
-            rate(outcome.probability),
-            one_in(outcome.probability),
-            rate(outcome.contribution, signed=True),
-        ]
-        for outcome in one.outcomes
-    ]
-    total = rate(one.distribution.mean, signed=True)
-    rows.append(["Total", "", whole(one.total_combinations), rate(1), "", total])
-    return Table(("Outcome", "Pays", "Combinations", "Probability", "1 in", "Contribution"), rows)
-
-
 def figures_table(one: BetAnalysis) -> Table:
-    ante = one.bet is ANTE_PLAY
-    figures = {
-        measure.heading.format(unit="Ante" if ante else "unit staked"): (measure.unit, value)
+    is_ante = one.bet == ANTE_PLAY
+    unit = "Ante" if is_ante else "unit staked"
+    rows = {
+        name: figure_row(measure.heading.format(unit=unit), measure.unit, value)
         for name, measure in OF_BET.items()
-        if measure.heading and (ante or name != "average_wager")
+        if measure.heading and (is_ante or name != "average_wager")
         if (value := exact_figure(one, name)) is not None
     }
     if one.envy:
-        figures["Return from envy pays"] = "rate", one.envy
-    return Table(("Figure", "Value", "Exact"), [figure_row(n, *f) for n, f in figures.items()])
+        rows["envy"] = figure_row("Return from envy pays", "rate", one.envy)
+        for name in (name for name in OF_THE_METER if name in rows):
+            rows[name] = rows.pop(name)  # these come last
+    # Readers are spared a figure that says nothing which another does not.
+    idle = ["element_of_risk"] * (one.element_of_risk == one.house_edge)
+    idle += ["push_rate", "loss_rate"] * (not one.push_rate)
+
+    def without(names: Sequence[str]) -> Table:
+        return Table(("Figure", "Value", "Exact"), [rows[n] for n in rows if n not in names])
+
+    return without(idle)._replace(data=[without(NOT_IN_CSV)])
 
 
 def caveats(one: BetAnalysis) -> Iterator[str]:
     game, bet = one.game, one.bet
-    if bet is PROGRESSIVE and ENVY.name in game.paytables:
+    if bet == PROGRESSIVE and ENVY.name in game.paytables and game.players == 1:
+        yield "With nobody else at the table, envy pays add nothing."
+    elif bet == PROGRESSIVE and ENVY.name in game.paytables:
         yield (
             f"Envy pays from {counted(game.players - 1, 'other player')} rest on cards outside the "
             "deal, so they enter only the house edge, the return to player, the break-even meter "
             "and the round's mean."
         )
-    yield from forced_folds(game) if bet is ANTE_PLAY else ()
+    yield from forced_folds(game) if bet == ANTE_PLAY else ()
     for section, line in one.unreachable:
         if line not in section.tried:
             yield f"{section.title}: no deal is paid as {label(line).lower()}."
@@ -147,17 +173,15 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
 def _left_to_the_round(game: Game, one: BetAnalysis) -> str:
     forfeits = game.rules.fold_forfeits
     ignored = ["uncapped"] if game.max_payout is not None and one.bet.capped else []
-    if one.bet.name in forfeits or (forfeits and one.bet is ANTE_PLAY):
+    if one.bet.name in forfeits or (forfeits and one.bet == ANTE_PLAY):
         ignored.append("with nothing forfeited by a fold")
     return " and ".join(ignored)
 
 
 def _bet_data(one: BetAnalysis) -> Data:
-    has_meter = one.bet is PROGRESSIVE or one.break_even is not None
-    data: Data = {name: getattr(one, name) for name in OF_BET}
-    data = (
-        data | {"envy": one.envy} if has_meter else {k: v for k, v in data.items() if v is not None}
-    )
+    data: Data = {name: value for name in OF_BET if (value := getattr(one, name)) is not None}
+    if one.bet == PROGRESSIVE or one.break_even is not None:
+        data |= {name: getattr(one, name) for name in (*OF_THE_METER, "envy")}
     data |= {"total_combinations": one.total_combinations, **pays_data(one.pays)}
     data["known_as"] = _known_as(one)
     data["outcomes"] = [
@@ -168,18 +192,3 @@ def _bet_data(one: BetAnalysis) -> Data:
         data["strategy"] = strategy_data(one.strategy)
         data |= wagers_data(one.game)
     return data
-
-
-def hands_table(counts: list[HandCount]) -> Table:
-    rows: list[list[Cell]] = [
-        [label(name), whole(n), rate(chance), one_in(chance), fraction(chance)]
-        for name, n, chance in counts
-    ]
-    rows.append(["Total", whole(sum(count.combinations for count in counts)), rate(1), "", ""])
-    return Table(("Hand", "Combinations", "Probability", "1 in", "Exact"), rows)
-
-
-def hands_page(counts: list[HandCount]) -> Document:
-    total = sum(count.combinations for count in counts)
-    data = {"hands": [count._asdict() for count in counts], "total_combinations": total}
-    return Document([hands_table(counts)], data)

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from analyzer.errors import counted
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import spell
 from analyzer.game.paytable import label
@@ -18,12 +19,13 @@ from analyzer.writing.document import (
     Number,
     Paragraph,
     Table,
-    counted,
     decimal,
     whole,
 )
 from analyzer.writing.pages.common import Data
 from analyzer.writing.words import action_words, money
+
+RARE = 0.0001  # a smaller p-value would be shown as zero
 
 
 def audit_page(audit: Audit) -> Document:
@@ -89,7 +91,7 @@ def _returns(audit: Audit) -> list[Block]:
     rows: list[list[Cell]] = []
     for row in audit.returns:
         for basis, staked, (observed, expected, low, high) in _bases(row):
-            title = f"{row.bet.title}, {basis}" if row.bet is ANTE_PLAY else row.bet.title
+            title = f"{row.bet.title}, {basis}" if row.bet == ANTE_PLAY else row.bet.title
             rates = [Number(value, "rate", 2) for value in (observed, expected, low, high)]
             rows.append([title, whole(staked), *rates])
     words = (
@@ -125,7 +127,7 @@ def _bases(row: BetReturn) -> list[tuple[str, Fraction, tuple[Fraction, Fraction
             staked,
             (1 + row.observed / staked, middle, float(middle) - half, float(middle) + half),
         )
-        for basis, staked, usual in bases[: 1 + (row.bet is ANTE_PLAY)]
+        for basis, staked, usual in bases[: 1 + (row.bet == ANTE_PLAY)]
         for middle, half in [(1 + row.expected / usual, row.margin / float(usual))]
     ]
 
@@ -137,7 +139,7 @@ def _frequencies(audit: Audit) -> list[Block]:
             label(f.category),
             whole(f.observed),
             decimal(f.expected, 1),
-            decimal(f.p_value),
+            decimal(f.p_value)._replace(words=f"<{RARE}" if f.p_value < RARE else None),
             "unusual" * f.unusual,
         ]
         for f in audit.frequencies

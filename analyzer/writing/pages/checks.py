@@ -4,14 +4,14 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import listing
+from analyzer.errors import counted, listing
 from analyzer.exact import percent
 from analyzer.game.figures import ROUND
 from analyzer.questions.compare import known_as
 from analyzer.questions.findings import LEFT_OPEN, Check
 from analyzer.questions.limits import edge_under_cap
 from analyzer.questions.validate import Validation
-from analyzer.writing.document import Block, Document, Heading, Paragraph, Table, counted
+from analyzer.writing.document import Block, Document, Heading, Paragraph, Table, for_programs
 from analyzer.writing.pages.common import notes_of
 from analyzer.writing.words import pays_words
 
@@ -32,11 +32,9 @@ def _validation_blocks(validation: Validation) -> list[Block]:
             blocks += [Paragraph(_evidence(one, name)), *_checks_table(checks.get((nth, bet)))]
         if whole_round := checks.get((nth, ROUND)):
             blocks += [Paragraph(f"{name}The whole round."), *_checks_table(whole_round)]
-    if rows := [
-        [f.severity, f.code, f"{f.game}: " * several + f.message] for f in validation.findings
-    ]:
-        blocks.append(Table(("Severity", "Code", "Finding"), rows))
-    return [*blocks, Paragraph(_verdict(validation))]
+    rows = [[f.severity, f.code, f"{f.game}: " * several + f.message] for f in validation.findings]
+    findings = Table(("Severity", "Code", "Finding"), rows)
+    return [*blocks, findings if rows else for_programs(findings), Paragraph(verdict(validation))]
 
 
 def _evidence(one: BetAnalysis, name: str) -> str:
@@ -60,10 +58,10 @@ def _checks_table(checks: list[Check] | None) -> list[Block]:
         [c.title, c.stated, c.shown, c.margin, "holds" if c.holds else "FAILS"]
         for c in checks or ()
     ]
-    return [Table(("Checked", "Stated", "Actual", "Margin", "Result"), rows)] if rows else []
+    return [Table(("Checked", "Stated", "Actual", "Margin", "Result"), rows, ())] if rows else []
 
 
-def _verdict(validation: Validation) -> str:
+def verdict(validation: Validation) -> str:
     findings, checked = validation.findings, validation.checked
     errors = sum(finding.severity == "error" for finding in findings)
     codes = Counter(finding.code for finding in findings)
@@ -108,18 +106,18 @@ def validation_page(validation: Validation) -> Document:
 
 def verification_blocks(verification: "Verification") -> list[Block]:
     rows = [[name, "agrees" if ok else "DIFFERS"] for name, ok in verification.checks]
-    verdict = (
+    result = (
         "Everything agrees."
         if verification.ok
         else "The two counts differ: do not use these figures."
     )
     if hands := verification.differing_hands:
-        verdict += f" The tallies differ for {counted(len(hands), 'hand')}, such as {hands[0]}."
+        result += f" The tallies differ for {counted(len(hands), 'hand')}, such as {hands[0]}."
     return [
         Table(("Check", "Result"), rows),
         Paragraph(
             f"All {verification.deals:,} deals were recounted hand by hand, with a separate "
-            f"ranking, reading of conditions and settlement, and no symmetry. {verdict}"
+            f"ranking, reading of conditions and settlement, and no symmetry. {result}"
         ),
     ]
 

@@ -7,7 +7,7 @@ from analyzer.counting.bets import BetAnalysis
 from analyzer.game.figures import Unit
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Pay, Paytable
-from analyzer.writing.document import Cell, decimal, fraction, rate, root, whole
+from analyzer.writing.document import NONE, Amount, Cell, decimal, fraction, rate, root, whole
 
 Data = dict[str, object]
 
@@ -60,5 +60,5 @@ def table_data(table: BetAnalysis) -> Data:
 
 def pay_cell(pay: Pay | None) -> Cell:
     if pay is None:
-        return "-"
-    return whole(pay.amount) if pay.kind == "odds" and pay != LOSE else str(pay)
+        return NONE
+    return whole(pay.amount) if pay.kind == "odds" and pay != LOSE else Amount(pay)

@@ -1,35 +1,57 @@
-"""The page of `compare`."""
+"""The page of `compare`: for each bet, a row for each paytable."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
-from analyzer.game.bets import ANTE_PLAY, section_of
-from analyzer.game.paytable import label
-from analyzer.questions.compare import Comparison, by_bet, differing_lines
+from analyzer.game.bets import ENVY
+from analyzer.game.paytable import Section, label
+from analyzer.questions.compare import Comparison, by_bet
+from analyzer.writing import assumptions
 from analyzer.writing.document import (
+    NONE,
     Block,
     Cell,
     Document,
     Heading,
     Paragraph,
     Table,
+    capitalized,
     decimal,
+    for_programs,
     rate,
     root,
 )
-from analyzer.writing.gamefile import settings_of
+from analyzer.writing.pages.columns import Columns, chosen
 from analyzer.writing.pages.common import notes_of, pay_cell, table_data
-from analyzer.writing.words import pays_words, stakes_words
+from analyzer.writing.pages.differences import crossed, differences
+from analyzer.writing.words import floor_words, line_clauses, line_words, pays_words, stakes_words
 
-SIDE_BY_SIDE = 4  # more tables than this run down the page instead
-DEFAULTED = ("rules.", "table.", "strategy.")  # other keys are just absent
+FIGURES: dict[str, tuple[str, Callable[[BetAnalysis], Cell]]] = {
+    "edge": ("House edge", lambda one: rate(one.house_edge)),
+    "rtp": ("Return to player", lambda one: rate(one.rtp)),
+    "element_of_risk": ("Element of risk", lambda one: rate(one.element_of_risk)),
+    "hit_rate": ("Hit rate", lambda one: rate(one.hit_rate)),
+    "std_dev": ("Std dev", lambda one: root(one.variance)),
+}
+COLUMNS = ("name", "pays", "rules", *FIGURES, "loss_per_hour")
+USUAL = ("name", "pays", "edge", "hit_rate", "std_dev", "loss_per_hour", "rules")
+
+Column = tuple[str, list[Cell]]  # its heading, and a cell for each table
 
 
-def comparison_page(comparison: Comparison) -> Document:
+def comparison_page(comparison: Comparison, columns: Columns = None) -> Document:
     blocks: list[Block] = []
-    for group in by_bet(comparison.tables):
-        blocks += [Heading(group[0].bet.title), *_differences(group, comparison), *_worths(group)]
+    for group in groups_of(comparison):
+        table = group.table(columns)
+        blocks.append(Heading(group.bet.title))
+        if columns is None:
+            blocks += [table._replace(data=[group.differences]), group.terms, *group.worths]
+            blocks.append(for_programs(table))
+        else:
+            blocks += [table, group.terms]
     if comparison.rounds:
         blocks += [Heading("The whole round"), _rounds(comparison)]
     tables = [
@@ -50,59 +72,136 @@ def comparison_page(comparison: Comparison) -> Document:
     return Document(blocks, {"tables": tables, "rounds": rounds, "notes": notes}, notes)
 
 
-def _differences(group: list[BetAnalysis], comparison: Comparison) -> list[Block]:
-    section = group[0].bet.section
-    differing = differing_lines(section, (one.pays for one in group))
-    rows: dict[str, Sequence[Cell]] = {
-        label(line): [pay_cell(section.pay(one.pays, line)) for one in group] for line in differing
-    }
-    settings = [_settings(one) for one in group]
-    for key in dict.fromkeys(key for own in settings for key in own):
-        absent = "default" if key.startswith(DEFAULTED) else "-"
-        values = [own.get(key, absent) for own in settings]
-        if len(set(values)) > 1:
-            rows[key] = values
-    rows["House edge"] = [rate(one.house_edge) for one in group]
-    rows["Hit rate"] = [rate(one.hit_rate) for one in group]
-    rows["Std dev"] = [root(one.variance) for one in group]
-    rows |= _per_hour(comparison, group)
-    table = _crossed(
-        "Table", list(rows), [*map(_title, group)], [*zip(*rows.values(), strict=True)]
+class Group:
+    """The compared tables of one bet."""
+
+    def __init__(self, tables: list[BetAnalysis], comparison: Comparison) -> None:
+        self.bet, self._tables = tables[0].bet, tables
+        self._per_hour = _per_hour(comparison, tables)
+        self._titles = [one.game.name.removeprefix(f"{self.bet.section.title} ") for one in tables]
+        clauses = [list(_clauses(one)) for one in tables]
+        self._shared = [clause for clause in clauses[0] if all(clause in own for own in clauses)]
+        self._own = ["; ".join(c for c in own if c not in self._shared) for own in clauses]
+
+    def table(self, columns: Columns = None) -> Table:
+        names = chosen(columns, COLUMNS) or USUAL
+        wide = {name: [*self._columns(name, columns is not None)] for name in names}
+        narrow = wide | {"pays": [self._pays_in_one]} if "pays" in wide else wide
+        return _of_columns(wide.values())._replace(narrow=_of_columns(narrow.values()))
+
+    def _columns(self, name: str, is_asked_for: bool) -> Iterator[Column]:
+        tables = self._tables
+        if name == "name":
+            yield "Table", [*distinct(self._titles)]
+        elif name == "pays":
+            for heading, (section, line) in self._lines.items():
+                pays = (one.game.paytables.get(section.name, {}) for one in tables)
+                yield heading, [pay_cell(section.pay(table, line)) for table in pays]
+        elif name == "rules" and (is_asked_for or any(self._own)):
+            otherwise = "-" if self._shared else "Usual"
+            yield "Rules", [capitalized(clauses) or otherwise for clauses in self._own]
+        elif name == "loss_per_hour" and (is_asked_for or self._per_hour):
+            yield "Loss per hour", self._per_hour.get("Loss per hour", [NONE] * len(tables))
+        elif name in FIGURES:
+            heading, cell = FIGURES[name]
+            yield heading, [cell(one) for one in tables]
+
+    @property
+    def _pays_in_one(self) -> Column:
+        """As the trade writes them, 40-30-6-4-1, if all the tables have the same kind of lines."""
+        own, lines = self.bet.section, [line for _, line in self._lines.values()]
+        if all(s == own for s, _ in self._lines.values()) and own.is_a_run(lines):
+            runs = ((own.pay(one.pays, line) for line in lines) for one in self._tables)
+            heading = f"Pays, from {label(lines[0]).lower()} down"
+            return heading, ["-".join(p.brief if p else "none" for p in run) for run in runs]
+        return "Pays", [
+            "; ".join(
+                f"{section.title}: {pays_words(pays)}"
+                for section in one.game.sections_of(self.bet)
+                if (pays := one.game.paytables[section.name])
+            )
+            or "No bonus"
+            for one in self._tables
+        ]
+
+    @cached_property
+    def _lines(self) -> dict[str, tuple[Section, str]]:
+        """Every line that any of the tables pays, by its heading."""
+        sections = {s.name: s for one in self._tables for s in one.game.sections_of(self.bet)}
+        has_wagers = any(section not in (self.bet.section, ENVY) for section in sections.values())
+        lines = {}
+        for section in sections.values():
+            tables = [one.game.paytables.get(section.name, {}) for one in self._tables]
+            is_plain = section == self.bet.section and not has_wagers
+            for line in section.lines_with(*tables):
+                if any(line in pays for pays in tables):
+                    named = f"{section.title}: {label(line).lower()}"
+                    lines[label(line) if is_plain else named] = section, line
+        return lines
+
+    @property
+    def terms(self) -> Paragraph:
+        is_bonus = not self.bet.section.staked and all(
+            section == self.bet.section for section, _ in self._lines.values()
+        )
+        pays = f"Pays are{' those of the Ante Bonus,' * is_bonus} to 1."
+        shared = f" In all of them: {'; '.join(self._shared)}." * bool(self._shared)
+        entangled = any(one.game.entangles(one.game.bets) for one in self._tables)
+        return Paragraph(pays + shared + " No cap or forfeit is applied." * entangled)
+
+    @property
+    def differences(self) -> Table:
+        return differences(self._tables, self._titles, self._per_hour)
+
+    @property
+    def worths(self) -> list[Block]:
+        """Tables with the same lines and rules share their worths, so each set is shown once."""
+        lines = {heading: pair for heading, pair in self._lines.items() if pair[0] != ENVY}
+        worths: dict[tuple[Cell, ...], str] = {}
+        for one, title in zip(self._tables, distinct(self._titles), strict=True):
+            own = {s.name: one.line_worths(s) for s in one.game.sections_of(self.bet)}
+            found = (own.get(section.name, {}).get(line) for section, line in lines.values())
+            worths.setdefault(
+                tuple(NONE if worth is None else rate(worth) for worth in found), title
+            )
+        titles = list(worths.values()) if len(worths) > 1 else ["Worth"]
+        table = crossed("Line", list(lines), titles, list(worths))
+        intro = Paragraph("One more unit on a line lowers the house edge by:")
+        return [intro, table] if lines else []
+
+
+def _of_columns(groups: Iterable[list[Column]]) -> Table:
+    columns = [column for group in groups for column in group]
+    return Table(
+        [name for name, _ in columns], [*zip(*(cells for _, cells in columns), strict=True)]
     )
-    shared = {
-        line: section.pay(group[0].pays, line) for line in _lines(group) if line not in differing
-    }
-    same = pays_words({line: pay for line, pay in shared.items() if pay})
-    return [Paragraph(f"In all of them: {same}."), table] if shared else [table]
 
 
-def _settings(one: BetAnalysis) -> dict[str, str]:
-    """All but the bet's own pays that may set it apart."""
-    game = one.game
-    tables = {section.name: game.paytables[section.name] for section in game.sections_of(one.bet)}
-    own = game._replace(
-        paytables=tables, stakes={}, raises=game.raises if one.bet is ANTE_PLAY else {}
-    )
-    wagers = {
-        f"{section.name}.{line}": pay.brief
-        for section in own.wager_sections
-        for line, pay in tables[section.name].items()
-    }
-    added = {name: section_of(name).added(pays) for name, pays in tables.items()}
-    order = {f"{name}, as tried": ", ".join(lines) for name, lines in added.items() if lines[1:]}
-    return wagers | order | dict(settings_of(own._replace(lines=own.lines_in_use)))
+def groups_of(comparison: Comparison) -> list[Group]:
+    return [Group(tables, comparison) for tables in by_bet(comparison.tables)]
 
 
-def _worths(group: list[BetAnalysis]) -> list[Block]:
-    """Tables with the same lines and rules share their worths, so each set is shown once."""
-    lines = _lines(group)
-    worths: dict[tuple[Cell, ...], str] = {}
-    for one in group:
-        column = tuple(rate(one.line_chances[line]) if line in one.pays else "-" for line in lines)
-        worths.setdefault(column, _title(one))
-    titles = list(worths.values()) if len(worths) > 1 else ["Worth"]
-    table = _crossed("Line", [*map(label, lines)], titles, list(worths))
-    return [Paragraph("One more unit on a line lowers the house edge by:"), table] if lines else []
+def _clauses(one: BetAnalysis) -> Iterator[str]:
+    """All but its pays that the figures of a table rest on."""
+    game = assumptions.cut_down(one.game, [one.bet])
+    yield from (*assumptions.departures(game), *assumptions.amounts(game), *line_clauses(game))
+    if game.threshold is not None:
+        yield f"the player plays {floor_words(game.threshold)}"
+    for section in game.sections:
+        if len(pays := game.paytables[section.name]) > 1 and section.added(pays):
+            lines = ", ".join(map(line_words, section.added(pays)))
+            yield f"{section.title} first tries {lines}"
+
+
+def distinct(names: Iterable[str]) -> Iterator[str]:
+    """
+    >>> list(distinct(["house", "other", "house"]))
+    ['house', 'other', 'house (2)']
+    """
+    seen: Counter[str] = Counter()
+    for name in names:
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name} ({seen[name]})"
 
 
 def _rounds(comparison: Comparison) -> Table:
@@ -121,24 +220,5 @@ def _per_hour(
     comparison: Comparison, group: Sequence[BetAnalysis | Round]
 ) -> dict[str, list[Cell]]:
     losses = [comparison.loss_per_hour(one) for one in group]
-    cells: list[Cell] = ["-" if loss is None else decimal(loss, 2) for loss in losses]
+    cells: list[Cell] = [NONE if loss is None else decimal(loss, 2) for loss in losses]
     return {"Loss per hour": cells} if any(loss is not None for loss in losses) else {}
-
-
-def _lines(group: list[BetAnalysis]) -> list[str]:
-    lines = group[0].bet.section.lines_with(*(one.pays for one in group))
-    return [line for line in lines if any(line in one.pays for one in group)]
-
-
-def _title(one: BetAnalysis) -> str:
-    return one.game.name.removeprefix(f"{one.bet.section.title} ")
-
-
-def _crossed(
-    corner: str, names: list[str], titles: list[str], columns: Sequence[Sequence[Cell]]
-) -> Table:
-    if len(columns) <= SIDE_BY_SIDE:
-        return Table((corner, *titles), list(zip(names, *columns, strict=True)))
-    return Table(
-        ("Table", *names), [[t, *column] for t, column in zip(titles, columns, strict=True)]
-    )

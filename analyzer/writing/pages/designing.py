@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from analyzer.counting.bets import BetAnalysis
+from analyzer.errors import counted
 from analyzer.exact import percent, plain
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.paytable import Paytable, label
@@ -17,7 +18,6 @@ from analyzer.writing.document import (
     Heading,
     Paragraph,
     Table,
-    counted,
     decimal,
     fraction,
     rate,
@@ -31,7 +31,7 @@ from analyzer.writing.playing import strategy_words
 def formula_page(formula: Formula) -> Document:
     one, text, latex = formula.analysis, formula.text, formula.latex
     section, pays = formula.section, one.game.paytables[formula.section.name]
-    several = len(one.game.sections_of(one.bet)) > 1 and one.bet is ANTE_PLAY
+    several = len(one.game.sections_of(one.bet)) > 1 and one.bet == ANTE_PLAY
     holds = f"Each name stands for that line's pay{f' on the {section.title}' * several}, net to 1."
     if several:
         holds += " The other wagers are part of the constant: --bet names any of them."
@@ -46,7 +46,7 @@ def formula_page(formula: Formula) -> Document:
     ]
     blocks: list[Block] = [
         Heading(f"House edge of {one.bet.title}", 1),
-        Code(text, latex),
+        Code(text, formula.latex_in_a_row),
         Paragraph(holds),
         Table(("Line", "Pays now", "One unit is worth", "Exact"), worths),
     ]

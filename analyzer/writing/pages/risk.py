@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from analyzer.errors import counted
 from analyzer.exact import plain
 from analyzer.game.bets import ENVY, PROGRESSIVE
 from analyzer.questions.risk import Band, Risk
@@ -12,7 +13,6 @@ from analyzer.writing.document import (
     Heading,
     Paragraph,
     Table,
-    counted,
     decimal,
     fraction,
     rate,

@@ -7,6 +7,7 @@ from analyzer.game.figures import OF_ROUND
 from analyzer.writing.document import (
     Block,
     Cell,
+    Document,
     Paragraph,
     Table,
     decimal,
@@ -20,6 +21,10 @@ from analyzer.writing.pages.common import Data
 from analyzer.writing.pages.strategy import strategy_data
 from analyzer.writing.playing import strategy_words
 from analyzer.writing.words import stake_title, stakes_words
+
+
+def round_page(whole_round: Round) -> Document:
+    return Document(round_blocks(whole_round), round_data(whole_round), whole_round.game.notes)
 
 
 def round_blocks(whole_round: Round) -> list[Block]:

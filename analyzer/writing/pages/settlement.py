@@ -1,22 +1,16 @@
-"""The page of `settle`, and the rows of `vectors`."""
+"""The page of `settle`."""
 
-import csv
-import io
-import json
-from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from analyzer.errors import unknown
-from analyzer.exact import plain
+from analyzer.errors import counted
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import hand_of, spell
 from analyzer.game.conditions import OTHER
 from analyzer.game.paytable import LOSE, label
 from analyzer.game.settlement import CAP, Cashier
-from analyzer.game.wagers import PLAY, SHOWDOWN, Wager
+from analyzer.game.wagers import SHOWDOWN, Wager
 from analyzer.questions.settle import Settlement
-from analyzer.questions.vectors import Vector
-from analyzer.writing.document import Block, Cell, Document, Paragraph, Table, counted, whole
+from analyzer.writing.document import Block, Cell, Document, Paragraph, Table, whole
 from analyzer.writing.words import hand_words, line_words, money
 
 VERSUS = {
@@ -95,56 +89,3 @@ def settlement_page(settled: Settlement) -> Document:
         "total": settled.total,
     }
     return Document(settlement_blocks(settled), data, settled.game.notes)
-
-
-def _vector_row(vector: Vector) -> dict[str, object]:
-    settled, game = vector.settlement, vector.settlement.game
-    ante = game.stakes.get(ANTE_PLAY.stake)
-    return {
-        "player": spell(settled.player),
-        "dealer": spell(settled.dealer),
-        "decision": "play" if settled.played else "fold",
-        **{bet.stake: _amount(game.stakes[bet.stake]) for bet in game.staked},
-        **({PLAY: _amount(ante * settled.action)} if game.raises and ante else {}),
-        "net": _amount(settled.total),
-        **{f"net_{part}": _amount(net) for part, net in settled.net.items()},
-        "best": vector.best,
-        "case": vector.case,
-    }
-
-
-def _amount(value: Fraction) -> int | str:
-    """Whole money is a number, and any other is text, so that no reader makes a float of it."""
-    if value.denominator == 1:
-        return int(value)
-    text = plain(value)
-    return text + "0" * (text[-4:-3] == ".")  # 1.125 could be taken for 1,125
-
-
-def vector_lines(vectors: Iterable[Vector], format: str = "csv") -> Iterator[str]:
-    """Test cases as the lines of a CSV, JSON Lines or JSON file."""
-    if format not in ("csv", "jsonl", "json"):
-        raise unknown("format", format, ("csv", "jsonl", "json"))
-    rows = map(_vector_row, vectors)
-    if format == "csv":
-        return _csv_lines(rows)
-    return (json.dumps(row) + "\n" for row in rows) if format == "jsonl" else _json_lines(rows)
-
-
-def _csv_lines(rows: Iterable[dict[str, object]]) -> Iterator[str]:
-    def line(cells: Iterable[object]) -> str:
-        out = io.StringIO()
-        csv.writer(out, lineterminator="\n").writerow(cells)
-        return out.getvalue()
-
-    for number, row in enumerate(rows):
-        if not number:
-            yield line(row)
-        yield line(row.values())
-
-
-def _json_lines(rows: Iterable[dict[str, object]]) -> Iterator[str]:
-    yield '{\n"vectors": ['
-    for number, row in enumerate(rows):
-        yield ("," if number else "") + "\n  " + json.dumps(row)
-    yield "\n]\n}\n"

@@ -1,6 +1,7 @@
 """The page of `strategy`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import groupby
 
 from analyzer.counting.strategy import Chart, Strategy
@@ -23,11 +24,10 @@ from analyzer.writing.pages.common import Data
 from analyzer.writing.playing import (
     MOST_SPANS,
     SOME_SUITS,
-    chart_words,
     forced_folds,
     raising_words,
 )
-from analyzer.writing.words import stakes_words
+from analyzer.writing.words import stakes_words, view_words
 
 WHICH_SUITS = f"{SOME_SUITS} In some suit patterns only: strategy --hand tells which."
 
@@ -63,6 +63,10 @@ def strategy_page(guide: StrategyGuide) -> Document:
     }
     blocks = [Heading(f"Strategy for {guide.game.name}", 1), *strategy_blocks(guide)]
     return Document(blocks, data, guide.game.notes)
+
+
+def chart_page(strategy: Strategy) -> Document:
+    return Document(chart_by_view(strategy), strategy_data(strategy), strategy.game.notes)
 
 
 def strategy_blocks(guide: StrategyGuide) -> list[Block]:
@@ -112,9 +116,7 @@ def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
     if strategy.game.raises:
         return [Paragraph(f"{title}:"), *chart_by_view(strategy)]
     chart = strategy.chart
-    words = (
-        f"{title}: {chart_words(chart)}. That is {chart.hands_played:,} of {chart.hands:,} hands."
-    )
+    words = f"{title}: {chart}. That is {chart.hands_played:,} of {chart.hands:,} hands."
     if not chart.exceptions:
         return [Paragraph(words)]
     return [
@@ -127,14 +129,17 @@ def chart_by_view(strategy: Strategy) -> list[Block]:
     """One row for each run of views that are played alike."""
     if strategy.game.raises:
         return _raises_by_view(strategy)
-    charts = [(view.name, chart) for view, chart in strategy.charts.items()]
+    charts = list(strategy.charts.items())
     rows: list[list[Cell]] = []
+    data: list[list[Cell]] = []
     by_card = len(strategy.rules.sees) == len(DECK)
     for _, alike in groupby(charts, key=lambda view: _summary(view[1]) if by_card else view[0]):
-        names, (chart, *_) = zip(*alike, strict=True)
-        seen = _span(names) if by_card else names[0]
-        rows.append([seen, _rule_of(chart), whole(chart.hands_played), whole(chart.hands)])
-    blocks: list[Block] = [Table(("Seen", "Play", "Hands played", "Of"), rows)]
+        views, (chart, *_) = zip(*alike, strict=True)
+        cells = _rule_of(chart), whole(chart.hands_played), whole(chart.hands)
+        rows.append([_seen(views), *cells])
+        data.append([_seen(views) if by_card else views[0].name, *cells])
+    headers = ("Seen", "Play", "Hands played", "Of")
+    blocks: list[Block] = [Table(headers, rows, [Table(headers, data)])]
     if not all(always for _, chart in charts for _, always in chart.between):
         blocks.append(Paragraph(WHICH_SUITS))
     return blocks
@@ -152,8 +157,8 @@ def _raises_by_view(strategy: Strategy) -> list[Block]:
 
     by_card = len(game.rules.sees) == len(DECK)
     for (own, _), views in groupby(strategy.charts, lambda v: (actions(v), by_card or v)):
-        names = tuple(view.name for view in views)
-        rows += [[_span(names) if by_card else names[0], *row] for row in own]
+        seen = _seen(list(views))
+        rows += [[seen, *row] for row in own]
     blind = not game.rules.sees
     table = Table(("Seen", "Action", "With", "Hands")[blind:], [row[blind:] for row in rows])
     spans = [r.spans for by_size in strategy.raisings.values() for r in by_size.values()]
@@ -164,7 +169,7 @@ def _raises_by_view(strategy: Strategy) -> list[Block]:
 
 def _rule_of(chart: Chart) -> str:
     if not chart.between:
-        return capitalized(chart_words(chart).removeprefix("play "))
+        return capitalized(str(chart).removeprefix("play "))
     also = ", ".join(f"{shape}{'' if always else SOME_SUITS}" for shape, always in chart.between)
     return f"{chart.always_from} or better; also {also}" if chart.always_from else f"Only {also}"
 
@@ -173,8 +178,11 @@ def _summary(chart: Chart) -> object:
     return chart.threshold, chart.hands_played, [shape_of(hand) for hand in chart.exceptions]
 
 
-def _span(cards: tuple[str, ...]) -> str:
-    first, last = cards[0], cards[-1]
+def _seen(views: Sequence[View]) -> str:
+    """One group of ranks, or a run of cards."""
+    first, last = views[0].name, views[-1].name
+    if views[0].cards.bit_count() > 1:
+        return "Nothing" if first == "nothing" else view_words(views[0])
     if (first[1], last[1]) == ("c", "s"):
         first, last = first[0], last[0]
     return first if first == last else f"{first} to {last}"

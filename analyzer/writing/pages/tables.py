@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from analyzer.counting.bets import BetAnalysis
+from analyzer.errors import counted
 from analyzer.game.bets import section_of
 from analyzer.game.paytable import Section, label
 from analyzer.questions.compare import by_bet
@@ -15,10 +16,9 @@ from analyzer.writing.document import (
     Paragraph,
     Table,
     capitalized,
-    counted,
     rate,
 )
-from analyzer.writing.gamefile import settings_of
+from analyzer.writing.gamefile import settings_of, settings_to_type
 from analyzer.writing.pages.common import pays_data, table_data
 
 A_FEW = 20  # more alternatives than this are listed one to a row
@@ -61,7 +61,9 @@ def reading_page(reading: found.Reading) -> Document:
     rest = reading.rest._replace(paytables={table.section: table.pays for table in reading.tables})
     settings = [*settings_of(rest), *((f"claims.{n}", c.text) for n, c in rest.claims.items())]
     if settings:
-        blocks += [Heading("Settings"), Table(("Key", "Value"), settings)]
+        typed = list((dict(settings) | dict(settings_to_type(rest))).items())
+        table = Table(("Key", "Value"), typed, [Table(("Key", "Value"), settings)])
+        blocks += [Heading("Settings"), table]
     notes = [*reading.notes, *map(capitalized, rest.gaps())]
     doubts = [
         {"line": quote.line, "text": quote.text, "reason": reason}

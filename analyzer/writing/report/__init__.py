@@ -1,47 +1,82 @@
 """The mathematics report, as HTML, Markdown or a workbook."""
 
-import os
+import datetime
 from pathlib import Path
 
-from analyzer.counting.analysis import analyze
+from analyzer.arguments import argument
+from analyzer.counting.analysis import Analysis
 from analyzer.errors import InputError
 from analyzer.game.model import Game
 from analyzer.progress import Progress, silent
 from analyzer.questions.verify import Verification
 from analyzer.questions.verify import verify as recount
+from analyzer.reading.settings import MAX_TEXT
+from analyzer.reading.source import File, Sources, games_of, one_or_more
 from analyzer.writing.document import Document
-from analyzer.writing.files import write_file
+from analyzer.writing.files import check_writable, spare, write_file
 from analyzer.writing.formats import FORMATS, checked_places
-from analyzer.writing.report.contents import contents
+from analyzer.writing.pages.columns import Columns
+from analyzer.writing.pages.comparison import distinct
+from analyzer.writing.pages.returns import Layout
+from analyzer.writing.report.contents import Cover, contents
+from analyzer.writing.report.sections import Subject
+
+MAX_GAMES = 100
 
 
 def report(
-    game: Game,
-    output: str | os.PathLike[str],
+    game: Sources,
+    output: File,
     *,
     places: int | str | None = None,
     verify: bool = True,
     progress: Progress = silent,
+    title: str | None = None,
+    author: str | None = None,
+    date: str | datetime.date | None = None,
+    columns: Columns = None,
+    group: str | None = None,
 ) -> Verification | None:
-    """Write the report in the format of the file's ending, and return what `verify` found."""
-    path, places = Path(output), checked_places(places)
-    ending = path.suffix.lower()
+    """Write the report on one game or several, in the format of the file's ending.
+
+    It returns what `verify` found: for several games, of the first that differs if any does.
+    """
+    sources, places, ending = one_or_more(game), checked_places(places), Path(output).suffix.lower()
     if ending not in (".html", ".htm", ".md", ".xlsx"):
-        raise InputError(f"{path}: the name of a report ends in .html, .md or .xlsx.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}. Make it first.")
-    analysis = analyze(game)
-    verification = recount(game, progress) if verify else None
-    blocks = list(contents(analysis, verification))
+        raise InputError(f"{output}: the name of a report ends in .html, .md or .xlsx.")
+    spare(sources, output)
+    check_writable(output)
+    cover = Cover(title or "", author or "", str(date or ""))
+    for name in (name for name, text in cover._asdict().items() if len(text) > MAX_TEXT):
+        raise InputError(f"{argument(name)} is too long. The limit is {MAX_TEXT:,} characters.")
+    games = _named_apart(games_of(sources))
+    layout = Layout.of(columns, group, [bet for one in games for bet in one.bets])
+
+    def subject(nth: int, one: Game) -> Subject:
+        analysis = Analysis(one.checked())
+        if not verify:
+            return Subject(analysis, None)
+        return Subject(analysis, recount(one, lambda done: progress((nth + done) / len(games))))
+
+    subjects = [subject(nth, one) for nth, one in enumerate(games)]
+    document = Document(contents(subjects, cover, layout))
     if ending == ".xlsx":
         from analyzer.writing.report.workbook import xlsx_report
 
-        data = xlsx_report(analysis, blocks, places)
+        data = xlsx_report([one.analysis for one in subjects], document, cover, places)
     elif ending == ".md":
-        data = FORMATS["markdown"](Document(blocks, {}), places).encode()
+        data = FORMATS["markdown"](document, places).encode()
     else:
         from analyzer.writing.report.page import html_report
 
-        data = html_report(blocks, places).encode()
-    write_file(path, [data])
-    return verification
+        data = html_report(document, cover, places).encode()
+    write_file(output, data)
+    verifications = (one.verification for one in subjects if one.verification)
+    return min(verifications, key=lambda verification: verification.ok, default=None)
+
+
+def _named_apart(games: list[Game]) -> list[Game]:
+    if not 1 <= len(games) <= MAX_GAMES:
+        raise InputError(f"a report covers 1 to {MAX_GAMES} games, and this has {len(games):,}.")
+    names = distinct(game.name for game in games)
+    return [game._replace(name=name) for game, name in zip(games, names, strict=True)]

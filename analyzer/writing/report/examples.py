@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from analyzer.errors import counted
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import hand_of
 from analyzer.game.model import Game
@@ -10,7 +11,6 @@ from analyzer.game.notation import parse_cards
 from analyzer.game.wagers import FOLD, STAY
 from analyzer.questions.settle import Settlement, settler
 from analyzer.questions.vectors import vectors
-from analyzer.writing.document import counted
 
 # Ordinary deals make the clearest examples. A game that they do not serve takes test vectors.
 PLAYED = (
@@ -27,7 +27,7 @@ UNQUALIFIED, A_FOLD = "The dealer does not qualify", "A fold"
 def examples(game: Game) -> Iterator[tuple[str, Settlement]]:
     """Each end of a showdown, a fold, and each raise and each winning bet that these leave out."""
     game = game._replace(stakes={bet.stake: game.stake_or_unit(bet) for bet in game.bets})
-    wanted = {_wins(bet.title) for bet in game.bets if bet is not ANTE_PLAY}
+    wanted = {_wins(bet.title) for bet in game.bets if bet != ANTE_PLAY}
     if ANTE_PLAY in game.bets:
         wanted |= {*ENDS.values(), UNQUALIFIED, A_FOLD, *map(_raises, game.raises)}
     else:

@@ -1,13 +1,13 @@
 """The report as one HTML file that loads nothing."""
 
-from collections.abc import Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from analyzer.writing.document import Bars, Block
+from analyzer.writing.document import Bars, Document
 from analyzer.writing.escapes import printable
+from analyzer.writing.report.contents import Cover
 
 LABELS, PLOT, VALUES = 150, 200, 60  # the least width for names, that for bars, that for numbers
 LETTER, ROW = 7, 20  # more than the average width of a letter; the height of a bar
@@ -50,7 +50,7 @@ def draw(chart: Bars) -> Drawing:
     return Drawing(bars, round(axis, 1), labels, labels + PLOT + VALUES, ROW * len(bars))
 
 
-def html_report(blocks: Sequence[Block], places: int | None) -> str:
+def html_report(document: Document, cover: Cover, places: int | None) -> str:
     environment = Environment(
         autoescape=True,
         undefined=StrictUndefined,
@@ -59,5 +59,5 @@ def html_report(blocks: Sequence[Block], places: int | None) -> str:
         finalize=lambda value: printable(value) if isinstance(value, str) else value,
     )
     template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
-    kinds = [(type(block).__name__, block) for block in blocks]
-    return template.render(blocks=kinds, places=places, draw=draw) + "\n"
+    kinds = [(type(block).__name__, block) for block in document.for_readers]
+    return template.render(blocks=kinds, cover=cover, places=places, draw=draw) + "\n"

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from datetime import datetime
+from fractions import Fraction
 from math import ceil, sqrt
 from typing import Any
 
@@ -11,12 +12,14 @@ import xlsxwriter
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.outcomes import Outcome
-from analyzer.exact import Exact, plain
+from analyzer.exact import Exact, places_to_see, plain
 from analyzer.game.bets import ENVY
 from analyzer.game.paytable import LOSE, label
-from analyzer.writing.document import Block, Cell, Heading, Paragraph, Table
+from analyzer.writing.document import Cell, Document, Heading, Paragraph, Table
 from analyzer.writing.escapes import printable
+from analyzer.writing.pages.returns import outcome_words
 from analyzer.writing.playing import strategy_words
+from analyzer.writing.report.contents import Cover
 
 PERCENT, DECIMAL, COUNT = "0.0000%", "0.0000", "#,##0"
 COLUMNS = 6
@@ -25,16 +28,20 @@ LONGEST_NAME = 31  # of a sheet
 Cells = dict[tuple[str, str], str]  # by section and line
 
 
-def xlsx_report(analysis: Analysis, blocks: Sequence[Block], places: int | None) -> bytes:
+def xlsx_report(
+    analyses: list[Analysis], document: Document, cover: Cover, places: int | None
+) -> bytes:
     out = io.BytesIO()
+    tables = [(nth, one) for nth, each in enumerate(analyses, 1) for one in each.bets.values()]
+    titles = [f"{nth}. " * (len(analyses) > 1) + one.bet.title for nth, one in tables]
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # the same input, the same bytes
-        names = _sheet_names([one.bet.title for one in analysis.bets.values()])
-        for name, one in zip(names, analysis.bets.values(), strict=True):
+        about = {"title": printable(cover.title), "author": printable(cover.author)}
+        book.set_properties(about | {"created": datetime(2000, 1, 1)})  # the same bytes each time
+        for name, (_, one) in zip(_sheet_names(titles), tables, strict=True):
             _live_sheet(_Sheet(book, name), one)
         sheet = _Sheet(book, "Report")
         sheet.paragraph("This sheet holds the game as it was analyzed. It does not follow edits.")
-        for block in blocks:
+        for block in document.for_readers:
             if isinstance(block, Heading):
                 sheet.row([block.text], bold=True, font_size=17 - 2 * block.level)
             elif isinstance(block, Paragraph):
@@ -60,7 +67,7 @@ class _Sheet:
     def __init__(self, book: Any, name: str) -> None:
         self._book, self._sheet = book, book.add_worksheet(name)
         self._styles: dict[str, Any] = {}
-        self._sheet.set_column(0, 0, 38)
+        self._sheet.set_column(0, 0, 42)
         self._sheet.set_column(1, COLUMNS - 1, 17)
         self._sheet.fit_to_pages(1, 0)
         self.at = 1  # the next row, counted as a spreadsheet does
@@ -113,7 +120,7 @@ class _Sheet:
         self.at += 1
 
     def _cell(self, column: int, cell: Cell, places: int | None) -> None:
-        if isinstance(cell, str) or cell.style == "fraction":
+        if isinstance(cell, str) or cell.style == "fraction" or cell.words:
             self.text(
                 self.at,
                 column,
@@ -121,7 +128,7 @@ class _Sheet:
                 indent=int(column > 0),
             )
             return
-        decimals = ("0." + "0" * (cell.places if places is None else places)).rstrip(".")
+        decimals = ("0." + "0" * cell.places_shown(places)).rstrip(".")
         whole = COUNT if cell.value == int(cell.value) else "General"
         shown = {"rate": f"{decimals}%", "plain": whole}.get(cell.style, f"#,##{decimals}")
         self.number(
@@ -147,17 +154,17 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
     cells = _inputs(sheet, one)
 
     sheet.at += 1
-    headers = ("Outcome", "Net", "Combinations", "Probability", "Contribution")
+    headers = ("Outcome", "Net", "Combinations", "Probability", "Return")
     first = sheet.row(headers, bold=True, bottom=1) + 1
     end = first + len(one.outcomes)
     for outcome in one.outcomes:
-        row = sheet.row([outcome.name])
+        row = sheet.row([outcome_words(one, outcome)])
         if outcome.paid:
             sheet.formula(row, 1, _net_formula(one, outcome, cells), outcome.net, "General")
         else:
             sheet.number(row, 1, outcome.net, "General")
         sheet.number(row, 2, outcome.combinations, COUNT)
-        sheet.formula(row, 3, f"C{row}/C{end}", outcome.probability, PERCENT)
+        sheet.formula(row, 3, f"C{row}/C{end}", outcome.probability, _percent(outcome.probability))
         sheet.formula(row, 4, f"B{row}*D{row}", outcome.contribution, PERCENT)
     nets, counts, chances, shares = (f"{column}{first}:{column}{end - 1}" for column in "BCDE")
     sheet.row(["Total"], bold=True)
@@ -178,6 +185,10 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
     ]
     for name, formula, value, shown in figures:
         sheet.formula(sheet.row([name], bold=True), 1, formula, value, shown)
+
+
+def _percent(chance: Fraction) -> str:
+    return f"0.{'0' * places_to_see(chance, 4)}%"
 
 
 def _net_formula(one: BetAnalysis, outcome: Outcome, cells: Cells) -> str:
@@ -202,7 +213,7 @@ def _inputs(sheet: _Sheet, one: BetAnalysis) -> Cells:
     game, cells = one.game, {}
     units = {"odds": "to 1", "prize": "fixed prize", "jackpot": "share of the meter"}
     for section in game.sections_of(one.bet):
-        if section is not ENVY and (pays := game.paytables[section.name]):
+        if section != ENVY and (pays := game.paytables[section.name]):
             sheet.row((section.title, "Pays"), bold=True, bottom=1)
             for line, pay in pays.items():
                 unit = "to 1: it loses" if pay == LOSE else units[pay.kind]

@@ -1,0 +1,55 @@
+"""An argument, spelt as the one who gave it would spell it.
+
+An error tells a program to pass `stakes={"ante": 10}`, and a terminal to add `--stake ante=10`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+
+from analyzer.errors import at
+
+Value = Mapping[str, object] | str | bool | None  # an example; None for the name alone
+Spelling = Callable[[str, Value], str]
+# Outside Python these are given once for each value, and so are named in the singular.
+SINGULAR = {"settings": "set", "stakes": "stake", "claims": "claim"}
+_OF_LOAD = ("pays", *SINGULAR, "pick", "read_as")
+
+
+def as_keyword(name: str, value: Value) -> str:
+    """
+    >>> print(as_keyword("seen", "Kc"), "or", as_keyword("stakes", {"ante": 10}))
+    seen="Kc" or load(..., stakes={"ante": 10})
+    """
+    if value is None:
+        return name
+    keyword = f"{name}={value!r}".replace("'", '"')
+    return f"load(..., {keyword})" if name in _OF_LOAD else keyword
+
+
+def as_typed(value: Value) -> str:
+    """A value as an option or a marker takes it."""
+    if isinstance(value, Mapping):
+        return " ".join(f"{key}={item}" for key, item in value.items())
+    return value if isinstance(value, str) else ""
+
+
+_SPELLING: ContextVar[Spelling] = ContextVar("spelling", default=as_keyword)
+
+
+@contextmanager
+def spelt(spelling: Spelling) -> Iterator[None]:
+    token = _SPELLING.set(spelling)
+    try:
+        yield
+    finally:
+        _SPELLING.reset(token)
+
+
+def argument(name: str, value: Value = None) -> str:
+    """`name` is the library's."""
+    return _SPELLING.get()(name, value)
+
+
+def at_argument(name: str) -> AbstractContextManager[None]:
+    return at(argument(name))

@@ -1,0 +1,97 @@
+"""What a figure rests on: in full, or only where that is not the usual game."""
+
+from collections.abc import Iterator
+
+from analyzer.errors import counted
+from analyzer.game.bets import ANTE_PLAY, ENVY, OF_WAGERS, SIX_CARD_BONUS, Bet
+from analyzer.game.model import Game
+from analyzer.game.paytable import Paytable, Section, label
+from analyzer.game.rules import Rules
+from analyzer.writing import words
+
+USUAL = Rules()
+
+
+def cut_down(game: Game, bets: list[Bet], *, in_round: bool = False) -> Game:
+    """The game with only what the figures of these bets depend on."""
+    paytables = {s.name: game.paytables[s.name] for bet in bets for s in game.sections_of(bet)}
+    rules, has_ante = game.rules, ANTE_PLAY in bets
+    forfeits = tuple(bet.name for bet in bets if has_ante and bet.name in rules.fold_forfeits)
+    metered = any(pay.kind == "jackpot" for pays in paytables.values() for pay in pays.values())
+    cited = Game(
+        paytables=paytables,
+        stakes={b.stake: game.stakes[b.stake] for b in bets if in_round or game.needs_stake(b)},
+        max_payout=game.max_payout if in_round else None,
+        jackpot=game.jackpot if metered else None,
+        players=game.players if ENVY.name in paytables else 1,
+        threshold=game.threshold if has_ante else None,
+        lines=game.lines,
+        raises=game.raises if has_ante else {},
+    )
+    if not has_ante:
+        kept = ["ace_low", "ranking", "decks", "removed"]
+        kept += ["qualifier"] * cited.asks_who_qualifies
+        rules = Rules(**{key: getattr(rules, key) for key in kept})
+    return cited._replace(rules=rules._replace(fold_forfeits=forfeits), lines=cited.lines_in_use)
+
+
+def in_full(game: Game) -> Iterator[str]:
+    """Every pay and rule of a game that was cut down, as clauses."""
+    for section in (section for section in game.sections if not section.name.startswith(OF_WAGERS)):
+        pays = game.paytables[section.name]
+        when = f", {words.bonus_words(game.rules)}" if pays and not section.staked else ""
+        when += ", tried in that order" * bool(len(pays) > 1 and section.added(pays))
+        yield f"{section.title} pays {words.pays_words(pays) if pays else 'nothing'}{when}"
+    yield from words.line_clauses(game)
+    if _ranks_three_cards(game) and game.rules.order != USUAL.order:
+        yield words.ranking_words(game.rules)
+    yield from words.shoe_clauses(game.rules)
+    if ANTE_PLAY in game.bets:
+        yield from words.ante_clauses(game)
+    elif game.asks_who_qualifies:
+        yield words.qualifier_words(game.rules)
+    yield from words.table_clauses(game)
+    if game.players > 1 and game.jackpot is None:
+        yield f"there are {counted(game.players, 'player')} at the table"
+
+
+def departures(game: Game) -> Iterator[str]:
+    """The rules of a game that was cut down, leaving out the usual ones."""
+    rules = game.rules
+    if rules.shoe != USUAL.shoe:
+        yield f"cards come from {words.shoe_words(rules)}"
+    for rule, clause in words.rule_clauses(rules).items():
+        is_idle = rule in ("ranking", "ace_low") and not _ranks_three_cards(game)
+        if getattr(rules, rule) != getattr(USUAL, rule) and not is_idle:
+            yield clause
+    yield from words.choice_clauses(game)
+    yield from words.table_clauses(game._replace(jackpot=None))
+
+
+def amounts(game: Game) -> Iterator[str]:
+    """The money that the figures of one bet depend on."""
+    if game.stakes:
+        yield f"a stake of {words.money(sum(game.stakes.values()))}"
+    yield from meter(game)
+
+
+def meter(game: Game) -> Iterator[str]:
+    if game.jackpot is not None:
+        yield f"a meter of {words.money(game.jackpot)}"
+    if game.players > 1:
+        yield counted(game.players, "player")
+
+
+def pays_in_brief(section: Section, pays: Paytable) -> str | None:
+    """A table as the trade writes it, 40-30-6-4-1, if its lines follow one another."""
+    lines = list(section.in_order(pays))
+    if not section.is_a_run(lines):
+        return None
+    run = "-".join(p.brief if p.kind == "odds" else str(p) for p in map(pays.__getitem__, lines))
+    run += " net" * any(pay.for_one for pay in pays.values())
+    is_as_usual = lines[-len(section.usual) :] == list(section.usual)  # better hands go in front
+    return run if is_as_usual else f"{run} from {label(lines[0]).lower()} down"
+
+
+def _ranks_three_cards(game: Game) -> bool:
+    return game.bets != [SIX_CARD_BONUS] or bool(game.parts_in_use())
