@@ -117,6 +117,7 @@ REFUSALS = {
     "a split number": ("Hand,Pays / Royal flush,1,000 / Quads,50 / Flush,20", "more values than"),
     "a word for a pay": ("Ante Bonus,A,B / SF,5,same / Trips,4,3 / Straight,1,1", '"same" may change'),
     "a failed formula": ("Ante Bonus,Pays / SF,#DIV/0! / Trips,4 / Straight,1", "#DIV/0!"),
+    "a line of one's own in a return table": ("Outcome,Pays,Combinations,Probability,1 in,Contribution / Three aces,50,4,0.0181%,5525.0,0.9050% / Pair,1,3744,16.9412%,5.9,16.9412%", "no known hand"),
     "another language": ("Παιχνίδι / Ζεύγος 1:1", "no paytable"),
 }  # fmt: skip
 

@@ -35,6 +35,8 @@ SENTENCES = {
     "a regulation": ("(b) An ante bonus shall be paid as follows: / (1) A straight flush shall be paid at odds of 5 to 1; / (2) Three-of-a-kind shall be paid at odds of 4 to 1; and / (3) A straight shall be paid at odds of 1 to 1.", AB),
     "whatever the dealer has": (f"For the Ante Bonus {HAND_FIRST}, regardless of the dealer's hand.", AB),
     "seven hands": ("The 6 Card Bonus pays 1,000 to 1 for a royal flush, 200 to 1 for a straight flush, 50 to 1 for four of a kind, 25 to 1 for a full house, 20 to 1 for a flush, 10 to 1 for a straight and 5 to 1 for three of a kind.", SIX_PAYS),
+    "a date in an address": (f"For the Ante Bonus {HAND_FIRST}. / Source: example.com/news/2003/09/06", AB),
+    "after the total of a table": ("Ante Bonus / Hand,Pays,Combinations / SF,5 to 1,48 / Trips,4 to 1,52 / Straight,1 to 1,720 / Total,,820 / Prime: six same color 4 to 1; three same color 3 to 1.", f"{AB} prime:4-3"),
     "German": ("Der Ante Bonus zahlt 5 zu 1 für einen Straight Flush, 4 zu 1 für einen Drilling und 1 zu 1 für eine Straße.", AB),
 }  # fmt: skip
 

@@ -15,11 +15,11 @@ DOCS = Path(__file__).parent.parent / "docs"
 CLASSES = "Analysis BetAnalysis Game InputError Round"
 FUNCTIONS = {
     "advise": "game hand seen", "analyze": "game", "audit": "log game columns decimal limit progress",
-    "catalog": "", "catalog_text": "name", "cite": "game name places", "compare": "games rounds_per_hour",
+    "catalog": "", "catalog_text": "name", "cite": "game name places full", "compare": "games rounds_per_hour sort",
     "design": "game bet edge vary order limit", "figure": "analysis name", "fingerprint": "game",
     "formula": "game bet solve edge", "hands": "game six", "load": "source changes", "load_all": "sources changes",
-    "published": "bet name", "read": "source read_as", "render": "result format places",
-    "report": "game output places verify progress", "risk": "game rounds bankroll banker ruin rounds_per_hour progress",
+    "published": "bet name", "read": "source read_as", "render": "result format places columns group",
+    "report": "game output places verify progress title author date columns group", "risk": "game rounds bankroll banker ruin rounds_per_hour progress",
     "save": "game path", "settle": "game player dealer fold raise_", "strategy": "game", "sync": "paths check",
     "to_toml": "game", "validate": "games min_edge max_edge approved minimum strict min_rtp max_rtp",
     "vector_lines": "vectors format", "vectors": "game random seed", "verify": "game progress",
@@ -27,16 +27,16 @@ FUNCTIONS = {
 GAME = "pays ante-bonus pair-plus six-card-bonus set stake threshold pick read-as"
 BOTH = f"{GAME} format places"
 OPTIONS = {
-    "analyze": BOTH, "strategy": f"{BOTH} hand seen", "hands": f"{BOTH} six", "tables": "bet format places",
+    "analyze": f"{BOTH} columns group", "strategy": f"{BOTH} hand seen", "hands": f"{BOTH} six columns", "tables": "bet format places",
     "verify": BOTH, "read": f"{BOTH} save", "validate": f"{BOTH} claim min-edge max-edge min-rtp max-rtp approved minimum strict",
-    "compare": f"{BOTH} rounds-per-hour", "cite": f"{BOTH} figure bare", "sync": "check",
-    "report": f"{GAME} output places verify no-verify", "design": f"{BOTH} bet edge vary order limit save choose",
+    "compare": f"{BOTH} rounds-per-hour sort columns", "cite": f"{BOTH} figure bare full", "sync": "check hook",
+    "report": f"{GAME} output places verify no-verify title author date columns group", "design": f"{BOTH} bet edge vary order limit save choose",
     "formula": f"{BOTH} bet solve edge", "risk": f"{BOTH} rounds bankroll banker ruin rounds-per-hour",
     "settle": f"{BOTH} player dealer fold raise", "vectors": f"{GAME} format random seed", "audit": f"{BOTH} column decimal limit",
 }  # fmt: skip
 TABLE = "tables name bet section pays prizes"
 KEYS = {
-    "analyze --stake ante=1 --set table.max_payout=5": "name source version rules notes bets ante_play house_edge element_of_risk rtp hit_rate variance std_dev average_wager total_combinations pays prizes known_as outcomes net exact value combinations probability strategy threshold round mean largest_win largest_loss stakes cap_cost cap_bites_above",
+    "analyze --stake ante=1 --set table.max_payout=5": "name source version rules notes bets ante_play house_edge element_of_risk rtp rtp_on_turnover hit_rate push_rate loss_rate fold_rate qualify_rate variance std_dev average_wager total_combinations pays prizes known_as outcomes net exact value combinations probability strategy threshold round mean largest_win largest_loss stakes cap_cost cap_bites_above",
     "analyze progressive": "break_even per_thousand envy jackpot_share",
     "hands": "hands name combinations probability total_combinations",
     "strategy": "threshold hands_played exceptions by_seen house_edge borderline shortcuts round",

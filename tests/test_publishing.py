@@ -1,8 +1,7 @@
 import csv
 import io
-import os
 import re
-import stat
+from fractions import Fraction
 from pathlib import Path
 
 import openpyxl
@@ -11,8 +10,8 @@ import sympy
 from markdown_it import MarkdownIt
 
 import analyzer
+from analyzer.game.figures import OF_BET, OF_LINE
 
-EDGE = "<!-- threecard figure=pair_plus.house_edge places=2 -->{}<!-- /threecard -->"
 HOSTILE = "=1+1 <script>x</script> a|b *c* [d](e) $f_g$ \\input{h} 100% &amp;"
 
 
@@ -37,8 +36,8 @@ def test_a_citations_command_reproduces_it(cli, line):
     )
 
 
-def test_a_citation_stands_alone(cli):
-    sentence = cli("cite --figure ante_play.house_edge").stdout
+def test_a_full_citation_stands_alone(cli):
+    sentence = cli("cite --figure ante_play.house_edge --full").stdout
     for part in (
         "3.3730%",
         "686689/20358520",
@@ -56,83 +55,90 @@ def test_a_citation_stands_alone(cli):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_sync_changes_no_other_byte(cli, write, encoding, end):
-    mark = "\ufeff" * (encoding == "utf-16-be" and end == "\n")  # with one, and without
-    page = f"{mark}# Café  {end}{end}Edge: {EDGE}.\t\nmixed\r\nno line end"
-    path = write("a.md", page.format("9%").encode(encoding))
-    path.chmod(0o640)
-    assert "9% -> 2.32%" in cli("sync a.md --check", 1).stdout
-    assert path.read_bytes() == page.format("9%").encode(encoding)
-    cli("sync a.md")
-    assert path.read_bytes() == page.format("2.32%").encode(encoding)
-    assert stat.S_IMODE(path.stat().st_mode) == 0o640
-    cli("sync a.md --check")
+def test_a_citation_is_one_short_sentence(cli):
+    sentence = cli("cite --figure ante_play.house_edge").stdout
+    for part in ("3.3730%", "686689/20358520", "per Ante", "5-4-1", "Q-6-4", analyzer.__version__):
+        assert part in sentence
+    assert re.findall(r"\.\s", sentence) == [".\n"]
+
+
+@pytest.mark.parametrize("name", ["standard", "evolution", "progressive", "millionaire-maker", "prime-4-3", "ante-bonus-none"])  # fmt: skip
+def test_every_citation_of_a_usual_game_has_at_most_45_words(name):
+    game = analyzer.load(name)
+    bets = analyzer.analyze(game).bets
+    names = [
+        f"{bet}.{measure}"
+        for bet, one in bets.items()
+        for measure in OF_BET
+        if getattr(one, measure) is not None
+    ]
+    names += [
+        f"{bet}.{measure}.{line}"
+        for bet, one in bets.items()
+        for measure in OF_LINE
+        for line in one.pays
+    ]
+    cited = [analyzer.cite(game, figure) for figure in names]
+    cited += [
+        analyzer.cite(game.with_unit_stakes(), f"round.{measure}")
+        for measure in ("mean", "std_dev")
+    ]
+    assert [str(one) for one in cited if len(str(one).split()) > 45] == []
 
 
 @pytest.mark.parametrize(
-    ("name", "code"),
+    ("change", "words"),
     [
-        ("a.md", "```\n{}\n```"),
-        ("a.md", "~~~~\n```\n{}\n~~~~"),
-        ("a.md", "    {}"),
-        ("a.md", "See `{}`."),
-        ("a.md", "> ```\n> {}\n> ```"),
-        ("a.html", "<pre>{}</pre>"),
-    ],
-)
-def test_sync_leaves_code_alone(cli, write, name, code):
-    page = code.format(EDGE.format("old")) + f"\n\nIt is {EDGE}.\n"
-    path = write(name, page.format(""))
-    cli(f"sync {name}")
-    assert path.read_text() == page.format("2.32%")
-
-
-def test_sync_fills_tables_from_a_game_beside_the_file(cli, write):
-    Path("site").mkdir()
-    write("site/my game.toml", "[prime]\nthree_same_color = 3\n")
-    marker = '<!-- threecard table=prime game="my game.toml" -->{}<!-- /threecard -->'
-    page, html = (
-        write("site/a.md", "- item\r\n\r\n  " + marker.format("")),
-        write("site/a.html", marker.format("")),
-    )
-    Path("link.md").symlink_to(html.with_name("b.md"))
-    write("site/b.md", "x " + EDGE.format(""))
-    cli("sync site/a.md site/a.html link.md")
-    assert re.search(
-        r"<li>.*<td[^>]*>Three same color</td>.*</li>",
-        MarkdownIt("js-default", {"html": True}).render(page.read_text()),
-        re.DOTALL,
-    )
-    assert b"\n" not in page.read_bytes().replace(b"\r\n", b"")
-    assert "<table>" in html.read_text()
-    assert Path("link.md").is_symlink()
-    cli("sync site/a.md site/a.html site/b.md --check")
-
-
-@pytest.mark.parametrize(
-    "broken",
-    [
-        "<!-- threecard figure=pair_plus.house_edge -->", "<!-- /threecard -->", "<!-- threecard figure=pair_plus.rtp",
-        *(f"<!-- threecard {keys} --><!-- /threecard -->" for keys in ["", "figur=x", "figure=pair_plus.edge", "table=nope", "table=hands game=no.toml", "table=hands game=-", "table=hands places=-1", 'table="hands', "table=prime"]),
+        ("rules.ties=player", "the player wins a tie"), ("rules.qualifier=K", "king high"), ("rules.decks=2", "2 decks"),
+        ("rules.unqualified_ante=push", "the Ante pushes"), ("rules.unqualified_play=win", "the Play wins"),
+        ("rules.ante_bonus_on=win", "only when the Ante wins"), ("rules.ace_low=none", "no straight"),
+        ("rules.ranking=brag", "3-3-3"), ("rules.sees=JQK", "J/Q/K or 2 through 10/A"), ("rules.removed=As", "less As"),
+        ("strategy.threshold=K", "king high"), ("raises.2=always", "raises 2 Antes"), ("wagers.blind.win=1", "Blind"),
+        ("table.max_payout=9", "no cap"), ("rules.fold_forfeits=pair_plus", "no cap or forfeit"),
     ],
 )  # fmt: skip
-def test_a_broken_marker_names_its_line_and_nothing_is_written(cli, write, broken):
-    good = write("good.md", "x " + EDGE.format("old"))
-    write("bad.md", f"x {EDGE.format('old')}\n\nx {broken}\n")
-    assert "bad.md: line 3" in cli.error("sync good.md bad.md")
-    assert "old" in good.read_text()
+def test_a_short_citation_names_whatever_is_not_usual(change, words):
+    assert words in str(analyzer.cite(analyzer.load(settings=[change]), "ante.house_edge"))
 
 
-def test_a_failed_write_leaves_the_old_file_whole(cli, write, monkeypatch):
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
+# Of the 22,100 hands, 6,720 are jack high or less and 7,200 are below Q-6-4. Wizard of Odds is reported
+# to count 249,216 pushes, and losses of one and two Antes in 132,923,304 and 91,126,832 deals.
+@pytest.mark.parametrize(
+    ("figure", "exact"),
+    [
+        ("ante_play.qualify_rate", 1 - Fraction(6720, 22_100)),
+        ("ante_play.fold_rate", Fraction(7200, 22_100)),
+        ("ante_play.push_rate", Fraction(249_216, 407_170_400)),
+        ("ante_play.loss_rate", Fraction(132_923_304 + 91_126_832, 407_170_400)),
+        ("pair_plus.loss_rate", Fraction(16_440, 22_100)),
+        ("pair_plus.push_rate", 0),
+        ("pair_plus.pays.straight_flush", 40),
+    ],
+)
+def test_all_that_an_article_states_can_be_cited(cli, figure, exact):
+    assert Fraction(cli.json(f"cite --figure {figure}")["value"]["exact"]) == exact
 
-    monkeypatch.setattr(os, "fsync", full)
-    old = write("report.md", "old")
-    assert "No space" in cli.error("report 40-30-6-4-1 -o report.md --no-verify")
-    assert (old.read_text(), os.listdir()) == ("old", ["report.md"])
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("--figure ante.threshold", "Q-6-4"), ("--figure ante.pays.straight_flush", "5 to 1"),
+        ("--figure pair_plus.pays.mini_royal", "40 to 1"), ("progressive --figure progressive.pays.mini_royal", "500 for 1"),
+        ("progressive --figure envy.pays.mini_royal", "$25"), ("--set wagers.blind.flush=3 --figure blind.pays.flush", "3 to 1"),
+        ("evolution --figure six_card_bonus.one_in.royal_flush --places 2", "108,290"),
+        ("evolution --figure six_card_bonus.probability.royal_flush --places 2", "0.001%"),
+    ],
+)  # fmt: skip
+def test_a_figure_as_an_editor_would_print_it(cli, line, shown):
+    assert cli(f"cite {line} --bare").stdout == f"{shown}\n"
+
+
+@pytest.mark.parametrize(
+    ("figure", "words"),
+    [("pair_plus.fold_rate", "only the Ante"), ("ante.pays.flush", "no pay for flush"), ("pair_plus.pays.flsh", "Did you mean flush")],
+)  # fmt: skip
+def test_a_figure_that_a_game_lacks_is_refused(cli, figure, words):
+    assert words in cli.error(f"cite --figure {figure}")
 
 
 @pytest.fixture
@@ -150,7 +156,7 @@ def test_a_users_text_stays_text(hostile):
     assert "<script>" not in render("html")
     markdown = MarkdownIt("js-default", {"html": True})
     assert f"<h1>{markdown.utils.escapeHtml(HOSTILE)}</h1>" in markdown.render(render("markdown"))
-    assert f">{markdown.utils.escapeHtml(HOSTILE)}</th>" in markdown.render(render("markdown"))
+    assert f">{markdown.utils.escapeHtml(HOSTILE)}</td>" in markdown.render(render("markdown"))
     assert r"\$f\_g\$ \textbackslash{}input\{h\} 100\% \&amp;" in render("latex")
     assert not any(
         cell.startswith("=") for row in csv.reader(io.StringIO(render("csv"))) for cell in row
@@ -229,12 +235,46 @@ def test_a_name_like_workbook_markup(tmp_path):
     assert openpyxl.load_workbook(tmp_path / "r.xlsx").active["A1"].value.strip() == game.name
 
 
-def test_a_figure_never_replaces_paragraphs(cli, write):
-    write("a.md", "x " + EDGE.format("2%\n\nA paragraph.\n\ny "))
-    assert "whole paragraphs" in cli.error("sync a.md")
+def test_one_report_covers_several_paytables(cli):
+    cli(
+        "report 40-30-6-4-1 40-30-6-3-1 -o r.md --no-verify --title 'A & B' --author Harbour --date 2026-01-02"
+    )
+    report = Path("r.md").read_text()
+    assert report.startswith("# A &amp; B\n\nHarbour, 2026-01-02\n")
+    assert re.search(r"\| 40-30-6-4-1 .* 2\.3167% .*\n\| 40-30-6-3-1 .* 7\.2760% ", report)
+    assert (report.count("# Method"), report.count("# Worked examples")) == (1, 2)
+    assert all(analyzer.fingerprint(table) in report for table in ("40-30-6-4-1", "40-30-6-3-1"))
+    cli("report 40-30-6-4-1 40-30-6-4-1 -o r.xlsx --no-verify --author Harbour")
+    book = openpyxl.load_workbook("r.xlsx")
+    assert (book.sheetnames, book.properties.creator) == (
+        ["1. Pair Plus", "2. Pair Plus", "Report"],
+        "Harbour",
+    )
 
 
-def test_markers_need_no_spaces(write):
-    path = write("a.md", "x <!--threecard figure=ante.threshold--><!--/threecard-->")
-    analyzer.sync(path)
-    assert "-->Q-6-4<!--" in path.read_text()
+def test_a_report_defines_only_the_terms_that_it_uses(cli):
+    cli("report 40-30-6-4-1 -o side.md --no-verify")
+    cli("report standard -o ante.md --no-verify")
+    side, ante = (Path(name).read_text().lower() for name in ("side.md", "ante.md"))
+    assert not re.search(r"\b(ante|element of risk|envy|fold|meter|best play|mini royal)\b", side)
+    assert "| house edge " in side.partition("## terms")[2]
+    assert "| element of risk " in ante.partition("## terms")[2]
+
+
+@pytest.mark.parametrize("keeps_claims", [True, False])
+def test_an_edited_copy_does_not_go_out_under_the_old_source(cli, write, keeps_claims):
+    text = cli("tables standard").stdout
+    text = text if keeps_claims else text.partition("[claims]")[0]
+    write("same.toml", text)
+    write("edited.toml", text.replace("\nflush = 4", "\nflush = 3"))
+    for name, is_remarked in (("same", False), ("edited", True)):
+        told = cli(f"report {name}.toml -o r.md --no-verify").stderr
+        first_page = Path("r.md").read_text().partition("## Summary")[0]
+        for output in (
+            told,
+            first_page,
+            cli(f"analyze {name}.toml --format md").stdout,
+            str(cli.json(f"analyze {name}.toml")["notes"]),
+        ):
+            assert ("does not vouch" in output) == is_remarked
+            assert ("7.28% (stated 2.32%)" in output) == (is_remarked and keeps_claims)

@@ -4,6 +4,7 @@ The true figures are those published by Michael Shackleford (wizardofodds.com, T
 """
 
 import re
+from itertools import product
 
 import pytest
 
@@ -218,8 +219,11 @@ def test_a_usual_rule_is_reported_once_another_is_set():
     assert codes(validated(sample, settings={"rules.ties": "player"})) == {"unread_rule"}
 
 
-@pytest.mark.parametrize("style", ["markdown", "html", "csv"])
-@pytest.mark.parametrize("name", ["standard", "evolution", "prime-4-3", "progressive"])
+# CSV has only what each line nets, and so cannot say that one pays the jackpot.
+@pytest.mark.parametrize(
+    ("name", "style"),
+    [*product(["standard", "evolution", "prime-4-3"], ["markdown", "html", "csv"]), ("progressive", "markdown"), ("progressive", "html")],
+)  # fmt: skip
 def test_our_own_return_tables_read_back_and_are_confirmed(cli, write, name, style):
     game = analyzer.load(name)
     stakes = " ".join(f"--stake {bet}={stake}" for bet, stake in game.stakes.items())

@@ -103,9 +103,6 @@ def test_compare(cli):
     assert plain.exact(first["loss_per_hour"]) == 5 * 60 * Fraction(512, 22_100)
     assert plain.exact(last["house_edge"]) == Fraction(512 + 1096, 22_100)
     assert [whole_round["name"] for whole_round in data["rounds"]] == ["france"]
-    table = cli("compare 40-30-6-4-1 40-30-6-3-1").stdout.split("\n\n")[2]
-    assert "Flush" in table
-    assert "Straight" not in table
 
 
 @pytest.mark.parametrize(

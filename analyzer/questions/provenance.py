@@ -17,7 +17,7 @@ MOST_CLAIMS = 4  # that a warning spells out
 def misgivings(analysis: Analysis) -> list[str]:
     """What a reader must be told before the game goes out under that source."""
     game, found = analysis.game, []
-    if _has_left_its_source(game):
+    if has_left_its_source(game):
         found.append(
             f"The source given for {game.name} is that of a catalog entry with other pays or "
             "rules, so it does not vouch for this game. Change or remove it."
@@ -42,7 +42,7 @@ def _wrong_claims(analysis: Analysis) -> Iterator[str]:
             yield f"{name} is {like(claim, actual)} (stated {claim.text})"
 
 
-def _has_left_its_source(game: Game) -> bool:
+def has_left_its_source(game: Game) -> bool:
     if not game.source or (is_published(game) and _covers(catalog_game(game.name), game)):
         return False
     entries = [entry for entry in entries_with(game.source) if entry.source == game.source]

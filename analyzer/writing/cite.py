@@ -57,8 +57,10 @@ class Citation(Answer, _Citation):
         escape, code = STYLES.get(format, (str, str))
         if bare:
             return escape(self.shown)
-        ending = f"; to reproduce it, run: {code(self.command)}" if self.full else "."
-        return escape(self.statement) + ending
+        if not self.full:
+            return f"{escape(self.statement)}."
+        sentence = f"{escape(self.statement)}; to reproduce it, run: {code(self.command)}"
+        return latex.ragged(sentence) if format == "latex" else sentence
 
 
 def citation_page(citation: Citation, *, bare: bool = False) -> Document:

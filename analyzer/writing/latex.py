@@ -11,8 +11,8 @@ from analyzer.writing.escapes import printable
 from analyzer.writing.layout import GAP, Part, fitted
 
 # The width of a page of `article`, counted in digits: at the normal size, and at \footnotesize.
-NORMAL, SMALL = 62, 77
-LINES = 36  # of a table on one page, since `tabular` cannot break
+NORMAL, SMALL = 62, 76
+LINES = 32  # of a table on one page, since `tabular` cannot break
 
 _SUITS = {"spade": "♠♤", "heart": "♥♡", "diamond": "♦♢", "club": "♣♧"}
 _ESCAPES = str.maketrans(
@@ -71,20 +71,19 @@ def typewritten(text: str) -> str:
     return rf"\texttt{{{''.join(pieces)}}}"
 
 
-def paragraph(latex: str) -> str:
-    """Names and addresses do not hyphenate, so the spaces round them must stretch."""
-    return rf"\begin{{sloppypar}}{latex}\end{{sloppypar}}"
+def ragged(latex: str) -> str:
+    """For a command or a formula, which has too few spaces to be justified."""
+    return rf"\begin{{flushleft}}{latex}\end{{flushleft}}"
 
 
 def latex_block(block: Block, places: int | None) -> str | None:
     match block:
         case Heading(words, level):
             return rf"\{'sub' * (level - 1)}section*{{\raggedright {escaped(words)}}}"
-        case Paragraph(words):
-            return paragraph(escaped(words))
+        case Paragraph(words):  # names and addresses do not hyphenate, so spaces must stretch
+            return rf"\begin{{sloppypar}}{escaped(words)}\end{{sloppypar}}"
         case Code(words, math):  # only inline mathematics breaks across lines
-            body = rf"$\displaystyle {math}$" if math else typewritten(words)
-            return rf"\begin{{flushleft}}{body}\end{{flushleft}}"
+            return ragged(rf"$\displaystyle {math}$" if math else typewritten(words))
         case Table():
             return "\n\n".join(_tables(block, places))
     return None
@@ -92,7 +91,7 @@ def latex_block(block: Block, places: int | None) -> str | None:
 
 def _digits_wide(text: str) -> int:
     """About how wide a text is set. A digit is half an em."""
-    kinds = (("[mwMW%@&]", 19), ("[A-Z+#<>=]", 15), ("[ ,.:;'()fijlrt-]", 7), ("[ -~]", 10))
+    kinds = (("[mwMW%@&#]", 19), ("[A-Z+<>=]", 15), ("[ ,.:;'()fijlrt-]", 7), ("[ -~]", 10))
     tenths = 0
     for letters, width in kinds:
         text, count = re.subn(letters, "", text)
@@ -102,13 +101,16 @@ def _digits_wide(text: str) -> int:
 
 def _tables(table: Table, places: int | None) -> Iterator[str]:
     rows = table.texts(places)
-    parts = fitted(table.headers, rows, SMALL, _digits_wide)
+    parts = fitted(table.headers, rows, SMALL, _digits_wide, gap=1)
     if parts[1:] and table.narrow:
         yield from _tables(table.narrow, places)
         return
     for part in parts:
         is_wide = sum(part.values()) + GAP * (len(part) - 1) > NORMAL
-        size = r"\footnotesize\setlength{\tabcolsep}{0.5em}" * is_wide
+        size = r"\renewcommand{\arraystretch}{1.15}"
+        if is_wide:  # the columns share the room that is left
+            room = (SMALL + 1 - sum(part.values())) / max(len(part) - 1, 1)
+            size += rf"\footnotesize\setlength{{\tabcolsep}}{{{min(room / 4, 0.6):.2f}em}}"
         for page in _pages(rows, part):
             yield "\n".join(
                 (rf"\begin{{center}}{size}", *_tabular(table, page, part), r"\end{center}")

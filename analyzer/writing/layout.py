@@ -38,6 +38,7 @@ def fitted(
     rows: Sequence[Sequence[str]],
     width: int,
     measure: Callable[[str], int] = width_of,
+    gap: int = GAP,
 ) -> list[Part]:
     """Wrap headings, then words. What is still too wide goes on in a further part."""
     columns = range(len(headers))
@@ -49,17 +50,17 @@ def fitted(
         for i in columns
     ]
     floors = [
-        min(max(words[i], min(cells[i], NARROWEST)), width - NARROWEST - GAP) for i in columns
+        min(max(words[i], min(cells[i], NARROWEST)), width - NARROWEST - gap) for i in columns
     ]
     parts = [[0]]
     for i in columns[1:]:
-        if len(parts[-1]) > 1 and sum(floors[j] + GAP for j in parts[-1]) + floors[i] > width:
+        if len(parts[-1]) > 1 and sum(floors[j] + gap for j in parts[-1]) + floors[i] > width:
             parts.append([0])
         parts[-1].append(i)
 
     def squeezed(part: list[int]) -> Part:
         widths = {i: max(cells[i], measure(headers[i]), 1) for i in part}
-        for _ in range(sum(widths.values()) + GAP * (len(part) - 1) - width):
+        for _ in range(sum(widths.values()) + gap * (len(part) - 1) - width):
             slack = [i for i in part if widths[i] > floors[i]] or part
             widths[max(slack, key=lambda i: (widths[i] > cells[i], widths[i]))] -= 1
         return widths

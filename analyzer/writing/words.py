@@ -80,7 +80,7 @@ def view_words(view: View) -> str:
         return view.name
     runs = groupby(enumerate(view.name), lambda pair: RANKS.index(pair[1]) - pair[0])
     ranks = ([rank.replace("T", "10") for _, rank in run] for _, run in runs)
-    return "/".join(f"{run[0]} through {run[-1]}" if len(run) > 3 else "/".join(run) for run in ranks)
+    return "/".join(f"{run[0]} through {run[-1]}" if run[3:] else "/".join(run) for run in ranks)
 
 
 def line_words(line: str) -> str:

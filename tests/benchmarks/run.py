@@ -12,9 +12,9 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from tabulate import tabulate
-
 import analyzer
+from analyzer.writing.document import Document, Table
+from analyzer.writing.formats import FORMATS
 
 PYTHON = sys.executable
 THREECARD = [PYTHON, "-m", "analyzer"]
@@ -100,6 +100,7 @@ def cases():
         Case("compare, 1,000 tables", cli("compare tables.csv"), "3 s", repeats=3),
         Case("sync, 4 markers on 4 games", cli("sync few.md"), ""),
         Case("sync, 200 markers on 4 games", cli("sync many.md"), "about the same"),
+        Case("sync, 2 MB with no marker", cli("sync none.md"), ""),
         Case("design, 20^7 tables", cli(design), "5 s, 500 MB", repeats=3),
         Case("design, the same by volatility", cli(f"{design} --order lowest-volatility"), "5 s, 500 MB", repeats=3),
         Case("risk, 10,000 rounds", cli("risk --stake ante=25 --stake pair_plus=24 --rounds 10000"), "2 s, 500 MB"),
@@ -127,6 +128,7 @@ def write_inputs(commands):
     marker = "<!-- threecard figure=pair_plus.house_edge game={} --><!-- /threecard -->\n\n"
     for name, copies in (("few.md", 1), ("many.md", 50)):
         Path(name).write_text("".join(map(marker.format, games * copies)))
+    Path("none.md").write_text("- a `b`\n" * 250_000)
     prose = "The dealer turns over 3 cards, and the table was busy until 10:30 that night.\n"
     for size in (100, 900):
         Path(f"{size}.txt").write_text(
@@ -190,12 +192,9 @@ def main(words):
         ratio = f"{(seconds - empty * case.beyond_typer) / walk:.1f}" + " *" * case.beyond_typer
         rows.append([case.name, f"{seconds:.3f}", ratio, f"{megabytes:.0f}", case.target])
     rows.append(["library: another paytable", f"{warm:.4f}", f"{warm / walk:.2f}", "", "2 ms"])
-    print(
-        tabulate(
-            rows, ["Job", "CPU s", "x C walk", "Peak MB", "Target"], "pipe", disable_numparse=True
-        )
-    )
-    print("\n* beyond the empty typer app")
+    table = Table(["Job", "CPU s", "x C walk", "Peak MB", "Target"], rows)
+    print(FORMATS["markdown"](Document([table]), None))
+    print("* beyond the empty typer app")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from analyzer.game.figures import OF_BET, exact_figure
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
 from analyzer.questions.compare import known_as
-from analyzer.questions.provenance import misgivings
+from analyzer.questions.provenance import has_left_its_source, misgivings
 from analyzer.reading.catalog import catalog_names
 from analyzer.version import VERSION
 from analyzer.writing.conditions import condition_words
@@ -87,7 +87,8 @@ def source(game: Game) -> list[Block]:
     """The catalog marks each part of a source as seen, or as reported by a third party."""
     words = re.sub(r"(^|; )reported: ([^;]*)", r"\1\2 (at second hand)", game.source or "")
     words = re.sub(r"(^|; )seen: ", r"\1", words)
-    return [Paragraph(f"Source: {words}")] if words else []
+    lead = "Source, before it was changed" if has_left_its_source(game) else "Source"
+    return [Paragraph(f"{lead}: {words}")] if words else []
 
 
 def lines_blocks(game: Game) -> list[Block]:

@@ -145,7 +145,7 @@ class Group:
             section == self.bet.section for section, _ in self._lines.values()
         )
         pays = f"Pays are{' those of the Ante Bonus,' * is_bonus} to 1."
-        shared = f" In all of them: {'; '.join(self._shared)}." * bool(self._shared)
+        shared = f" Throughout: {'; '.join(self._shared)}." * bool(self._shared)
         entangled = any(one.game.entangles(one.game.bets) for one in self._tables)
         return Paragraph(pays + shared + " No cap or forfeit is applied." * entangled)
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from analyzer.writing.document import Bars, Document
+from analyzer.writing.document import Bars, Block, Document, Table
 from analyzer.writing.escapes import printable
 from analyzer.writing.report.contents import Cover
 
 LABELS, PLOT, VALUES = 150, 200, 60  # the least width for names, that for bars, that for numbers
 LETTER, ROW = 7, 20  # more than the average width of a letter; the height of a bar
+MOST_COLUMNS = 11
 
 
 class Bar(NamedTuple):
@@ -50,6 +51,13 @@ def draw(chart: Bars) -> Drawing:
     return Drawing(bars, round(axis, 1), labels, labels + PLOT + VALUES, ROW * len(bars))
 
 
+def _fitting(block: Block) -> Block:
+    """Paper cannot scroll sideways."""
+    if isinstance(block, Table) and block.narrow and len(block.headers) > MOST_COLUMNS:
+        return block.narrow
+    return block
+
+
 def html_report(document: Document, cover: Cover, places: int | None) -> str:
     environment = Environment(
         autoescape=True,
@@ -59,5 +67,5 @@ def html_report(document: Document, cover: Cover, places: int | None) -> str:
         finalize=lambda value: printable(value) if isinstance(value, str) else value,
     )
     template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
-    kinds = [(type(block).__name__, block) for block in document.for_readers]
+    kinds = [(type(block).__name__, _fitting(block)) for block in document.for_readers]
     return template.render(blocks=kinds, cover=cover, places=places, draw=draw) + "\n"

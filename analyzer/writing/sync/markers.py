@@ -64,7 +64,9 @@ def find_markers(text: str, dialect: Dialect) -> Found:
     if in_code:
         lines = [*dict.fromkeys(str(_line_at(text, at_)) for at_ in in_code[:MOST_LINES])]
         where = listing([*lines, *["others"] * (len(in_code) > MOST_LINES)], "and")
-        notes.append(f"line {where}: markers that are shown as code were left alone.")
+        notes.append(
+            f"line{'s' * bool(lines[1:])} {where}: markers that are shown as code were left alone."
+        )
     return Found(markers, notes)
 
 
