@@ -5,6 +5,7 @@
   entry: threecard sync --hook threecard-sync
   language: python
   files: (?i)\.(md|mdx|markdown|html?)$
+  types: [text]
   always_run: true
   require_serial: true
 - id: threecard-sync-check
@@ -12,5 +13,6 @@
   entry: threecard sync --check --hook threecard-sync-check
   language: python
   files: (?i)\.(md|mdx|markdown|html?)$
+  types: [text]
   always_run: true
   require_serial: true

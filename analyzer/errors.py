@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message names the place and the fix."""
 
 
+class CallError(InputError, TypeError):
+    """An argument of the wrong name or type. Python would raise a TypeError, so it is one too."""
+
+
 @contextmanager
 def at(place: str) -> Iterator[None]:
     """Put `place` before the message of any InputError raised inside."""

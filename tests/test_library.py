@@ -114,6 +114,19 @@ def test_a_bad_dict_is_refused(document):
         tc.load(document)
 
 
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: tc.analyze([40, 30, 6, 4, 1]), "list is no game"), (lambda: tc.compare(tc.analyze()), "Analysis is no game"),
+        (lambda: tc.validate("standard", max_edge=0.05), "no unit"), (lambda: tc.design("5-4-1", edge=0.03), "no unit"),
+        (lambda: tc.load(pays={"pair_plus": {"flush": 3}}), "shorthands"),
+    ],
+)  # fmt: skip
+def test_a_natural_mistake_gets_its_fix(call, words):
+    with pytest.raises(tc.InputError, match=words):
+        call()
+
+
 @pytest.mark.parametrize("load", [tc.load, tc.load_all])
 def test_an_unknown_keyword_is_refused(load):
     with pytest.raises(TypeError, match="Did you mean stakes"):

@@ -43,9 +43,17 @@ def test_an_output_never_replaces_an_input(cli, write, line):
     assert (page.read_text(), game.read_text()) == (TABLE, GAME)
 
 
+def test_a_saved_game_with_no_edit_in_it_may_be_saved_over(cli):
+    cli("read 40-30-6-4-1 --save g.toml")
+    cli("read g.toml --set pair_plus.flush=3 --save g.toml")
+    assert "flush = 3" in Path("g.toml").read_text()
+
+
 def test_a_game_remembers_the_page_that_it_came_from(write):
-    with pytest.raises(analyzer.InputError, match="was read from this file"):
-        analyzer.report(analyzer.load(write("p.md", TABLE)), "p.md")
+    game = analyzer.load(write("p.md", TABLE))
+    for one in (game, analyzer.design(game, edge="0%..9%").tables[0].game):
+        with pytest.raises(analyzer.InputError, match="was read from this file"):
+            analyzer.report(one, "p.md")
 
 
 def test_a_write_protected_file_stays_and_so_do_the_others(cli, write):

@@ -134,6 +134,30 @@ def test_a_figure_as_an_editor_would_print_it(cli, line, shown):
 
 
 @pytest.mark.parametrize(
+    ("game", "figure", "words"),
+    [
+        (
+            "evolution",
+            "pair_plus.combinations.straight_flush",
+            "a straight flush other than a mini royal on Pair Plus is 44,",
+        ),
+        (
+            "standard",
+            "pair_plus.combinations.straight_flush",
+            "a straight flush on Pair Plus is 48,",
+        ),
+        ("hot-3", "hot_3.probability.total_21", '"total 21" (less the lines paid before it)'),
+        ("ties-to-player", "ante.threshold", "Q-6-3, though 36 hands"),
+        ("progressive", "progressive.rtp", "jackpot/500/100/90 for 1"),
+        ("ultimate", "blind.pays.tie", "the Blind pushes on a tie"),
+        ("ultimate", "ante.house_edge", "in the catalog game ultimate"),
+    ],
+)
+def test_a_citation_says_just_what_its_figure_is(game, figure, words):
+    assert words in str(analyzer.cite(game, figure))
+
+
+@pytest.mark.parametrize(
     ("figure", "words"),
     [("pair_plus.fold_rate", "only the Ante"), ("ante.pays.flush", "no pay for flush"), ("pair_plus.pays.flsh", "Did you mean flush")],
 )  # fmt: skip

@@ -9,7 +9,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 import analyzer
-from analyzer.cli.hook import PAGES
+from analyzer.cli.hook import DEFAULTS
 from analyzer.writing.sync import markers
 
 EDGE = "<!-- threecard figure=pair_plus.house_edge places=2 -->{}<!-- /threecard -->"
@@ -46,6 +46,9 @@ def test_sync_changes_no_other_byte(cli, write, encoding, end):
         ("a.md", "````{{note}}\n```md\n{}\n```\n````"),
         ("a.md", "```{{code-block}} md\n{}\n```"),
         ("a.md", "```\n!!! note\n\n    {}\n```"),
+        ("a.md", '<img src="a.png">\n\n    {}'),
+        ("a.md", "<div>\n\nText.\n\n</div>\n\n    {}"),
+        ("a.md", "| a |\n|---|\n| `{}` |"),
         ("a.mdx", "<Tab>\n    ```\n    {}\n    ```\n</Tab>"),
     ],
 )
@@ -111,6 +114,9 @@ def test_markers_need_no_spaces(write):
         "!!! note\r\n\r\n\tIt is @.", "[^1]: A note.\n\n    It is @.", "Term\n:   Its meaning.\n\n    It is @.",
         "<div>\n\n    It is @.\n\n</div>", "{{< tab >}}\n\n    It is @.", "```{note}\nIt is @.\n```", "~~~{admonition} Title\nIt is @.\n~~~",
         "````{note}\n```{tip}\nIt is @.\n```\n````", ":::{note}\nIt is @.\n:::", "```admonish tip\nIt is @.\n```",
+        '<div class="odds">\n    <h3>Edge</h3>\n\n    <p>It is @.</p>\n</div>', "<details>\n<summary>Edge</summary>\n\n    It is @.\n\n</details>",
+        ":Edge: A field.\n\n    It is @.", "| a | b | c |\n|---|---|---|\n| ` | @ | ` |", '!!! note "A `"\n    It is @, `x`.',
+        "<!-- use <code> here -->\n\nIt is @, <code>x</code>.", "<Code a={b} />\n\nIt is @, <code>x</code>.", r"A \\`b`, @, `c`.",
     ],
 )  # fmt: skip
 def test_a_figure_that_some_tool_sets_as_prose_is_checked(cli, write, page):
@@ -120,7 +126,7 @@ def test_a_figure_that_some_tool_sets_as_prose_is_checked(cli, write, page):
     assert path.read_bytes().decode() == page.replace("@", EDGE.format("2.32%"))
 
 
-@pytest.mark.parametrize("name", ["three-card", "three_card", "Three Card", "3card", "threcard", "threecards", "threecard-sync", "tc", ""])  # fmt: skip
+@pytest.mark.parametrize("name", ["three-card", "three_card", "Three Card", "3card", "threcard", "threecards", "threecard-sync", "three–card", "three.card", "tc", ""])  # fmt: skip
 def test_a_misspelt_marker_is_refused(cli, write, name):
     write("a.md", "# Odds\n\nIt is " + STALE.replace("threecard", name))
     assert "a.md: line 3" in cli.error("sync a.md --check")
@@ -132,11 +138,19 @@ def test_a_marker_whose_brackets_were_bent_is_refused(cli, write, opener, closer
     assert "looks like a marker" in cli.error("sync a.mdx --check")
 
 
+@pytest.mark.parametrize(
+    "keys", ["table=hands", "table=pair_plus", "fig=pair_plus.rtp", "figure: pair_plus.rtp"]
+)
+def test_a_misspelt_marker_is_refused_whatever_its_keys(cli, write, keys):
+    write("a.md", f"It is <!-- three-card {keys} -->9%<!-- /three-card -->")
+    assert "looks like a marker" in cli.error("sync a.md --check")
+
+
 def test_other_comments_are_no_markers_and_such_a_file_is_not_parsed(cli, write, monkeypatch):
     monkeypatch.setattr(markers, "survey", None)
     write(
         "a.md",
-        "<!-- three card poker odds -->\n<!-- toc table=2 -->\n&lt;!-- threecard figure=a.b --&gt;\n<!-- /three card -->",
+        "<!-- three card poker odds -->\n<!-- toc table=2 -->\n&lt;!-- threecard figure=a.b --&gt;\n<!-- /three card -->\n<!-- figure=chart.png --><!-- the card table=wide -->",
     )
     assert "No markers" in cli("sync a.md --check").stdout
 
@@ -181,6 +195,16 @@ def test_a_table_that_was_padded_again_is_fresh_until_a_figure_changes(cli, writ
         cli(f"sync {name} --check", 1)
 
 
+def test_a_marker_does_not_hide_what_a_figure_rests_on(cli, write):
+    table = "<!-- threecard table=compare games=5-4-1 set=rules.decks=6 --><!-- /threecard -->"
+    path = write(
+        "a.md",
+        f"Play <!-- threecard figure=ante.threshold game=ties-to-player --><!-- /threecard -->.\n\n{table}",
+    )
+    assert "wrong for 36 hands" in cli("sync a.md").stderr
+    assert "a shoe of 6 decks" in path.read_text()
+
+
 def test_a_marker_keeps_a_comparison_fresh(cli, write):
     write("my game.toml", "[prime]\nthree_same_color = 3\n")
     keys = 'games="40-30-6-3-1 40-30-6-4-1" games="my game.toml" bet=pair_plus sort=edge columns=name,edge'
@@ -213,6 +237,27 @@ def test_a_hook_sees_every_tracked_page_that_is_not_excluded(cli, write, hook):
     subprocess.run(["git", "init", "-q"], check=True)
     subprocess.run(["git", "add", "a b.md", "old.md", "draft.md"], check=True)
     program, *arguments = shlex.split(hook["entry"])
-    assert (program, hook["files"], hook["always_run"]) == ("threecard", PAGES, True)
+    assert (program, hook["always_run"]) == ("threecard", True)
+    assert hook.items() >= DEFAULTS.items()
     shown = cli(shlex.join(arguments), int("--check" in arguments)).stdout
     assert shown.startswith("a b.md:1: 9% -> 2.32%\n1 marker, ")
+
+
+@pytest.mark.parametrize(
+    ("entries", "updated"),
+    [
+        ([{"files": "^a"}, {"files": "^b"}], {"a.md", "b.html"}), ([{"exclude_types": ["markdown"]}], {"b.html"}),
+        ([{"types_or": ["markdown", "png"]}], {"a.md"}), ([{"files": "^a"}, {"files": "^b", "args": ["--check"]}], {"a.md"}),
+    ],
+)  # fmt: skip
+def test_a_hook_filters_pages_as_pre_commit_does(cli, write, entries, updated):
+    pages = [write(name, f"It is {STALE}") for name in ("a.md", "b.html")]
+    write("a.png", b"\x89PNG\0")
+    write(
+        ".pre-commit-config.yaml",
+        yaml.dump({"repos": [{"hooks": [{"id": "x"} | e for e in entries]}]}),
+    )
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run(["git", "add", "."], check=True)
+    cli("sync --hook x")
+    assert {page.name for page in pages if "2.32%" in page.read_text()} == updated

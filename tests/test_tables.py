@@ -29,6 +29,7 @@ def test_the_answer_comes_first(cli):
     text = cli("analyze").stdout
     assert re.findall(r"\d\.\d+%", "".join(text.splitlines()[:5])) == ["3.3730%", "2.3167%"]
     assert "seen:" not in text
+    assert "is 2.32%." in cli("analyze 40-30-6-4-1 --places 2").stdout
     assert (
         "wizardofodds.com/games/three-card-poker (at second hand)"
         in cli("analyze ante-bonus-3-2-1 --format md").stdout

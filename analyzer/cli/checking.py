@@ -29,12 +29,12 @@ def read(
       threecard read tables.xlsx --pick 2 --save house.toml
     """
     from analyzer.reading.source import draft, revised
-    from analyzer.writing.files import spare
+    from analyzer.writing.gamefile import spare_edits
     from analyzer.writing.pages.tables import reading_page
 
     found = analyzer.read(source, read_as=changes["read_as"])
     if save:
-        spare([source], save)
+        spare_edits(source, save)
         analyzer.save(draft(found, source, changes), save)
         tell([save], "saved")
     output.show(reading_page(revised(found, source, changes)))

@@ -33,11 +33,11 @@ def design(
       threecard design --bet pair_plus --edge 4%..5% --save retuned.toml
       threecard design 40-30-6-4-1 --edge 4%..5% --vary flush=2..5 --vary straight=4..7
     """
-    from analyzer.writing.files import spare
+    from analyzer.writing.gamefile import spare_edits
     from analyzer.writing.pages.designing import design_page
 
     if save:
-        spare([game], save)
+        spare_edits(game, save)
     loaded = analyzer.load(game, **changes)
     found = analyzer.design(loaded, bet, edge=edge, vary=vary or (), order=order, limit=limit)
     if save and not found.tables:

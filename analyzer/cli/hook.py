@@ -1,7 +1,7 @@
 """The pages that a pre-commit hook must look at.
 
 pre-commit names only the files that are staged, but a figure also goes stale when its game file
-changes. So the hook adds every other tracked page that the configuration does not exclude.
+changes. So the hook adds every other tracked page that the configuration lets in.
 """
 
 import os
@@ -10,42 +10,50 @@ import subprocess
 from typing import Any
 
 import yaml
+from identify.identify import tags_from_path
 
 from analyzer.errors import InputError
 
 CONFIG = ".pre-commit-config.yaml"
-PAGES = r"(?i)\.(md|mdx|markdown|html?)$"  # as in .pre-commit-hooks.yaml
+DEFAULTS = {"files": r"(?i)\.(md|mdx|markdown|html?)$", "types": ["text"]}  # as the hooks have them
+_FAULTS = (OSError, LookupError, TypeError, yaml.YAMLError, re.error, subprocess.SubprocessError)
+
+Filters = dict[str, Any]
 
 
-def tracked_pages(hook: str) -> list[str] | None:
+def tracked_pages(hook: str, *, check: bool) -> list[str] | None:
     """None if the hook is not configured in the usual place, so that nothing is known of it."""
     if not os.path.exists(CONFIG):
         return None
     try:
         with open(CONFIG, "rb") as file:
-            config: dict[str, Any] = yaml.safe_load(file)
-        hooks = [own for repo in config["repos"] for own in repo["hooks"] if own["id"] == hook]
-        filters = [config, *({"files": PAGES} | own for own in hooks)]
+            config = yaml.safe_load(file)
+        # A hook may be listed several times. What one entry only checks, another must not rewrite.
+        entries = [
+            DEFAULTS | entry
+            for repo in config["repos"]
+            for entry in repo["hooks"]
+            if entry["id"] == hook and (check or "--check" not in entry.get("args", ()))
+        ]
         tracked = os.fsdecode(subprocess.check_output(["git", "ls-files", "-z"])).split("\0")
-        pages = [path for path in tracked if all(_lets_in(path, one) for one in filters)]
-    except (
-        OSError,
-        yaml.YAMLError,
-        re.error,
-        LookupError,
-        TypeError,
-        subprocess.SubprocessError,
-    ) as error:
-        raise InputError(
-            f"the pages of {hook} cannot be listed: {error}. Check {CONFIG}."
-        ) from None
+        pages = [
+            path
+            for path in tracked
+            if any(_lets_in(path, entry) for entry in entries) and _lets_in(path, config)
+        ]
+    except _FAULTS as error:
+        raise InputError(f"the pages cannot be listed: {error}. Check {CONFIG}.") from None
+    return pages if entries else None
+
+
+def _lets_in(path: str, filters: Filters) -> bool:
+    """As pre-commit decides it."""
+    is_named = re.search(filters.get("files", ""), path)
+    if not is_named or re.search(filters.get("exclude", "^$"), path) or not os.path.lexists(path):
+        return False
+    tags = tags_from_path(path)
     return (
-        [path for path in pages if os.path.isfile(path) and not os.path.islink(path)]
-        if hooks
-        else None
+        tags.issuperset(filters.get("types", ()))
+        and not tags.isdisjoint(filters.get("types_or") or tags)
+        and tags.isdisjoint(filters.get("exclude_types", ()))
     )
-
-
-def _lets_in(path: str, patterns: dict[str, Any]) -> bool:
-    is_named = re.search(patterns.get("files", ""), path)
-    return bool(is_named) and not re.search(patterns.get("exclude", "^$"), path)

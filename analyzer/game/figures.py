@@ -54,7 +54,7 @@ OF_BET = {
     "qualify_rate": Measure(
         "chance that the dealer qualifies",
         "rate",
-        basis="of all deals",
+        basis="over all deals",
         heading="Chance that the dealer qualifies",
     ),
     "variance": Measure(

@@ -12,6 +12,7 @@ from analyzer.errors import InputError, at, counted, unknown
 from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Section
+from analyzer.game.stated import Remarks
 from analyzer.progress import watched
 from analyzer.questions.search import Choice, search
 from analyzer.questions.space import Option, Space
@@ -70,14 +71,15 @@ def design(
     section = table_of_game(game, bet, [line for line, _ in varied])
     current = BetAnalysis(game, bet_of(section))
     with at_argument("edge"):
-        low, high = parse_rate_range(edge)
+        low, high = parse_rate_range(str(edge))
     with at_argument("limit"):
         parse_whole(limit, 1, MAX_LIMIT)
     if order not in ORDERS:
         raise unknown(argument("order"), order, ORDERS)
     ranges = _ranges(game, section, varied)
+    origin = game.remarks and Remarks(source=game.remarks.source)  # so that nothing replaces it
     renamed = game._replace(
-        name=f"{game.name} (redesigned)", source=None, claims={}, notes=(), remarks=None
+        name=f"{game.name} (redesigned)", source=None, claims={}, notes=(), remarks=origin
     )
     space = Space(renamed, section, ranges)
     parts = space.parts()
@@ -127,7 +129,8 @@ def _ranges(
             line = line_named(game, section, name)
             if line in ranges:
                 raise InputError("this line is varied twice. Give it one range.")
-            ranges[line] = parse_pay_range(text)
+            pays = ",".join(map(str, text)) if isinstance(text, list | tuple) else text
+            ranges[line] = parse_pay_range(pays)
     ranges = ranges or {
         line: sorted(
             {

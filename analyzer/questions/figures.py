@@ -8,7 +8,7 @@ from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import line_counts, times_dealt
 from analyzer.counting.round import Round
-from analyzer.errors import InputError
+from analyzer.errors import InputError, counted
 from analyzer.exact import percent, places_to_see, plain, rounded, rounded_root
 from analyzer.game.figures import PAYS, ROUND, THRESHOLD, FigureName, exact_figure, paid_lines
 from analyzer.game.paytable import Pay, label
@@ -22,6 +22,7 @@ class Figure(NamedTuple):
     name: FigureName
     value: Fraction  # for a standard deviation, its square
     pay: Pay | None = None  # where the figure is one
+    notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return brief(self, f"{self.name}: {self.shown()}")
@@ -61,6 +62,7 @@ class Threshold(NamedTuple):
 
     name: FigureName
     value: str
+    hands_excepted: int  # that are at least as good, and still fold
 
     def __repr__(self) -> str:
         return brief(self, self.value)
@@ -68,13 +70,20 @@ class Threshold(NamedTuple):
     def shown(self, places: int = PLACES) -> str:
         return self.value
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.hands_excepted:
+            return ()
+        hands = counted(self.hands_excepted, "hand")
+        return (f'{self.name} is {self.value}, but "{self.value} or better" is wrong for {hands}.',)
+
 
 def figure(analysis: Analysis | Source, name: str) -> Figure | Threshold:
     """The figure with a name such as `pair_plus.house_edge` or `round.mean`."""
     analysis = analysis if isinstance(analysis, Analysis) else Analysis(load(analysis))
     full = figure_named(name, analysis.game)
     if full.measure == THRESHOLD:
-        return Threshold(full, _threshold(_bet(analysis, full)))
+        return _threshold(_bet(analysis, full), full)
     return number(analysis, full)
 
 
@@ -111,11 +120,11 @@ def _pay(one: BetAnalysis, name: FigureName) -> Figure:
     return Figure(name, pay.amount, pay)
 
 
-def _threshold(one: BetAnalysis) -> str:
+def _threshold(one: BetAnalysis, name: FigureName) -> Threshold:
     chart = one.strategy.chart if one.strategy else None
     if not chart or not chart.threshold or (one.game.raises and chart.exceptions):
         raise InputError("this game has no single threshold. Show its strategy as a table.")
-    return str(chart.threshold)
+    return Threshold(name, str(chart.threshold), chart.hands_excepted)
 
 
 def chances(count: int | Fraction, total: int) -> dict[str, Fraction]:

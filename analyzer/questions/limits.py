@@ -44,7 +44,9 @@ def parse_limits(options: Mapping[str, Rates], games: list[Game]) -> list[Limit]
     for option, given in options.items():
         if isinstance(given, Mapping):
             given = [f"{bet}={rate}" for bet, rate in given.items()]
-        for one in [given] if isinstance(given, Rate) else given or ():
+        if given is not None and (isinstance(given, str) or not isinstance(given, Iterable)):
+            given = [given]
+        for one in given or ():
             name, _, text = str(one).rpartition("=")
             with at_argument(option):
                 bet = bet_named(name, *games) if name else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TypedDict
 
 from analyzer.arguments import at_argument
-from analyzer.errors import InputError, at, listing, unknown
+from analyzer.errors import CallError, at, listing, unknown
 from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, Bet
 from analyzer.game.model import Game
 from analyzer.game.rules import Rules
@@ -28,14 +28,12 @@ class Changes(TypedDict, total=False):
     read_as: str | None
 
 
-class KeywordError(InputError, TypeError):
-    """It is bad input, and what Python raises for a keyword that a function lacks."""
-
-
 def check_keywords(changes: Changes) -> None:
     for keyword in changes:
         if keyword not in Changes.__annotations__:
-            raise KeywordError(unknown("keyword", keyword, Changes.__annotations__))
+            raise CallError(unknown("keyword", keyword, Changes.__annotations__))
+    if isinstance(changes.get("pays"), Mapping):
+        raise CallError('pays takes shorthands, such as "40-30-6-4-1". Put one pay in settings.')
 
 
 def changed(game: Game, changes: Changes, *, published: bool) -> Game:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
-from analyzer.errors import InputError, at, nearest, quote
+from analyzer.errors import CallError, InputError, at, nearest, quote
 from analyzer.game.model import Game
 from analyzer.game.stated import Remarks
 from analyzer.reading.catalog import catalog_game, catalog_names, is_published
@@ -65,7 +65,9 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
 
 
 def one_or_more(sources: Sources) -> list[Source]:
-    return [sources] if isinstance(sources, str | os.PathLike | Mapping | Game) else list(sources)
+    if isinstance(sources, str | Mapping | Game) or not isinstance(sources, Iterable):
+        return [sources]
+    return list(sources)
 
 
 def games_of(sources: Sources) -> list[Game]:
@@ -83,6 +85,11 @@ def read(source: Source, *, read_as: str | None = None) -> Reading:
         return Reading.of(source, published=is_published(source))
     if isinstance(source, Mapping):
         return Reading.of(game_from_mapping(source))
+    if not isinstance(source, str | os.PathLike):
+        raise CallError(
+            f"{type(source).__name__} is no game. Give a name, a shorthand such as "
+            '"40-30-6-4-1", a path, text, a dict or a Game.'
+        )
     path, bet = os.fspath(source), read_as
     if isinstance(source, str):
         if (name := key_of(source[:100]).replace("_", "-")) in catalog_names():

@@ -1,11 +1,11 @@
 """What a figure rests on: in full, or only where that is not the usual game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from analyzer.errors import counted
 from analyzer.game.bets import ANTE_PLAY, ENVY, OF_WAGERS, SIX_CARD_BONUS, Bet
 from analyzer.game.model import Game
-from analyzer.game.paytable import Paytable, Section, label
+from analyzer.game.paytable import Pay, Paytable, Section, label
 from analyzer.game.rules import Rules
 from analyzer.writing import words
 
@@ -29,10 +29,14 @@ def cut_down(game: Game, bets: list[Bet], *, in_round: bool = False) -> Game:
         raises=game.raises if has_ante else {},
     )
     if not has_ante:
-        kept = ["ace_low", "ranking", "decks", "removed"]
-        kept += ["qualifier"] * cited.asks_who_qualifies
-        rules = Rules(**{key: getattr(rules, key) for key in kept})
+        rules = of_the_cards(rules, with_qualifier=cited.asks_who_qualifies)
     return cited._replace(rules=rules._replace(fold_forfeits=forfeits), lines=cited.lines_in_use)
+
+
+def of_the_cards(rules: Rules, *, with_qualifier: bool) -> Rules:
+    """The rules that say what is dealt, with the usual ones for all else."""
+    kept = ["ace_low", "ranking", "decks", "removed", *(["qualifier"] if with_qualifier else [])]
+    return Rules(**{key: getattr(rules, key) for key in kept})
 
 
 def in_full(game: Game) -> Iterator[str]:
@@ -87,10 +91,26 @@ def pays_in_brief(section: Section, pays: Paytable) -> str | None:
     lines = list(section.in_order(pays))
     if not section.is_a_run(lines):
         return None
-    run = "-".join(p.brief if p.kind == "odds" else str(p) for p in map(pays.__getitem__, lines))
-    run += " net" * any(pay.for_one for pay in pays.values())
+    run = run_of([pays[line] for line in lines])
     is_as_usual = lines[-len(section.usual) :] == list(section.usual)  # better hands go in front
     return run if is_as_usual else f"{run} from {label(lines[0]).lower()} down"
+
+
+def run_of(pays: Sequence[Pay | None]) -> str:
+    """
+    >>> run_of([Pay(40), None, Pay(6)]), run_of([Pay(1, "jackpot"), Pay(499, for_one=True)])
+    ('40-none-6', 'jackpot/500 for 1')
+    """
+    odds = [pay for pay in pays if pay and pay.kind == "odds"]
+    for_one = bool(odds) and all(pay.for_one for pay in odds)
+
+    def brief(pay: Pay | None) -> str:
+        if pay is None:
+            return "none"
+        return Pay(pay.amount + for_one).brief if pay.kind == "odds" else str(pay)
+
+    has_prizes = any(pay and pay.kind != "odds" for pay in pays)
+    return ("/" if has_prizes else "-").join(map(brief, pays)) + (" for 1" if for_one else "")
 
 
 def _ranks_three_cards(game: Game) -> bool:

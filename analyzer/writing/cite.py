@@ -2,19 +2,21 @@
 
 import shlex
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from math import sqrt
 from typing import NamedTuple
 
 from analyzer.answer import Answer
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.strategy import Strategy
-from analyzer.errors import listing
-from analyzer.game.bets import ANTE_PLAY, ENVY
+from analyzer.errors import counted, listing
+from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
 from analyzer.game.conditions import OTHER
-from analyzer.game.figures import PAYS, ROUND, FigureName, paid_lines
+from analyzer.game.figures import PAYS, ROUND, THRESHOLD, FigureName, paid_lines
 from analyzer.game.model import Game
-from analyzer.game.paytable import Section
+from analyzer.game.paytable import LOSE, Section, label
 from analyzer.questions.figures import PLACES, Figure, Threshold, figure
+from analyzer.reading.catalog import catalog_game, is_published
 from analyzer.reading.source import Source, load
 from analyzer.version import VERSION
 from analyzer.writing import assumptions, escapes, latex, words
@@ -23,6 +25,8 @@ from analyzer.writing.document import Document, Paragraph, Table, for_programs, 
 from analyzer.writing.formats import FORMATS, checked_places, format_named
 from analyzer.writing.gamefile import settings_to_type
 from analyzer.writing.playing import strategy_words
+
+MOST_WORDS = 43  # before the version; past that, a catalog game goes by its name
 
 Escape = Callable[[str], str]
 # How each format writes words, and how it writes a command.
@@ -74,7 +78,7 @@ def citation_page(citation: Citation, *, bare: bool = False) -> Document:
         "version": VERSION,
     }
     cell = Table([str(data["rounded"]) if bare else sentence], [])
-    return Document([Paragraph(sentence), for_programs(cell)], data)
+    return Document([Paragraph(sentence), for_programs(cell)], data, found.notes)
 
 
 def cite(game: Source, name: str, *, places: int | None = None, full: bool = False) -> Citation:
@@ -87,8 +91,15 @@ def cite(game: Source, name: str, *, places: int | None = None, full: bool = Fal
     cited = assumptions.cut_down(game, bets, in_round=in_round)
     played = analysis.round if in_round else analysis.bets[found.name.owner]
     terms = _Terms(cited, played.strategy if played else None, in_round, game.entangles(game.bets))
-    statement = f"In Three Card Poker, {_subject(found.name, cited)} is {_value(found, places)}"
-    statement += (_in_full if full else _in_brief)(found, terms)
+    statement = f"In Three Card Poker, {_fact(found, cited, places)}"
+    if full:
+        statement += _in_full(found, terms)
+    else:
+        given = _in_brief(found.name, terms)
+        statement += _basis(found.name, cited) + _exactly(found)
+        if len(f"{statement}{given}".split()) > MOST_WORDS and _is_an_entry(game):
+            given = f", in the catalog game {game.name}"
+        statement += f"{given} (threecard {VERSION})"
     shown_to = PLACES if places is None else places
     command = _command(cited, found.name, places)
     return Citation(found, found.shown(shown_to), statement, command, full, shown_to)
@@ -101,32 +112,55 @@ class _Terms(NamedTuple):
     entangled: bool  # the whole game has a cap or a forfeit
 
 
-def _subject(name: FigureName, game: Game) -> str:
-    title = name.kind.title
-    if name.owner == ROUND:
-        return f"the {title} of one round ({words.stakes_words(game)})"
-    (bet,) = game.bets
-    if name.measure == PAYS:
-        section, line = paid_lines(game, bet)[name.line or ""]
-        return f"the {section.title} pay for {_line(line)}"
-    if name.line:
-        title = "chance" if name.kind.unit == "rarity" else title
-        word = "for" if name.kind.unit == "count" else "of"
-        return f"the {title} {word} {_line(name.line)} on {bet.title}"
-    if name.measure == "qualify_rate":
-        return f"the {title}"
-    return f"the {title} on {bet.title}"
+def _is_an_entry(game: Game) -> bool:
+    return is_published(game) and game == catalog_game(game.name)
 
 
-def _line(line: str) -> str:
-    return "any unpaid hand" if line == OTHER else words.EVENTS.get(line) or hand_name(line)
-
-
-def _value(found: Figure | Threshold, places: int | None) -> str:
+def _fact(found: Figure | Threshold, game: Game, places: int | None) -> str:
+    name = found.name
+    if isinstance(found, Threshold):
+        but = f", though {counted(found.hands_excepted, 'hand')} as good or better fold"
+        return f"the weakest hand to play is {found.value}{but if found.hands_excepted else ''}"
+    if found.pay:
+        section, line = paid_lines(game, game.bets[0])[name.line or ""]
+        verb = "loses" if found.pay == LOSE else f"pays {found.pay}"
+        verb = "pushes" if section.staked and not found.pay.amount else verb
+        the = "the " if section.bet == ANTE_PLAY.name else ""
+        return f"{the}{section.title} {verb} on {_line(game, line)}"
     shown = found.shown(PLACES if places is None else places)
-    if isinstance(found, Figure) and found.name.kind.unit == "rarity":
-        return f"1 in {rarity(found.value).text().removesuffix('.0') if places is None else shown}"
-    return shown
+    if name.kind.unit == "rarity":
+        shown = f"1 in {rarity(found.value).text().removesuffix('.0') if places is None else shown}"
+    return f"the {_subject(name, game)} is {shown}"
+
+
+def _subject(name: FigureName, game: Game) -> str:
+    title = "chance" if name.kind.unit == "rarity" else name.kind.title
+    if name.owner == ROUND:
+        return f"{title} for one round ({words.stakes_words(game)})"
+    if name.measure == "qualify_rate":
+        return title
+    (bet,) = game.bets
+    if not name.line:
+        return f"{title} on {bet.title}"
+    word = "for" if name.kind.unit == "count" else "of"
+    hand = _line(game, name.line) + _paid_apart(game, bet, name.line)
+    return f"{title} {word} {hand} on {bet.title}"
+
+
+def _paid_apart(game: Game, bet: Bet, line: str) -> str:
+    """The count of a line leaves out whatever the table pays before it."""
+    section, pays = bet.section, game.pays(bet)
+    if line != OTHER and section.added(takewhile(line.__ne__, section.lines_with(pays))):
+        return " (less the lines paid before it)"
+    better = list(takewhile(line.__ne__, section.in_order({**pays, line: LOSE})))
+    within = [other for other in better if section.paid_line({line: LOSE}, other)]
+    return f" other than {_line(game, within[-1])}" if within else ""
+
+
+def _line(game: Game, line: str) -> str:
+    if line in game.lines:
+        return f'"{label(line).lower()}"'
+    return "any unpaid hand" if line == OTHER else words.EVENTS.get(line) or hand_name(line)
 
 
 def _exactly(found: Figure | Threshold) -> str:
@@ -141,31 +175,38 @@ def _unit(game: Game) -> str:
     return "Ante" if game.bets == [ANTE_PLAY] else "unit staked"
 
 
-def _in_brief(found: Figure | Threshold, terms: _Terms) -> str:
-    name, game = found.name, terms.game
-    basis = name.kind.basis.format(unit=_unit(game))
-    said = f"{' ' * bool(basis)}{basis}{_exactly(found)}"
-    if name.measure == PAYS:  # which no rule can change
+def _basis(name: FigureName, game: Game) -> str:
+    return f" {name.kind.basis.format(unit=_unit(game))}".rstrip()
+
+
+def _in_brief(name: FigureName, terms: _Terms) -> str:
+    """Only what this figure depends on, and of the rules only those that are not as usual."""
+    game = terms.game
+    if name.measure == PAYS:
         section, _ = paid_lines(game, game.bets[0])[name.line or ""]
-        return f"{said}, with {_pays(game, section)} (threecard {VERSION})"
-    given = list(_given(name, terms))
-    if departures := "; ".join(assumptions.departures(game)):
-        rules = f"{listing(given, 'and')}, under the usual rules except that {departures}"
+        run = assumptions.pays_in_brief(section, game.paytables[section.name])
+        return f", in the paytable {run}" if run else ""
+    if name.line or name.measure == "qualify_rate":  # these depend on the cards alone
+        asks = game.asks_who_qualifies or not name.line
+        rules = assumptions.of_the_cards(game.rules, with_qualifier=asks)
+        given, game = [], game._replace(rules=rules, raises={})
     else:
-        rules = listing([*given, "the usual rules"], "and")
-    return f"{said}, with {rules} (threecard {VERSION})"
+        given = list(_given(name, terms))
+    if departures := "; ".join(assumptions.departures(game)):
+        lead = f"with {listing(given, 'and')}, " if given else ""
+        return f", {lead}under the usual rules except that {departures}"
+    return f", with {listing([*given, 'the usual rules'], 'and')}"
 
 
 def _given(name: FigureName, terms: _Terms) -> Iterator[str]:
     game = terms.game
-    if name.measure == "qualify_rate":  # which no pay or choice can change
-        yield f"a qualifier of {words.floor_words(game.rules.qualifier)}"
-        return
     # With nobody else at the table, envy pays are never paid.
     for section in (section for section in game.sections if section != ENVY or game.players > 1):
         yield _pays(game, section)
     yield from assumptions.meter(game) if terms.in_round else assumptions.amounts(game)
-    if terms.strategy:
+    if name.measure == THRESHOLD and game.threshold is None:
+        yield "best play"
+    elif terms.strategy:
         yield strategy_words(game, terms.strategy).replace("(play ", "(")
     if terms.entangled and not terms.in_round:
         yield "no cap or forfeit applied"
@@ -176,11 +217,11 @@ def _pays(game: Game, section: Section) -> str:
     if not pays:
         return f"no {section.title}"
     is_the_subject = [bet.section for bet in game.bets] == [section] and section.staked
-    lead = "pays" if is_the_subject else f"{section.title} pays"
-    if brief := assumptions.pays_in_brief(section, pays):
-        return f"{section.title} {brief}" if len(game.bets) > 1 else f"{lead} of {brief}"
-    order = ", in that order" * (len(pays) > 1 and bool(section.added(pays)))
-    return f"{lead} ({words.pays_words(pays)}{order})"
+    title = "" if is_the_subject else f"{section.title} "
+    if run := assumptions.pays_in_brief(section, pays):
+        return f"{title}{run}" if len(game.bets) > 1 else f"{title}pays of {run}"
+    order = ", in that order" if len(pays) > 1 and section.added(pays) else ""
+    return f"the {title}paytable ({words.pays_words(pays)}{order})"
 
 
 def _in_full(found: Figure | Threshold, terms: _Terms) -> str:

@@ -3,7 +3,7 @@
 Most formats are for readers. CSV and JSON are for programs, and do not change with the wording.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -104,6 +104,11 @@ class Heading(NamedTuple):
 class Paragraph(NamedTuple):
     text: str
     warns: bool = False  # formats that can make it stand out do so
+    numbers: Sequence[Number] = ()  # one for each {} in the text, to be rounded like a table's
+
+    def for_readers(self, places: int | None) -> "Paragraph":
+        shown = [number.text(places) for number in self.numbers]
+        return Paragraph(self.text.format(*shown), self.warns) if shown else self
 
 
 class Code(NamedTuple):
@@ -162,10 +167,14 @@ class Document(NamedTuple):
     data: Mapping[str, object] = {}  # the JSON, with exact numbers as fractions
     notes: Sequence[str] = ()  # for standard error
 
-    @property
-    def for_readers(self) -> list[Block]:
-        shown = (block for block in self.blocks if not isinstance(block, Table) or block.headers)
-        return [block.for_readers() if isinstance(block, Table) else block for block in shown]
+    def for_readers(self, places: int | None) -> Iterator[Block]:
+        for block in self.blocks:
+            if isinstance(block, Paragraph):
+                yield block.for_readers(places)
+            elif not isinstance(block, Table):
+                yield block
+            elif block.headers:
+                yield block.for_readers()
 
 
 def capitalized(text: str) -> str:

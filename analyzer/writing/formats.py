@@ -115,7 +115,7 @@ Renderer = Callable[[Document, int | None], str]
 
 def _by_block(render_block: Callable[[Block, int | None], str | None]) -> Renderer:
     def renderer(document: Document, places: int | None) -> str:
-        parts = (render_block(block, places) for block in document.for_readers)
+        parts = (render_block(block, places) for block in document.for_readers(places))
         return "\n\n".join(filter(None, parts)) + "\n"
 
     return renderer

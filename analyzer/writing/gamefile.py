@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from analyzer.errors import InputError
@@ -14,7 +15,7 @@ from analyzer.game.conditions import meaning
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay
 from analyzer.game.rules import Rules
-from analyzer.reading.source import File, Source, load
+from analyzer.reading.source import File, Source, load, read
 from analyzer.writing.escapes import printable
 from analyzer.writing.files import spare, write_file
 
@@ -122,11 +123,24 @@ def _json_object(members: dict[str, Any], indent: str) -> str:
 
 def save(game: Source, path: File) -> None:
     """Write a game file, as TOML or JSON by its ending."""
-    spare([game], path)
-    game, name = _as_it_is(game), os.fspath(path)
+    spare_edits(game, path)
+    write_file(path, _saved(_as_it_is(game), path))
+
+
+def _saved(game: Game, path: File) -> bytes:
+    name = os.fspath(path)
     if not name.lower().endswith((".toml", ".json")):
         raise InputError(f"{name}: the name of a game file ends in .toml or .json.")
-    write_file(path, (_to_json if name.lower().endswith(".json") else to_toml)(game).encode())
+    return (_to_json if name.lower().endswith(".json") else to_toml)(game).encode()
+
+
+def spare_edits(source: Source, path: File) -> None:
+    """A game may be saved over its own file only if that is as it was saved, with no edit in it."""
+    try:
+        spare([source], path)
+    except InputError:
+        if _saved(read(Path(path)).game(), path) != Path(path).read_bytes():
+            raise
 
 
 def fingerprint(game: Source) -> str:

@@ -58,8 +58,8 @@ def _page(result: object) -> Page:
 
 def document_of(result: object, **options: object) -> Document:
     page, given = _page(result), {name: v for name, v in options.items() if v is not None}
-    for name in given.keys() - page.options:
-        raise InputError(f"{argument(name)} does not apply to this result. Leave it out.")
+    if idle := given.keys() - page.options:
+        raise InputError(f"{argument(min(idle))} does not apply to this result. Leave it out.")
     module = import_module(f"analyzer.writing.{page.module}")
     document: Document = getattr(module, page.function)(result, **given)
     return document
@@ -92,8 +92,10 @@ def as_records(result: object) -> list[dict[str, Any]]:
 
 
 def _flat(row: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    """Keys within keys are joined with a dot. A list has no place in one row."""
+    """Keys within keys are joined with a dot. A list has no place in a row, nor has a chart."""
     for key, value in row.items():
+        if key == "by_seen" and prefix:
+            continue
         if isinstance(value, Mapping):
             yield from _flat(value, f"{prefix}{key}.")
         elif not isinstance(value, list | tuple):

@@ -12,7 +12,7 @@ WIDTH = 80  # of prose, however wide the terminal
 
 def text(document: Document, places: int | None, width: int = WIDTH) -> str:
     parts, prose = [], min(width, WIDTH)
-    for block in document.for_readers:
+    for block in document.for_readers(places):
         if isinstance(block, Heading):
             lines = wrapped(printable(block.text), prose)
             rule = ["=-"[block.level - 1] * max(map(width_of, lines))] if block.level < 3 else []

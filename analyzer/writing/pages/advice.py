@@ -26,6 +26,7 @@ DEALER_RESULTS = {
     "tie": "Dealer qualifies, hands tie",
     "lose": "Dealer qualifies and is higher",
 }
+IN_CSV = ("Dealer does not qualify", "Player wins", "Tie", "Dealer wins", "Total")
 
 
 def advice_page(advice: Advice) -> Document:
@@ -99,4 +100,6 @@ def _dealer(advice: Advice) -> Table:
     rows: list[list[Cell]] = [
         [name, whole(n), rate(Fraction(n, deals))] for name, n in counts.items()
     ]
-    return Table(("If it is played", "Dealer hands", "Probability"), rows)
+    headers = ("If it is played", "Dealer hands", "Probability")
+    data = [[name, *row[1:]] for name, row in zip(IN_CSV, rows, strict=True)]
+    return Table(headers, rows, [Table(headers, data)])

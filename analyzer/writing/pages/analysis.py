@@ -43,7 +43,7 @@ def analysis_page(
 ) -> Document:
     game, warnings = analysis.game, misgivings(analysis)
     layout = Layout.of(columns, group, game.bets)
-    blocks: list[Block] = [Heading(game.name, 1), Paragraph(" ".join(_answer(analysis)))]
+    blocks: list[Block] = [Heading(game.name, 1), _answer(analysis)]
     blocks += [Paragraph(warning, warns=True) for warning in warnings]
     for one in analysis.bets.values():
         blocks += [Heading(one.bet.title), *_bet_blocks(one, layout)]
@@ -69,12 +69,14 @@ def bet_page(one: BetAnalysis, columns: Columns = None, group: str | None = None
     return Document([Heading(one.bet.title), *blocks], _bet_data(one), one.game.notes)
 
 
-def _answer(analysis: Analysis) -> Iterator[str]:
-    game = analysis.game
+def _answer(analysis: Analysis) -> Paragraph:
+    sentences = []
     for one in analysis.bets.values():
-        alone = ", before any cap or forfeit" * bool(_left_to_the_round(game, one))
-        basis = " of the Ante" * (one.bet == ANTE_PLAY)
-        yield f"The house edge of {one.bet.title} is {rate(one.house_edge).text()}{basis}{alone}."
+        basis = " of the Ante" if one.bet == ANTE_PLAY else ""
+        alone = ", before any cap or forfeit" if _left_to_the_round(analysis.game, one) else ""
+        sentences.append(f"The house edge of {one.bet.title} is {{}}{basis}{alone}.")
+    edges = [rate(one.house_edge) for one in analysis.bets.values()]
+    return Paragraph(" ".join(sentences), numbers=edges)
 
 
 def _bet_blocks(one: BetAnalysis, layout: Layout) -> Iterator[Block]:

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
 from analyzer.game.bets import ENVY
 from analyzer.game.paytable import Section, label
 from analyzer.questions.compare import Comparison, by_bet
+from analyzer.questions.provenance import misgivings
 from analyzer.writing import assumptions
 from analyzer.writing.document import (
     NONE,
@@ -20,7 +22,6 @@ from analyzer.writing.document import (
     Table,
     capitalized,
     decimal,
-    for_programs,
     rate,
     root,
 )
@@ -48,10 +49,9 @@ def comparison_page(comparison: Comparison, columns: Columns = None) -> Document
         table = group.table(columns)
         blocks.append(Heading(group.bet.title))
         if columns is None:
-            blocks += [table._replace(data=[group.differences]), group.terms, *group.worths]
-            blocks.append(for_programs(table))
+            blocks += [table._replace(data=[group.differences]), *group.terms(), *group.worths]
         else:
-            blocks += [table, group.terms]
+            blocks += [table, *group.terms(columns)]
     if comparison.rounds:
         blocks += [Heading("The whole round"), _rounds(comparison)]
     tables = [
@@ -68,7 +68,9 @@ def comparison_page(comparison: Comparison, columns: Columns = None) -> Document
         }
         for one in comparison.rounds
     ]
-    notes = notes_of(one.game for one in comparison.tables)
+    games = {id(one.game): one.game for one in comparison.tables}.values()
+    notes = notes_of(games)
+    notes += [text for game in games if game.source for text in misgivings(Analysis(game))]
     return Document(blocks, {"tables": tables, "rounds": rounds, "notes": notes}, notes)
 
 
@@ -79,7 +81,7 @@ class Group:
         self.bet, self._tables = tables[0].bet, tables
         self._per_hour = _per_hour(comparison, tables)
         self._titles = [one.game.name.removeprefix(f"{self.bet.section.title} ") for one in tables]
-        clauses = [list(_clauses(one)) for one in tables]
+        clauses = [[*_clauses(one), *self._orders(one)] for one in tables]
         self._shared = [clause for clause in clauses[0] if all(clause in own for own in clauses)]
         self._own = ["; ".join(c for c in own if c not in self._shared) for own in clauses]
 
@@ -113,7 +115,7 @@ class Group:
         if all(s == own for s, _ in self._lines.values()) and own.is_a_run(lines):
             runs = ((own.pay(one.pays, line) for line in lines) for one in self._tables)
             heading = f"Pays, from {label(lines[0]).lower()} down"
-            return heading, ["-".join(p.brief if p else "none" for p in run) for run in runs]
+            return heading, [assumptions.run_of(list(run)) for run in runs]
         return "Pays", [
             "; ".join(
                 f"{section.title}: {pays_words(pays)}"
@@ -139,15 +141,28 @@ class Group:
                     lines[label(line) if is_plain else named] = section, line
         return lines
 
-    @property
-    def terms(self) -> Paragraph:
-        is_bonus = not self.bet.section.staked and all(
-            section == self.bet.section for section, _ in self._lines.values()
-        )
-        pays = f"Pays are{' those of the Ante Bonus,' * is_bonus} to 1."
-        shared = f" Throughout: {'; '.join(self._shared)}." * bool(self._shared)
-        entangled = any(one.game.entangles(one.game.bets) for one in self._tables)
-        return Paragraph(pays + shared + " No cap or forfeit is applied." * entangled)
+    def _orders(self, one: BetAnalysis) -> Iterator[str]:
+        """A table's own lines are tried from left to right, unless this says otherwise."""
+        for section in one.game.sections_of(self.bet):
+            added = section.added(one.game.paytables[section.name])
+            if added != [
+                line for s, line in self._lines.values() if s == section and line in added
+            ]:
+                yield f"{section.title} lines are tried as {', '.join(map(line_words, added))}"
+
+    def terms(self, columns: Columns = None) -> list[Block]:
+        """What a reader must know beside the table."""
+        said, lines = [], self._lines.values()
+        if "pays" in (chosen(columns, COLUMNS) or USUAL):
+            is_bonus = all(not section.staked for section, _ in lines)
+            said.append("Pays are those of the Ante Bonus, to 1." if is_bonus else "Pays are to 1.")
+            if any(line not in section.tried for section, line in lines):
+                said.append("The first line that holds is paid.")
+        if self._shared:
+            said.append(f"Throughout: {'; '.join(self._shared)}.")
+        if any(one.game.entangles(one.game.bets) for one in self._tables):
+            said.append("No cap or forfeit is applied.")
+        return [Paragraph(" ".join(said))] if said else []
 
     @property
     def differences(self) -> Table:
@@ -187,10 +202,6 @@ def _clauses(one: BetAnalysis) -> Iterator[str]:
     yield from (*assumptions.departures(game), *assumptions.amounts(game), *line_clauses(game))
     if game.threshold is not None:
         yield f"the player plays {floor_words(game.threshold)}"
-    for section in game.sections:
-        if len(pays := game.paytables[section.name]) > 1 and section.added(pays):
-            lines = ", ".join(map(line_words, section.added(pays)))
-            yield f"{section.title} first tries {lines}"
 
 
 def distinct(names: Iterable[str]) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import datetime
 from pathlib import Path
 
-from analyzer.arguments import argument
 from analyzer.counting.analysis import Analysis
 from analyzer.errors import InputError
 from analyzer.game.model import Game
@@ -47,8 +46,8 @@ def report(
     spare(sources, output)
     check_writable(output)
     cover = Cover(title or "", author or "", str(date or ""))
-    for name in (name for name, text in cover._asdict().items() if len(text) > MAX_TEXT):
-        raise InputError(f"{argument(name)} is too long. The limit is {MAX_TEXT:,} characters.")
+    if max(map(len, cover)) > MAX_TEXT:
+        raise InputError(f"a title, author or date may have {MAX_TEXT:,} characters. Shorten it.")
     games = _named_apart(games_of(sources))
     layout = Layout.of(columns, group, [bet for one in games for bet in one.bets])
 

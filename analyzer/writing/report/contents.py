@@ -69,7 +69,7 @@ def _summary(analyses: list[Analysis]) -> Iterator[Block]:
     tables = [one for analysis in analyses for one in analysis.bets.values()]
     if analyses[1:]:
         for group in groups_of(Comparison(tables, [], None)):
-            yield from (Heading(group.bet.title, 3), group.table(), group.terms)
+            yield from (Heading(group.bet.title, 3), group.table(), *group.terms())
         return
     columns: dict[str, list[Cell]] = {
         "Bet": [one.bet.title for one in tables],

@@ -67,5 +67,5 @@ def html_report(document: Document, cover: Cover, places: int | None) -> str:
         finalize=lambda value: printable(value) if isinstance(value, str) else value,
     )
     template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
-    kinds = [(type(block).__name__, _fitting(block)) for block in document.for_readers]
+    kinds = [(type(block).__name__, _fitting(block)) for block in document.for_readers(places)]
     return template.render(blocks=kinds, cover=cover, places=places, draw=draw) + "\n"

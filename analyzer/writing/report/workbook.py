@@ -41,7 +41,7 @@ def xlsx_report(
             _live_sheet(_Sheet(book, name), one)
         sheet = _Sheet(book, "Report")
         sheet.paragraph("This sheet holds the game as it was analyzed. It does not follow edits.")
-        for block in document.for_readers:
+        for block in document.for_readers(places):
             if isinstance(block, Heading):
                 sheet.row([block.text], bold=True, font_size=17 - 2 * block.level)
             elif isinstance(block, Paragraph):

@@ -9,29 +9,46 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
 Dialect = Literal["markdown", "mdx", "html"]
 Span = tuple[int, int]
 
 LINE_END = re.compile(r"\r\n|\r|\n")
+CODE_TAGS = "pre|code|script|style|textarea"
 DEEPEST = 10  # directives within directives
 # These lines own the indented text below them, as an item of a list does.
 _OPENER = re.compile(
-    r"""^((?:[ \t>]|[-*+][ ]|\d{1,9}[.)][ ]){0,100}+)(?:
-        (?:!!!|\?\?\?\+?)[ ]?\w.*          # an admonition of MkDocs
-        | ===[!+]{0,2}[ ]+".*              # a tab
-        | (?:\[\^[^\]\n]+\]:|:[ \t])[ \t]* # a footnote, or a definition
-        | (?::::|///|\{\{[<%]|\{%|<(?!pre|code|script|style|textarea)[a-z][^<>\n]*>[ \t]*$)
-          .*(?=\n[ \t>]*\n)                # a block, a shortcode or a tag that is left open
+    r"""^(?P<lead> (?:[ \t>]|[-*+][ ]|\d{1,9}[.)][ ]){0,100}+ )
+    (?: (?P<title>
+          (?:!!!|\?\?\?\+?)[ ]?\w.*           # an admonition of MkDocs
+        | ===[!+]{0,2}[ ]+".*                 # a tab
+        | (?::{3,}+|///)[ ]?[\w{].*           # a block of MyST, Docusaurus or MkDocs
+        | \{\{[<%][ ]?\w.*                    # a shortcode of Hugo
+        )
+      | \[\^[^\]\n]{1,100}\]:                 # a footnote
+      | :(?:[\w -]{1,100}:)?(?=[ \t])         # a definition, or a field
     )""",
-    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
+    re.MULTILINE | re.VERBOSE,
+)
+# Within these, indented text is only tidy HTML.
+_CONTAINER = re.compile(
+    r"(?i)<(/?)(?:div|details|table|section|figure|aside|article|blockquote|[uod]l|center)[\s>]"
 )
 # A fence that holds prose: a directive of MyST, or an admonition of mdBook or Obsidian.
 _DIRECTIVE = re.compile(
-    r"admonish\b|ad-\w|\{(?!(?:code|code-block|code-cell|sourcecode|literalinclude|mermaid|math"
+    r"admonish\b|ad-\w|\{(?!(?:code|code-block|code-cell|sourcecode|literalinclude|eval-rst|mermaid|math"
     r"|r|python|julia|bash|sh|sql|markdown|md|html)\})[\w:-]+\}"
 )
+
+
+# Each kind of block, and the pieces of it that a code span cannot leave. None: all of it is code.
+_PIECES = {
+    "inline": re.compile(".+", re.DOTALL),
+    "tr_open": re.compile(r"(?:\\.|[^|])++"),
+    "html_block": re.compile(".+"),
+    "fence": None,
+    "code_block": None,
+}
 
 
 class Survey(NamedTuple):
@@ -43,15 +60,13 @@ def survey(text: str, dialect: Dialect) -> Survey:
     raw_lines: set[int] = set()
     if dialect != "html":
         starts = [0, *(end.end() for end in LINE_END.finditer(text)), len(text)]
+        plain = LINE_END.sub("\n", text.replace("\ufeff", " ", 1))
         spans: list[Span] = []
-        for kind, first, last in _leaves(
-            LINE_END.sub("\n", text.replace("\ufeff", " ", 1)), dialect
-        ):
+        for kind, first, last in _leaves(plain, dialect):
             start, end = (starts[min(line, len(starts) - 1)] for line in (first, last))
-            spans += (
-                [(start, end)] if kind in ("fence", "code_block") else _code_spans(text, start, end)
-            )
-            raw_lines |= {first + 1} if kind == "html_block" else set()
+            spans += _code_in(kind, text, start, end)
+            if kind == "html_block":
+                raw_lines.add(first + 1)
         text = _blanked(text, spans)
     return Survey(_blanked(text, _html_code(text)), raw_lines)
 
@@ -59,24 +74,35 @@ def survey(text: str, dialect: Dialect) -> Survey:
 def _leaves(text: str, dialect: Dialect, depth: int = 0) -> Iterator[tuple[str, int, int]]:
     """The kind of each block that holds text, and the lines that it covers."""
     # MDX has no indented code, and its tags hold Markdown.
-    parser = MarkdownIt().disable(["inline", *(["code", "html_block"] if dialect == "mdx" else [])])
+    unused = ["inline", "code", "html_block"] if dialect == "mdx" else ["inline"]
+    parser, containers, kind = MarkdownIt().enable("table").disable(unused), 0, ""
     for token in parser.parse(_OPENER.sub(_as_an_item, text)):
-        if not token.map or token.type not in ("fence", "code_block", "inline", "html_block"):
+        is_cell, kind = kind in ("th_open", "td_open"), token.type
+        if not token.map or is_cell or kind not in _PIECES:
             continue
-        if not _holds_prose(token):
-            yield token.type, token.map[0], token.map[1]
+        first, last = token.map
+        if kind == "html_block":
+            opened = sum(-1 if slash else 1 for slash in _CONTAINER.findall(token.content))
+            containers = max(containers + opened, 0)
+        is_directive = kind == "fence" and _DIRECTIVE.match(token.info.strip())
+        if not (is_directive or (kind == "code_block" and containers)):
+            yield kind, first, last
         elif depth < DEEPEST:
-            below = token.map[0] + 1
-            for kind, first, last in _leaves(token.content, dialect, depth + 1):
-                yield kind, below + first, below + last
+            top = first + 1 if is_directive else first
+            for inner, start, end in _leaves(token.content, dialect, depth + 1):
+                yield inner, top + start, top + end
 
 
 def _as_an_item(opener: re.Match[str]) -> str:
-    return f"{opener[1]}-   x "
+    return opener["lead"] + ("-   # title" if opener["title"] else "-   text ")
 
 
-def _holds_prose(token: Token) -> bool:
-    return token.type == "fence" and bool(_DIRECTIVE.match(token.info.strip()))
+def _code_in(kind: str, text: str, start: int, end: int) -> Iterator[Span]:
+    if (pieces := _PIECES[kind]) is None:
+        yield start, end
+    else:
+        for piece in pieces.finditer(text, start, end):
+            yield from _code_spans(text, *piece.span())
 
 
 def _blanked(text: str, spans: Iterable[Span]) -> str:
@@ -93,7 +119,8 @@ def _code_spans(text: str, start: int, end: int) -> Iterator[Span]:
     closer: dict[int, int] = {}
     following: dict[int, int] = {}
     for i, (left, right) in reversed(list(enumerate(runs))):
-        if right - left in following and text[left - 1 : left] != "\\":
+        is_escaped = text.endswith("\\", 0, left) and not text.endswith("\\\\", 0, left)
+        if right - left in following and not is_escaped:
             closer[i] = following[right - left]
         following[right - left] = i
     i = 0
@@ -104,8 +131,9 @@ def _code_spans(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _html_code(text: str) -> Iterator[Span]:
+    tags = rf"(?is)<!--.*?(?:-->|\Z)|<(/?)({CODE_TAGS})(?:\s[^<>]*+)?(?<!/)>"
     opened: re.Match[str] | None = None
-    for tag in re.finditer(r"<(/?)(pre|code|script|style|textarea)(?=[\s>])", text, re.IGNORECASE):
+    for tag in (tag for tag in re.finditer(tags, text) if tag[2]):  # a comment holds no tags
         if not opened and not tag[1]:
             opened = tag
         elif opened and tag[1] and tag[2].lower() == opened[2].lower():

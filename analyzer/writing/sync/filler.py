@@ -54,6 +54,7 @@ class Filler:
             if name := marker.get("figure"):
                 _check_keys(marker, ())
                 found = figure(self._analysis(marker, folder), name)
+                self.notes |= dict.fromkeys(found.notes)
                 shown = found.shown(PLACES if places is None else places)
                 return escapes.html(shown)
             table = FORMATS[format](Document(self._blocks(marker, folder)), places)
@@ -122,7 +123,7 @@ class Filler:
                 raise InputError(f"none of these games offers {bet.title}. Name another bet.")
         for group in groups:
             yield from [Heading(group.bet.title, 3)] * (len(groups) > 1)
-            yield group.table(marker.get("columns"))
+            yield from (group.table(columns := marker.get("columns")), *group.terms(columns))
 
 
 def _as_a_key(name: str, value: Value) -> str:

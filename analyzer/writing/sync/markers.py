@@ -3,11 +3,11 @@
 import re
 import shlex
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from analyzer.errors import InputError, at, listing, quote, unknown
-from analyzer.writing.sync.code import LINE_END, Dialect, survey
+from analyzer.writing.sync.code import CODE_TAGS, LINE_END, Dialect, survey
+from analyzer.writing.sync.slips import misspelt
 
 OF_GAMES = ("pays", "set", "stake", "threshold", "pick")
 KEYS = ("figure", "table", "game", "games", "places", "bet", "columns", "group", "sort", *OF_GAMES)
@@ -16,12 +16,6 @@ MAX_MARKER = 2000
 MOST_LINES = 5  # that a note lists
 COMMENTS = {"<!--": "-->", "{/*": "*/}"}
 _MARK = re.compile(r"(<!--|\{/\*)\s{0,20}(/?)\s{0,20}threecard(?!\w|-\w)", re.IGNORECASE)
-# Anything like a comment that has a marker's keys. Editors and formatters bend the brackets.
-_LIKE_A_MARK = re.compile(
-    r"(?:(?<!\\)<!?\s?[-–—]{1,4}|<!|\{\s?/[\\*_]{1,4}|/\*|\{#|\]: ?# ?[(\"'])\s{0,20}"
-    rf"([\w :-]{{0,24}}?)\s{{0,20}}({'|'.join(KEYS)})\s?=\s?[\"']?(\w+\.\w)?",
-    re.IGNORECASE,
-)
 
 
 class Marker(NamedTuple):
@@ -42,48 +36,44 @@ class Found(NamedTuple):
 
 
 def find_markers(text: str, dialect: Dialect) -> Found:
-    marks, slips = list(_MARK.finditer(text)), list(_slips(text))
+    marks, slips = list(_MARK.finditer(text)), misspelt(text, _MARK)
     if not marks and not slips:
         return Found([], [])
     last = max(mark.end() for mark in marks[-1:] + slips[-1:])
     prose, raw_lines = survey(_cut(text, last), dialect)
-    for slip in (slip for slip in slips if prose[slip.start()] != " "):
+
+    def is_code(mark: re.Match[str]) -> bool:
+        return prose[mark.start()] == " "
+
+    if slip := next((slip for slip in slips if not is_code(slip)), None):
         raise InputError(
             f"line {_line_at(text, slip.start())}: {quote(slip[0])} looks like a marker, but would "
             "never be checked. Start it with <!-- threecard, or in MDX with {/* threecard."
         )
-    shown = [mark for mark in marks if prose[mark.start()] != " "]
-    markers = list(_paired(text, shown, raw_lines))
+    markers = list(_paired(text, [mark for mark in marks if not is_code(mark)], raw_lines))
     notes = [
         f"line {marker.line}: this marker starts a line of prose, which Markdown renderers then "
         "take for raw HTML. Put a word before it."
         for marker in markers
         if marker.breaks_prose
     ]
-    in_code = [mark.start() for mark in marks if prose[mark.start()] == " " and not mark[2]]
-    if in_code:
-        lines = [*dict.fromkeys(str(_line_at(text, at_)) for at_ in in_code[:MOST_LINES])]
-        where = listing([*lines, *["others"] * (len(in_code) > MOST_LINES)], "and")
-        notes.append(
-            f"line{'s' * bool(lines[1:])} {where}: markers that are shown as code were left alone."
-        )
+    if in_code := [mark for mark in marks if is_code(mark) and not mark[2]]:
+        notes.append(f"{_lines_of(text, in_code)}: markers that are shown as code were left alone.")
     return Found(markers, notes)
 
 
 def _cut(text: str, last: int) -> str:
     """Parsing is slow, and nothing below the last mark can bear on any, but an end of code."""
-    closing = re.compile(r"(?i)</(?:pre|code|script|style|textarea)\s*>").search(text, last)
-    paragraph = re.compile(r"\n\r?\n|\Z").search(text, closing.end() if closing else last)
+    closing = re.compile(rf"(?i)</(?:{CODE_TAGS})\s*>").search(text, last)
+    paragraph = re.compile(r"\n\r?\n").search(text, closing.end() if closing else last)
     return text[: paragraph.end()] if paragraph else text
 
 
-def _slips(text: str) -> Iterator[re.Match[str]]:
-    """Comments that were surely meant as markers: by their name, or by naming a figure."""
-    for slip in _LIKE_A_MARK.finditer(text):
-        name = re.sub(r"[\W_]", "", slip[1].lower()).replace("3", "three")
-        is_alike = SequenceMatcher(None, name, "threecard").ratio() > 0.7
-        if (is_alike or (slip[2] == "figure" and slip[3])) and not _MARK.match(text, slip.start()):
-            yield slip
+def _lines_of(text: str, marks: list[re.Match[str]]) -> str:
+    lines = [*dict.fromkeys(str(_line_at(text, mark.start())) for mark in marks[:MOST_LINES])]
+    if marks[MOST_LINES:]:
+        lines.append("others")
+    return f"lines {listing(lines, 'and')}" if lines[1:] else f"line {lines[0]}"
 
 
 def _line_at(text: str, place: int, start: int = 0) -> int:
@@ -92,16 +82,16 @@ def _line_at(text: str, place: int, start: int = 0) -> int:
 
 def _paired(text: str, marks: list[re.Match[str]], raw_lines: set[int]) -> Iterator[Marker]:
     opened: Marker | None = None
-    line, counted_to, opener = 1, 0, "<!--"
+    line, counted_to = 1, 0
     for mark in marks:
         line, counted_to = line - 1 + _line_at(text, mark.start(), counted_to), mark.start()
-        opener, is_closer, ending = opener if opened else mark[1], bool(mark[2]), COMMENTS[mark[1]]
+        is_closer, ending = bool(mark[2]), COMMENTS[mark[1]]
         close = text.find(ending, mark.end(), mark.end() + MAX_MARKER)
         with at(f"line {opened.line if opened and not is_closer else line}"):
             if close < 0 or mark[1] in text[mark.end() : close]:
                 raise InputError(f"the marker's comment does not end. Close it with {ending}.")
             if is_closer != bool(opened):
-                raise _unpaired(opened, opener)
+                raise _unpaired(opened, mark[1])
             if opened:
                 yield _closed(opened, text[opened.start : mark.start()])
                 opened = None
@@ -112,7 +102,7 @@ def _paired(text: str, marks: list[re.Match[str]], raw_lines: set[int]) -> Itera
                 opened = Marker(line, close + len(ending), 0, indent, keys, breaks)
     if opened:
         with at(f"line {opened.line}"):
-            raise _unpaired(opened, opener)
+            raise _unpaired(opened, marks[-1][1])
 
 
 def _closed(opened: Marker, body: str) -> Marker:
