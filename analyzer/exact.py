@@ -36,8 +36,9 @@ def places_to_see(rate: Exact, places: int) -> int:
     >>> places_to_see(Fraction(1, 649_740), 2), places_to_see(0, 2)
     (4, 2)
     """
-    gap = 100 * min(abs(Fraction(rate) - end) for end in (0, 1))
-    while gap and 2 * gap * 10**places <= 1:
+    top, bottom = rate.numerator, rate.denominator
+    gap = min(abs(top), abs(bottom - top))
+    while 0 < 200 * gap * 10**places <= bottom:
         places += 1
     return places
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from analyzer.errors import counted
+from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, ENVY, OF_WAGERS, SIX_CARD_BONUS, Bet
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay, Paytable, Section, label
@@ -107,7 +108,9 @@ def run_of(pays: Sequence[Pay | None]) -> str:
     def brief(pay: Pay | None) -> str:
         if pay is None:
             return "none"
-        return Pay(pay.amount + for_one).brief if pay.kind == "odds" else str(pay)
+        if pay.kind != "odds":
+            return str(pay)
+        return plain(pay.amount + 1) if for_one else pay.brief
 
     has_prizes = any(pay and pay.kind != "odds" for pay in pays)
     return ("/" if has_prizes else "-").join(map(brief, pays)) + (" for 1" if for_one else "")
