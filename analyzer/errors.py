@@ -36,6 +36,10 @@ def listing(words: Collection[str], joiner: str = "or") -> str:
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.counting.decisions import Deals
+from analyzer.errors import capitalized
 from analyzer.game.bets import ANTE_PLAY, Bet
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
@@ -43,8 +44,7 @@ class Outcome(NamedTuple):
     @property
     def title(self) -> str:
         """The name with nothing abbreviated. Programs have the name, so that stays as it is."""
-        title = self.name.replace("DNQ", "dealer does not qualify")
-        return title[0].upper() + title[1:]
+        return capitalized(self.name.replace("DNQ", "dealer does not qualify"))
 
     @property
     def contribution(self) -> Fraction:
@@ -111,4 +111,4 @@ def _ante_name(game: Game, wagers: list[Wager], row: _Row) -> str:
     unpaid = [f"{wager.section.title} loses" for wager, line in staked if line is None]
     words += ["lose"] if len(unpaid) == len(staked) or "lose" in words else unpaid
     name = ", ".join(sorted(dict.fromkeys(words), key=lambda word: word in _VERDICTS))
-    return name[0].upper() + name[1:]
+    return capitalized(name)

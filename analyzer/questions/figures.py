@@ -22,10 +22,14 @@ class Figure(NamedTuple):
     name: FigureName
     value: Fraction  # for a standard deviation, its square
     pay: Pay | None = None  # where the figure is one
-    notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return brief(self, f"{self.name}: {self.shown()}")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Only a threshold has any."""
+        return ()
 
     def at(self, places: int) -> Fraction:
         """The value as it would be printed with so many decimals."""

@@ -2,9 +2,8 @@
 
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.lines import Hands, hands_dealt
-from analyzer.game.model import Game
 from analyzer.game.rules import Rules
-from analyzer.reading.source import Source, load
+from analyzer.reading.source import Source, game_of, load
 
 
 def analyze(game: Source = "standard") -> Analysis:
@@ -14,6 +13,4 @@ def analyze(game: Source = "standard") -> Analysis:
 
 def hands(game: Source | None = None, *, six: bool = False) -> Hands:
     """How often each category is dealt, best first: of three cards, or the best five of six."""
-    if game is None:
-        return hands_dealt(Rules(), six=six)
-    return hands_dealt((game if isinstance(game, Game) else load(game)).rules, six=six)
+    return hands_dealt(Rules() if game is None else game_of(game).rules, six=six)

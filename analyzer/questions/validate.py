@@ -15,7 +15,7 @@ from analyzer.questions.lists import above_minimum, approval
 from analyzer.questions.oddities import oddities
 from analyzer.questions.stated import check_stated
 from analyzer.reading.remarks import doubts, unread_rules
-from analyzer.reading.source import Sources, games_of, one_or_more, read
+from analyzer.reading.source import Sources, games_of, read
 
 
 class _Validation(NamedTuple):
@@ -82,11 +82,7 @@ def validate(
 
 def _listed(sources: Sources) -> list[Game]:
     """The games of a list are only compared with, so they may lack a stake or a meter."""
-    return [
-        game
-        for source in one_or_more(sources)
-        for game in ([source] if isinstance(source, Game) else read(source).games())
-    ]
+    return games_of(sources, lambda source: read(source).games())
 
 
 def _cap(analysis: Analysis) -> Iterator[Finding]:

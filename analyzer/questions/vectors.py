@@ -76,14 +76,14 @@ class Vectors(Answer, Iterator[Vector]):
 
     def __init__(self, game: Game, random: int, seed: int, taken: int = 0) -> None:
         self.game, self.random, self.seed, self._taken = game, random, seed, taken
+        # Where nothing ties the bets together, the Ante's own play is that of the round.
+        deciding = game if game.entangles(game.staked) else game.alone(ANTE_PLAY)
+        self._strategy = Round(deciding).strategy if ANTE_PLAY in game.staked else None
+        self._results = list(_results(game))
         self._rest = islice(self.from_the_start(), taken, None)
 
     def from_the_start(self) -> Iterator[Vector]:
-        game = self.game
-        # Where nothing ties the bets together, the Ante's own play is that of the round.
-        deciding = game if game.entangles(game.staked) else game.alone(ANTE_PLAY)
-        strategy = Round(deciding).strategy if ANTE_PLAY in game.staked else None
-        return _vectors(game, strategy, list(_results(game)), self.random, Random(self.seed))
+        return _vectors(self.game, self._strategy, self._results, self.random, Random(self.seed))
 
     def __next__(self) -> Vector:
         self._taken += 1

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack
 
 from analyzer.errors import CallError, InputError, at, nearest, quote
@@ -70,12 +70,17 @@ def one_or_more(sources: Sources) -> list[Source]:
     return list(sources)
 
 
-def games_of(sources: Sources) -> list[Game]:
+def game_of(source: Source) -> Game:
+    """A `Game` stays as it is, even if it still lacks a stake or a meter."""
+    return source if isinstance(source, Game) else load(source)
+
+
+def games_of(sources: Sources, games_in: Callable[[Source], list[Game]] = load_all) -> list[Game]:
     """The games of one source or of several. A `Game` stays as it is."""
     return [
         game
         for source in one_or_more(sources)
-        for game in ([source] if isinstance(source, Game) else load_all(source))
+        for game in ([source] if isinstance(source, Game) else games_in(source))
     ]
 
 

@@ -175,7 +175,3 @@ class Document(NamedTuple):
                 yield block
             elif block.headers:
                 yield block.for_readers()
-
-
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -15,7 +15,7 @@ from analyzer.game.conditions import meaning
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay
 from analyzer.game.rules import Rules
-from analyzer.reading.source import File, Source, load, read
+from analyzer.reading.source import File, Source, game_of, read
 from analyzer.writing.escapes import printable
 from analyzer.writing.files import spare, write_file
 
@@ -82,13 +82,8 @@ def _text(words: str) -> str:
     return json.dumps(printable(words), ensure_ascii=False)
 
 
-def _as_it_is(game: Source) -> Game:
-    """A game can be written down while it still lacks a stake or a meter."""
-    return game if isinstance(game, Game) else load(game)
-
-
 def to_toml(game: Source) -> str:
-    game = _as_it_is(game)
+    game = game_of(game)
     top = [f"# {printable(note)}" for note in game.notes]
     top += [
         f"name = {_text(game.name)}",
@@ -124,7 +119,7 @@ def _json_object(members: dict[str, Any], indent: str) -> str:
 def save(game: Source, path: File) -> None:
     """Write a game file, as TOML or JSON by its ending."""
     spare_edits(game, path)
-    write_file(path, _saved(_as_it_is(game), path))
+    write_file(path, _saved(game_of(game), path))
 
 
 def _saved(game: Game, path: File) -> bytes:
@@ -145,7 +140,7 @@ def spare_edits(source: Source, path: File) -> None:
 
 def fingerprint(game: Source) -> str:
     """A digest of all that the figures depend on. Names, claims and spelling do not count."""
-    game = _as_it_is(game)
+    game = game_of(game)
     facts = [f"{key}={v}" for key, v in settings_of(game._replace(lines={}, raises={}))]
     if game.raises_meant != Game().raises_meant:
         facts += [f"raises.{size}={meant}" for size, meant in game.raises_meant.items()]

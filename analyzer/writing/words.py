@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from analyzer.errors import counted, listing
+from analyzer.errors import capitalized, counted, listing
 from analyzer.exact import Exact, plain
 from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, PROGRESSIVE, Bet
 from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, hand_of, shape_of, spell
@@ -14,7 +14,6 @@ from analyzer.game.paytable import LOSE, Pay, Paytable, label
 from analyzer.game.rules import Rules
 from analyzer.game.wagers import ANTE, FOLD, PLAY, Action
 from analyzer.writing.conditions import condition_words
-from analyzer.writing.document import capitalized
 
 ViewName = Callable[[View], str]
 

@@ -72,6 +72,10 @@ class Audit(Answer):
     frequencies: list[Frequency] = field(default_factory=list)
 
     def _gist(self) -> str:
+        return self.verdict
+
+    @property
+    def verdict(self) -> str:
         return (
             f"{'passed' if self.ok else 'failed'}: {counted(self.rounds, 'round')} settled, "
             f"{self.mispaid_count:,} mispaid; {self.impossible_count:,} impossible and "

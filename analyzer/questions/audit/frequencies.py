@@ -23,9 +23,8 @@ class Frequency(NamedTuple):
 
 def frequencies(game: Game, dealt: dict[str, Counter[Hand]]) -> list[Frequency]:
     """`dealt` has, for each holder, how often each hand was held."""
-    exact = [
-        row for row in hands_dealt(game.rules) if 0 < row.probability < 1
-    ]  # the others cannot go wrong
+    # A category that is always dealt, or never, cannot go wrong.
+    exact = [row for row in hands_dealt(game.rules) if 0 < row.probability < 1]
     rows = []
     for holder, by_hand in dealt.items():
         counts: Counter[str] = Counter()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import counted
+from analyzer.errors import capitalized, counted
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.game.figures import OF_BET, exact_figure
 from analyzer.game.model import Game
@@ -21,7 +21,6 @@ from analyzer.writing.document import (
     Heading,
     Paragraph,
     Table,
-    capitalized,
     rate,
     whole,
 )

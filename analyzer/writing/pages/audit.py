@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from analyzer.errors import counted
+from analyzer.errors import capitalized, counted
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import spell
 from analyzer.game.paytable import label
@@ -29,11 +29,7 @@ RARE = 0.0001  # a smaller p-value would be shown as zero
 
 
 def audit_page(audit: Audit) -> Document:
-    verdict = (
-        f"{'Passed' if audit.ok else 'Failed'}: {counted(audit.rounds, 'round')} settled, "
-        f"{audit.mispaid_count:,} mispaid; {audit.impossible_count:,} impossible and "
-        f"{audit.unreadable_count:,} unreadable."
-    )
+    verdict = f"{capitalized(audit.verdict)}."
     blocks: list[Block] = [Heading(f"Audit against {audit.game.name}", 1), Paragraph(verdict)]
     blocks += _mispays(audit) if audit.mispaid_count else []
     blocks += _bad_rows("Impossible rounds", audit.impossible, audit.impossible_count)

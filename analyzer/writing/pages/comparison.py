@@ -7,6 +7,7 @@ from functools import cached_property
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
+from analyzer.errors import capitalized
 from analyzer.game.bets import ENVY
 from analyzer.game.paytable import Section, label
 from analyzer.questions.compare import Comparison, by_bet
@@ -20,7 +21,6 @@ from analyzer.writing.document import (
     Heading,
     Paragraph,
     Table,
-    capitalized,
     decimal,
     rate,
     root,

@@ -8,7 +8,7 @@ from analyzer.arguments import at_argument
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import HandCount
 from analyzer.counting.outcomes import Outcome
-from analyzer.errors import InputError, unknown
+from analyzer.errors import InputError, capitalized, unknown
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, Bet
 from analyzer.game.paytable import label
@@ -16,7 +16,6 @@ from analyzer.writing.document import (
     Cell,
     Document,
     Table,
-    capitalized,
     fraction,
     one_in,
     rarity,

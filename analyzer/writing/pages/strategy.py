@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from analyzer.counting.strategy import Chart, Strategy
+from analyzer.errors import capitalized
 from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, shape_of, spell
 from analyzer.questions.advice import StrategyGuide
 from analyzer.writing.document import (
@@ -14,7 +15,6 @@ from analyzer.writing.document import (
     Heading,
     Paragraph,
     Table,
-    capitalized,
     decimal,
     fraction,
     rate,

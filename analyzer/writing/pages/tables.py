@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import counted
+from analyzer.errors import capitalized, counted
 from analyzer.game.bets import section_of
 from analyzer.game.paytable import Section, label
 from analyzer.questions.compare import by_bet
@@ -15,7 +15,6 @@ from analyzer.writing.document import (
     Heading,
     Paragraph,
     Table,
-    capitalized,
     rate,
 )
 from analyzer.writing.gamefile import settings_of, settings_to_type

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from analyzer.errors import capitalized
 from analyzer.game.figures import OF_BET
-from analyzer.writing.document import Bars, Block, Heading, Table, capitalized
+from analyzer.writing.document import Bars, Block, Heading, Table
 
 _OF_FIGURES = {
     capitalized(measure.title): measure.meaning.format(unit="unit first staked")
