@@ -11,6 +11,7 @@ from analyzer.counting.decisions import action_of, worths
 from analyzer.counting.enumerator import enumerator_for
 from analyzer.counting.round import Round
 from analyzer.counting.strategy import Strategy
+from analyzer.counting.tallies import Tally
 from analyzer.errors import InputError, quote
 from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY
@@ -92,10 +93,7 @@ class StrategyGuide(Answer, _StrategyGuide):
 
     @property
     def fold(self) -> Fraction:
-        """What a fold nets, in Antes."""
-        return -Cashier(self.game.alone(ANTE_PLAY)).wagered(FOLD) / self.game.stake_or_unit(
-            ANTE_PLAY
-        )
+        return value_of_folding(self.game)
 
 
 def strategy(game: Source) -> StrategyGuide:
@@ -108,10 +106,14 @@ def strategy(game: Source) -> StrategyGuide:
         edge = BetAnalysis(game._replace(threshold=parse_floor(floor)), ANTE_PLAY).house_edge
         shortcuts.append(Shortcut(name, edge, edge - best))
     borderline = _borderline(game, analysis.strategy)
-    in_round = Round(game).strategy if _round_differs(game) else None
     return StrategyGuide(
-        game, analysis.strategy, analysis.house_edge, borderline, shortcuts, in_round
+        game, analysis.strategy, analysis.house_edge, borderline, shortcuts, for_the_round(game)
     )
+
+
+def for_the_round(game: Game) -> Strategy | None:
+    """The play for all the stakes together, where it may differ from that for the Ante alone."""
+    return Round(game).strategy if _round_differs(game) else None
 
 
 def _round_differs(game: Game) -> bool:
@@ -138,16 +140,26 @@ def _borderline(game: Game, chosen: Strategy) -> list[Borderline]:
     return rows
 
 
+def value_of_folding(game: Game) -> Fraction:
+    """In Antes."""
+    return -Cashier(game.alone(ANTE_PLAY)).wagered(FOLD) / game.stake_or_unit(ANTE_PLAY)
+
+
 def values_of_playing(game: Game, view: View, shapes: list[Shape]) -> dict[Shape, Fraction]:
     """What playing each shape is worth in Antes, averaged over the hands that may be played."""
     enumerator, cashier = enumerator_for(game, [ANTE_PLAY]), Cashier(game.alone(ANTE_PLAY))
-    values = {}
+    # Where no single card is seen, the hands of a class differ in nothing that counts.
+    suits_count, values = view.cards.bit_count() == 1, {}
     for shape in shapes:
-        money, deals = Fraction(0), 0
+        alike: Counter[Tally] = Counter()
         for hand in enumerator.lookup.members(enumerator.lookup.of_shape(shape)):
-            tally = enumerator.by_hand.get(hand)
-            if tally and tally.tallies.raises and (dealers := tally.deals(view).total()):
-                by_action, n = worths(cashier, tally, view), dealers * game.rules.shoe.ways(hand)
+            if (tally := enumerator.by_hand.get(hand)) and tally.tallies.raises:
+                key = tally if suits_count else Tally(tally.tallies, tally.place)
+                alike[key] += game.rules.shoe.ways(hand)
+        money, deals = Fraction(0), 0
+        for tally, ways in alike.items():
+            if n := tally.deals(view).total() * ways:
+                by_action = worths(cashier, tally, view)
                 money += n * max(by_action[size] for size in tally.tallies.raises)
                 deals += n
         if deals:

@@ -7,6 +7,7 @@ from itertools import groupby
 from analyzer.counting.strategy import Chart, Strategy
 from analyzer.errors import capitalized
 from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, shape_of, spell
+from analyzer.game.model import Game
 from analyzer.questions.advice import StrategyGuide
 from analyzer.writing.document import (
     Block,
@@ -70,11 +71,17 @@ def chart_page(strategy: Strategy) -> Document:
 
 
 def strategy_blocks(guide: StrategyGuide) -> list[Block]:
-    game = guide.game
-    blocks = chart_blocks(
-        guide.strategy, "Best play" if game.threshold is None else "The fixed rule"
-    )
-    blocks += map(Paragraph, forced_folds(game))
+    in_round = round_play_blocks(guide.game, guide.in_round)
+    return [*play_blocks(guide.strategy), *cost_blocks(guide), *in_round]
+
+
+def play_blocks(strategy: Strategy) -> list[Block]:
+    title = "Best play" if strategy.game.threshold is None else "The fixed rule"
+    return [*chart_blocks(strategy, title), *map(Paragraph, forced_folds(strategy.game))]
+
+
+def cost_blocks(guide: StrategyGuide) -> list[Block]:
+    blocks: list[Block] = []
     if guide.borderline:
         rows: list[list[Cell]] = [
             [
@@ -95,19 +102,18 @@ def strategy_blocks(guide: StrategyGuide) -> list[Block]:
     shortcuts: list[list[Cell]] = [
         [name, rate(edge), rate(cost)] for name, edge, cost in guide.shortcuts
     ]
-    blocks += [
+    return [
+        *blocks,
         Paragraph("What simpler play costs:"),
         Table(("Strategy", "House edge", "Cost"), shortcuts),
     ]
-    if guide.in_round:
-        blocks += chart_blocks(guide.in_round, f"For the whole round ({stakes_words(game)})")
-    elif game.entangles(game.bets):
-        blocks.append(
-            Paragraph(
-                "This is for the Ante alone. Add stakes to see what the cap or a forfeit changes."
-            )
-        )
-    return blocks
+
+
+def round_play_blocks(game: Game, in_round: Strategy | None) -> list[Block]:
+    if in_round:
+        return chart_blocks(in_round, f"For the whole round ({stakes_words(game)})")
+    alone = "This is for the Ante alone. Add stakes to see what the cap or a forfeit changes."
+    return [Paragraph(alone)] if game.entangles(game.bets) else []
 
 
 def chart_blocks(strategy: Strategy, title: str) -> list[Block]:

@@ -48,7 +48,24 @@ def report(
     cover = Cover(title or "", author or "", str(date or ""))
     if max(map(len, cover)) > MAX_TEXT:
         raise InputError(f"a title, author or date may have {MAX_TEXT:,} characters. Shorten it.")
-    games = _named_apart(games_of(sources))
+    games = games_of(sources)
+    data, verification = written(games, ending, cover, places, verify, progress, columns, group)
+    write_file(output, data)
+    return verification
+
+
+def written(
+    games: list[Game],
+    ending: str,
+    cover: Cover,
+    places: int | None = None,
+    verify: bool = True,
+    progress: Progress = silent,
+    columns: Columns = None,
+    group: str | None = None,
+) -> tuple[bytes, Verification | None]:
+    """The report's file, and what the recount found."""
+    games = named_apart(games)
     layout = Layout.of(columns, group, [bet for one in games for bet in one.bets])
 
     def subject(nth: int, one: Game) -> Subject:
@@ -69,12 +86,11 @@ def report(
         from analyzer.writing.report.page import html_report
 
         data = html_report(document, cover, places).encode()
-    write_file(output, data)
     verifications = (one.verification for one in subjects if one.verification)
-    return min(verifications, key=lambda verification: verification.ok, default=None)
+    return data, min(verifications, key=lambda verification: verification.ok, default=None)
 
 
-def _named_apart(games: list[Game]) -> list[Game]:
+def named_apart(games: list[Game]) -> list[Game]:
     if not 1 <= len(games) <= MAX_GAMES:
         raise InputError(f"a report covers 1 to {MAX_GAMES} games, and this has {len(games):,}.")
     names = distinct(game.name for game in games)

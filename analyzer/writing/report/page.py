@@ -1,9 +1,8 @@
 """The report as one HTML file that loads nothing."""
 
-from importlib.resources import files
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from analyzer.writing.document import Bars, Block, Document, Table
 from analyzer.writing.escapes import printable
@@ -58,14 +57,28 @@ def _fitting(block: Block) -> Block:
     return block
 
 
-def html_report(document: Document, cover: Cover, places: int | None) -> str:
+def templates(*packages: str) -> Environment:
+    """Those of the report, and of these packages. Whatever they are given stays text."""
+    folders = [PackageLoader(package, "") for package in (*packages, __package__)]
     environment = Environment(
+        loader=ChoiceLoader(folders),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: printable(value) if isinstance(value, str) else value,
+        auto_reload=False,
+        finalize=lambda value: printable(value) if _is_text(value) else value,
     )
-    template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
+    environment.globals["draw"] = draw
+    return environment
+
+
+def _is_text(value: object) -> bool:
+    """As opposed to the markup that a macro gives."""
+    return isinstance(value, str) and not hasattr(value, "__html__")
+
+
+def html_report(document: Document, cover: Cover, places: int | None) -> str:
     kinds = [(type(block).__name__, _fitting(block)) for block in document.for_readers(places)]
-    return template.render(blocks=kinds, cover=cover, places=places, draw=draw) + "\n"
+    template = templates().get_template("report.html")
+    return template.render(blocks=kinds, cover=cover, places=places) + "\n"

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import hands_dealt
-from analyzer.counting.stock import dealer_for
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
-from analyzer.questions.advice import strategy, values_of_playing
+from analyzer.questions.advice import strategy
 from analyzer.questions.risk import risk, spread
 from analyzer.questions.verify import Verification
 from analyzer.writing.document import (
@@ -22,7 +21,6 @@ from analyzer.writing.document import (
     Number,
     Paragraph,
     Table,
-    decimal,
     whole,
 )
 from analyzer.writing.gamefile import fingerprint
@@ -39,8 +37,9 @@ from analyzer.writing.pages.risk import band_words, risk_table
 from analyzer.writing.pages.round import round_blocks
 from analyzer.writing.pages.settlement import settlement_blocks
 from analyzer.writing.pages.strategy import strategy_blocks
+from analyzer.writing.report.charts import return_chart, threshold_chart
 from analyzer.writing.report.examples import examples
-from analyzer.writing.words import bet_rule, rules_words, shoe_words, view_words
+from analyzer.writing.words import bet_rule, rules_words, shoe_words
 
 SESSION = 200  # rounds
 COLUMNS = ("hand", "pays", "true_odds", "combinations", "probability", "return")
@@ -118,28 +117,14 @@ def _verification(subject: Subject) -> Iterator[Block]:
 def _strategy(game: Game) -> Iterator[Block]:
     guide = strategy(game)
     yield from strategy_blocks(guide)
-    # Where a card is seen, the view that calls for the most folds is the one worth drawing.
-    view, chart = min(reversed(guide.strategy.charts.items()), key=lambda v: v[1].hands_played)
-    if chart.threshold:
-        shapes = dealer_for(game.rules.dealing).around(chart.threshold, 7, 6)
-        values = values_of_playing(game, view, shapes)
-        seeing = f", seeing {view_words(view)}" if game.rules.sees else ""
-        bars = [(str(shape), decimal(value)) for shape, value in values.items()]
-        yield Bars(
-            f"The value of playing near the threshold, in Antes{seeing}. "
-            f"The line is a fold: {guide.fold}.",
-            bars,
-            guide.fold,
-        )
+    yield from threshold_chart(guide.strategy)
 
 
 def _bet(one: BetAnalysis, layout: Layout) -> Iterator[Block]:
     yield from map(Paragraph, terms(one))
     yield return_table(one, layout, COLUMNS)
     yield from legend(one)
-    shares = return_table(one, layout._replace(columns=("hand", "return"))).rows[:-1]
-    bars = [(str(name), n._replace(places=2)) for name, n in shares if isinstance(n, Number)]
-    yield Bars(f"Where the return of {one.bet.title} comes from", bars)
+    yield return_chart(one, layout)
     yield figures_table(one)
     yield from map(Paragraph, caveats(one))
     spreads = [spread(one.distribution, 10**power) for power in range(3, 8)]
