@@ -34,12 +34,12 @@ def as_typed(value: Value) -> str:
     return value if isinstance(value, str) else ""
 
 
-_SPELLING: ContextVar[Spelling] = ContextVar("spelling", default=as_keyword)
+_SPELLING: ContextVar[tuple[Spelling, bool]] = ContextVar("spelling", default=(as_keyword, True))
 
 
 @contextmanager
-def spelt(spelling: Spelling) -> Iterator[None]:
-    token = _SPELLING.set(spelling)
+def spelt(spelling: Spelling, *, has_terminal: bool = True) -> Iterator[None]:
+    token = _SPELLING.set((spelling, has_terminal))
     try:
         yield
     finally:
@@ -48,7 +48,14 @@ def spelt(spelling: Spelling) -> Iterator[None]:
 
 def argument(name: str, value: Value = None) -> str:
     """`name` is the library's."""
-    return _SPELLING.get()(name, value)
+    spelling, _ = _SPELLING.get()
+    return spelling(name, value)
+
+
+def in_advice(typed: str, name: str, value: Value = None) -> str:
+    """Findings and notes say what to type, even to a program, unless there is no terminal."""
+    spelling, has_terminal = _SPELLING.get()
+    return typed if has_terminal else spelling(name, value)
 
 
 def at_argument(name: str) -> AbstractContextManager[None]:

@@ -19,6 +19,7 @@ LAYERS = [
     "reading",
     "questions",
     "writing",
+    "web",
     "cli",
     "__main__",
 ]

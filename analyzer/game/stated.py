@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from analyzer.arguments import in_advice
+
 WHOLE, TOTAL = "", "total"  # subjects of a figure: the bet itself, and the foot of a column
 AND_UP = "_or_better"  # after the name of a hand, it makes a subject of all from that one up
 
@@ -57,7 +59,8 @@ class StatedRule(NamedTuple):
 
     def __str__(self) -> str:
         if self.setting:
-            fix = f"To apply it, add --set {'='.join(self.setting)}"
+            key, value = self.setting
+            fix = f"To apply it, add {in_advice(f'--set {key}={value}', 'settings', {key: value})}"
             return f"{self.quote}: the figures do not follow this rule on {self.what}. {fix}."
         return (
             f"{self.quote}: this rule on {self.what} was not read into the figures. No setting "

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from analyzer.arguments import in_advice
 from analyzer.counting.analysis import Analysis
 from analyzer.errors import at
 from analyzer.exact import rounded
@@ -74,7 +75,8 @@ class _Judge:
         why = f"is no figure of this game that these words could mean.{hint} Check it"
         if stated.bet in BETS and stated.bet not in self.analysis.bets:
             bet = BETS[stated.bet]
-            why = f"is about {bet.title}, for which no table was read. Add one with --pays"
+            table = in_advice("one with --pays", "pays")
+            why = f"is about {bet.title}, for which no table was read. Add {table}"
         said = f"{self.remarks.placed(stated.quote)}: {stated.claim.text}"
         return Finding("unchecked_figure", f"{said} {why}, or take it out.")
 

@@ -45,14 +45,18 @@ def changed(game: Game, changes: Changes, *, published: bool) -> Game:
             section, pays = parse_shorthand(shorthand, after)
         after = after.with_pays(section.name, pays)
     after = noted(with_others(after, settings))
-    after = after._replace(notes=(*after.notes, *_replaced(game, after), *_idle_rules(after)))
-    if not published:
-        return after
-    if after.rules != game.rules or _essence(after) != _essence(game):
-        return after._replace(name=f"{game.name} (modified)") if after.name == game.name else after
-    undisturbed = {bet.name for bet in game.bets if _terms(game, bet) == _terms(after, bet)}
-    claims = {name: c for name, c in game.claims.items() if name.split(".")[0] in undisturbed}
-    return after._replace(source=after.source or game.source, claims=claims | dict(after.claims))
+    after = after._replace(notes=(*after.notes, *_replaced(game, after), *idle_rules(after)))
+    return vouched(game, after) if published else after
+
+
+def vouched(entry: Game, after: Game) -> Game:
+    """A changed catalog game, with as much of the entry's source and claims as still holds."""
+    if after.rules != entry.rules or _essence(after) != _essence(entry):
+        is_renamed = after.name != entry.name
+        return after if is_renamed else after._replace(name=f"{entry.name} (modified)")
+    undisturbed = {bet.name for bet in entry.bets if _terms(entry, bet) == _terms(after, bet)}
+    claims = {name: c for name, c in entry.claims.items() if name.split(".")[0] in undisturbed}
+    return after._replace(source=after.source or entry.source, claims=claims | dict(after.claims))
 
 
 def _replaced(game: Game, after: Game) -> Iterator[str]:
@@ -67,7 +71,7 @@ def _replaced(game: Game, after: Game) -> Iterator[str]:
             )
 
 
-def _idle_rules(game: Game) -> Iterator[str]:
+def idle_rules(game: Game) -> Iterator[str]:
     own = {section.key for section in game.wager_sections}
     bears_on = {"unqualified_ante": {ANTE}, "unqualified_play": {PLAY}, "ties": {ANTE, PLAY}}
     bears_on |= {} if game.asks_who_qualifies else {"qualifier": {ANTE, PLAY}}

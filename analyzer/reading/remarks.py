@@ -1,7 +1,7 @@
 """What a source said beside its pays, as it bears on the game now in force."""
 
 from analyzer.game.model import Game
-from analyzer.game.stated import Remarks
+from analyzer.game.stated import Remarks, StatedRule
 from analyzer.reading.settings import with_others
 
 
@@ -11,13 +11,12 @@ def doubts(game: Game) -> list[str]:
 
 
 def unread_rules(game: Game) -> list[str]:
-    """The stated rules that are not the ones in force."""
-    remarks = game.remarks or Remarks()
-    return [
-        remarks.placed(rule)
-        for rule in remarks.rules
-        if rule.setting is None or with_others(game, [rule.setting]) != game
-    ]
+    return [(game.remarks or Remarks()).placed(rule) for rule in rules_not_in_force(game)]
+
+
+def rules_not_in_force(game: Game) -> list[StatedRule]:
+    stated = (game.remarks or Remarks()).rules
+    return [r for r in stated if r.setting is None or with_others(game, [r.setting]) != game]
 
 
 def noted(game: Game) -> Game:

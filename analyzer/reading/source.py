@@ -103,12 +103,29 @@ def read(source: Source, *, read_as: str | None = None) -> Reading:
             return _from_argument(source, bet)
     with at(place := place_of(source)):
         data = read_bytes(path, MAX_BYTES)
-        name, ending = ("input", "") if path == STDIN else os.path.splitext(os.path.basename(path))
-        if data.startswith(b"PK\x03\x04") or data[:1024].lstrip().startswith(b"%PDF-"):
-            return _from_published(data, place, name, "", bet)
-        if data.startswith(PICTURES):
-            raise InputError("it is a picture or a scan, not text. Type the table, or use OCR.")
-        return _from_text(decode(data), name, place, ending.lower().lstrip("."), bet)
+        return read_content(content_of(data), "input" if path == STDIN else path, place, bet)
+
+
+def content_of(data: bytes) -> bytes | str:
+    """The text of a file, unless it is a workbook, a Word file or a PDF."""
+    if data.startswith(b"PK\x03\x04") or data[:1024].lstrip().startswith(b"%PDF-"):
+        return data
+    if data.startswith(PICTURES):
+        raise InputError("it is a picture or a scan, not text. Type the table, or use OCR.")
+    return decode(data)
+
+
+def read_content(content: bytes | str, file: str, place: str, bet: str | None) -> Reading:
+    """No file is opened. `file` only names the game, and hints at the format."""
+    name, ending = name_and_ending(file)
+    if isinstance(content, bytes):
+        return _from_published(content, place, name, "", bet)
+    return _from_text(content, name, place, ending, bet)
+
+
+def name_and_ending(file: str) -> tuple[str, str]:
+    name, ending = os.path.splitext(os.path.basename(file))
+    return name, ending.lower().lstrip(".")
 
 
 def place_of(source: Source) -> str:

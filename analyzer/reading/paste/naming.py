@@ -128,5 +128,5 @@ def _guessed(draft: Draft, mentions: list[Term], outline: Outline) -> Section:
     raise RefusalError(
         draft.entries[0].hand,
         "no heading says for sure which bet this table is for, and its lines do not settle it. "
-        f"Put a heading above it, or add {argument('read_as')} with {listing(BETS)}.",
+        f"Put a heading above it, or set {argument('read_as')} to {listing(BETS)}.",
     )

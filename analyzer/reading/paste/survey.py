@@ -20,6 +20,15 @@ from analyzer.reading.paste.terms import A_LIST, Kind, RefusalError, of
 from analyzer.reading.paste.values import Conventions
 
 
+class PartlyReadError(InputError):
+    """The first fault of a source, and what was understood, as a game file."""
+
+    def __init__(self, refusal: RefusalError, understood: str) -> None:
+        lead = "This much was understood. Save it as a .toml file, and complete it there:"
+        super().__init__(f"{refusal}\n{lead}\n\n{understood}" if understood else str(refusal))
+        self.fault, self.understood = refusal.term.doubt(refusal.problem), understood
+
+
 class Survey:
     def __init__(self, outline: Outline, given: Section | None) -> None:
         self.outline, self._given = outline, given
@@ -44,7 +53,7 @@ class Survey:
 
     def _refuse_unless_sound(self, *found: Iterable[RefusalError]) -> None:
         if first := min(chain(self._refusals, *found), key=lambda r: r.term.at, default=None):
-            raise InputError(f"{first}{_game_file(self.tables)}")
+            raise PartlyReadError(first, _game_file(self.tables))
         if not any(table.pays or table.draft.outcomes for table in self.tables):
             hints = [f"See {doubt.quote}. " for doubt in self.doubts[:1]]
             hints += [f"On {note} " for note in self.notes[:1]]
@@ -146,5 +155,4 @@ def _game_file(tables: list[Understood]) -> str:
         lines = [f'{line} = "{pay}"' for line, pay in table.pays.items()]
         lines += [f"# not understood: {refusal.term.quote}" for refusal in table.refusals[:9]]
         sections.setdefault(table.section.name, "\n".join([f"[{table.section.name}]", *lines]))
-    lead = "\nThis much was understood. Save it as a .toml file, and complete it there:"
-    return "\n\n".join([lead, *sections.values()]) if sections else ""
+    return "\n\n".join(sections.values())

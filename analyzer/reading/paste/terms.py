@@ -90,7 +90,7 @@ class RefusalError(InputError):
 
     def __init__(self, term: Term, problem: str) -> None:
         super().__init__(f"{term.quote}: {problem}")
-        self.term = term
+        self.term, self.problem = term, problem
 
 
 def of(terms: Iterable[Term], *kinds: Kind) -> list[Term]:

@@ -42,7 +42,7 @@ def analysis_page(
 ) -> Document:
     game, warnings = analysis.game, misgivings(analysis)
     layout = Layout.of(columns, group, game.bets)
-    blocks: list[Block] = [Heading(game.name, 1), _answer(analysis)]
+    blocks: list[Block] = [Heading(game.name, 1), edges_sentence(analysis)]
     blocks += [Paragraph(warning, warns=True) for warning in warnings]
     for one in analysis.bets.values():
         blocks += [Heading(one.bet.title), *_bet_blocks(one, layout)]
@@ -68,11 +68,11 @@ def bet_page(one: BetAnalysis, columns: Columns = None, group: str | None = None
     return Document([Heading(one.bet.title), *blocks], _bet_data(one), one.game.notes)
 
 
-def _answer(analysis: Analysis) -> Paragraph:
+def edges_sentence(analysis: Analysis) -> Paragraph:
     sentences = []
     for one in analysis.bets.values():
         basis = " of the Ante" if one.bet == ANTE_PLAY else ""
-        alone = ", before any cap or forfeit" if _left_to_the_round(analysis.game, one) else ""
+        alone = ", before any cap or forfeit" if left_to_the_round(analysis.game, one) else ""
         sentences.append(f"The house edge of {one.bet.title} is {{}}{basis}{alone}.")
     edges = [rate(one.house_edge) for one in analysis.bets.values()]
     return Paragraph(" ".join(sentences), numbers=edges)
@@ -167,12 +167,12 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
     for section, line in one.unreachable:
         if line not in section.tried:
             yield f"{section.title}: no deal is paid as {label(line).lower()}."
-    if ignored := _left_to_the_round(game, one):
+    if ignored := left_to_the_round(game, one):
         where = "The whole round" if game.stakes else "With stakes, the whole round"
         yield f"These figures are for {bet.title} alone, {ignored}. {where} takes that in."
 
 
-def _left_to_the_round(game: Game, one: BetAnalysis) -> str:
+def left_to_the_round(game: Game, one: BetAnalysis) -> str:
     forfeits = game.rules.fold_forfeits
     ignored = ["uncapped"] if game.max_payout is not None and one.bet.capped else []
     if one.bet.name in forfeits or (forfeits and one.bet == ANTE_PLAY):

@@ -21,6 +21,14 @@ if TYPE_CHECKING:  # it imports numpy, which validating does without
 
 def _validation_blocks(validation: Validation) -> list[Block]:
     """The evidence for each bet, then the findings, then the verdict."""
+    several = len(validation.games) > 1
+    rows = [[f.severity, f.code, f"{f.game}: " * several + f.message] for f in validation.findings]
+    findings = Table(("Severity", "Code", "Finding"), rows)
+    shown = findings if rows else for_programs(findings)
+    return [*evidence_blocks(validation), shown, Paragraph(verdict(validation))]
+
+
+def evidence_blocks(validation: Validation) -> list[Block]:
     blocks: list[Block] = []
     checks: dict[tuple[int, str], list[Check]] = {}
     for check in validation.checked:
@@ -32,9 +40,7 @@ def _validation_blocks(validation: Validation) -> list[Block]:
             blocks += [Paragraph(_evidence(one, name)), *_checks_table(checks.get((nth, bet)))]
         if whole_round := checks.get((nth, ROUND)):
             blocks += [Paragraph(f"{name}The whole round."), *_checks_table(whole_round)]
-    rows = [[f.severity, f.code, f"{f.game}: " * several + f.message] for f in validation.findings]
-    findings = Table(("Severity", "Code", "Finding"), rows)
-    return [*blocks, findings if rows else for_programs(findings), Paragraph(verdict(validation))]
+    return blocks
 
 
 def _evidence(one: BetAnalysis, name: str) -> str:

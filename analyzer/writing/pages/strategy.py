@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from analyzer.arguments import in_advice
 from analyzer.counting.strategy import Chart, Strategy
 from analyzer.errors import capitalized
 from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, shape_of, spell
@@ -30,7 +31,13 @@ from analyzer.writing.playing import (
 )
 from analyzer.writing.words import stakes_words, view_words
 
-WHICH_SUITS = f"{SOME_SUITS} In some suit patterns only: strategy --hand tells which."
+
+def _one_hand() -> str:
+    return in_advice("strategy --hand", "hand")
+
+
+def _which_suits() -> str:
+    return f"{SOME_SUITS} In some suit patterns only: {_one_hand()} tells which."
 
 
 def strategy_data(strategy: Strategy) -> Data:
@@ -147,7 +154,7 @@ def chart_by_view(strategy: Strategy) -> list[Block]:
     headers = ("Seen", "Play", "Hands played", "Of")
     blocks: list[Block] = [Table(headers, rows, [Table(headers, data)])]
     if not all(always for _, chart in charts for _, always in chart.between):
-        blocks.append(Paragraph(WHICH_SUITS))
+        blocks.append(Paragraph(_which_suits()))
     return blocks
 
 
@@ -168,8 +175,8 @@ def _raises_by_view(strategy: Strategy) -> list[Block]:
     blind = not game.rules.sees
     table = Table(("Seen", "Action", "With", "Hands")[blind:], [row[blind:] for row in rows])
     spans = [r.spans for by_size in strategy.raisings.values() for r in by_size.values()]
-    notes = [WHICH_SUITS] * any(SOME_SUITS in str(row[2]) for row in rows)
-    notes += ["For any one hand, ask strategy --hand."] * any(len(s) > MOST_SPANS for s in spans)
+    notes = [_which_suits()] * any(SOME_SUITS in str(row[2]) for row in rows)
+    notes += [f"For any one hand, ask {_one_hand()}."] * any(len(s) > MOST_SPANS for s in spans)
     return [table, *map(Paragraph, notes)]
 
 

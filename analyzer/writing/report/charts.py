@@ -25,7 +25,6 @@ def threshold_chart(strategy: Strategy) -> list[Bars]:
     shapes = dealer_for(game.rules.dealing).around(chart.threshold, 7, 6)
     values, fold = values_of_playing(game, view, shapes), value_of_folding(game)
     seeing = f", seeing {view_words(view)}" if game.rules.sees else ""
-    title = (
-        f"The value of playing near the threshold, in Antes{seeing}. The line is a fold: {fold}."
-    )
-    return [Bars(title, [(str(shape), decimal(value)) for shape, value in values.items()], fold)]
+    title = f"The value of playing near the threshold, in Antes{seeing}."
+    bars = [(str(shape), decimal(value)) for shape, value in values.items()]
+    return [Bars(f"{title} The line is a fold: {fold}.", bars, fold)]
