@@ -5,11 +5,12 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
-from analyzer.cli import analyzing, checking, designing, publishing, testing
+from analyzer.cli import analyzing, checking, designing, publishing, serving, testing
 from analyzer.cli.options import command
 from analyzer.version import VERSION
 
 JOBS = {
+    "In a browser": (serving.serve,),
     "Analyze a game": (
         analyzing.analyze,
         analyzing.strategy,
@@ -40,6 +41,7 @@ def threecard(
 
     \b
     Examples:
+      threecard serve
       threecard analyze
       threecard analyze 40-30-6-3-1
       threecard validate rack-card.txt --max-edge 8%

@@ -72,10 +72,20 @@ def edges_sentence(analysis: Analysis) -> Paragraph:
     sentences = []
     for one in analysis.bets.values():
         basis = " of the Ante" if one.bet == ANTE_PLAY else ""
-        alone = ", before any cap or forfeit" if left_to_the_round(analysis.game, one) else ""
+        alone = ", before any cap or forfeit" if _left_to_the_round(analysis.game, one) else ""
         sentences.append(f"The house edge of {one.bet.title} is {{}}{basis}{alone}.")
     edges = [rate(one.house_edge) for one in analysis.bets.values()]
     return Paragraph(" ".join(sentences), numbers=edges)
+
+
+def edge_basis(game: Game, one: BetAnalysis) -> str:
+    """What stands beside a house edge that is shown by itself."""
+    basis = OF_BET["house_edge"].heading.format(unit=_unit(one))
+    return basis + ", before any cap or forfeit" * bool(_left_to_the_round(game, one))
+
+
+def _unit(one: BetAnalysis) -> str:
+    return "Ante" if one.bet == ANTE_PLAY else "unit staked"
 
 
 def _bet_blocks(one: BetAnalysis, layout: Layout) -> Iterator[Block]:
@@ -132,9 +142,8 @@ def _known_as(one: BetAnalysis) -> str | None:
 
 def figures_table(one: BetAnalysis) -> Table:
     is_ante = one.bet == ANTE_PLAY
-    unit = "Ante" if is_ante else "unit staked"
     rows = {
-        name: figure_row(measure.heading.format(unit=unit), measure.unit, value)
+        name: figure_row(measure.heading.format(unit=_unit(one)), measure.unit, value)
         for name, measure in OF_BET.items()
         if measure.heading and (is_ante or name != "average_wager")
         if (value := exact_figure(one, name)) is not None
@@ -167,12 +176,12 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
     for section, line in one.unreachable:
         if line not in section.tried:
             yield f"{section.title}: no deal is paid as {label(line).lower()}."
-    if ignored := left_to_the_round(game, one):
+    if ignored := _left_to_the_round(game, one):
         where = "The whole round" if game.stakes else "With stakes, the whole round"
         yield f"These figures are for {bet.title} alone, {ignored}. {where} takes that in."
 
 
-def left_to_the_round(game: Game, one: BetAnalysis) -> str:
+def _left_to_the_round(game: Game, one: BetAnalysis) -> str:
     forfeits = game.rules.fold_forfeits
     ignored = ["uncapped"] if game.max_payout is not None and one.bet.capped else []
     if one.bet.name in forfeits or (forfeits and one.bet == ANTE_PLAY):

@@ -9,6 +9,7 @@ from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
 from analyzer.errors import capitalized
 from analyzer.game.bets import ENVY
+from analyzer.game.model import Game
 from analyzer.game.paytable import Section, label
 from analyzer.questions.compare import Comparison, by_bet
 from analyzer.questions.provenance import misgivings
@@ -213,6 +214,11 @@ def distinct(names: Iterable[str]) -> Iterator[str]:
     for name in names:
         seen[name] += 1
         yield name if seen[name] == 1 else f"{name} ({seen[name]})"
+
+
+def named_apart(games: list[Game]) -> list[Game]:
+    names = distinct(game.name for game in games)
+    return [game._replace(name=name) for game, name in zip(games, names, strict=True)]
 
 
 def _rounds(comparison: Comparison) -> Table:

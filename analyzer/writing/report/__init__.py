@@ -15,7 +15,7 @@ from analyzer.writing.document import Document
 from analyzer.writing.files import check_writable, spare, write_file
 from analyzer.writing.formats import FORMATS, checked_places
 from analyzer.writing.pages.columns import Columns
-from analyzer.writing.pages.comparison import distinct
+from analyzer.writing.pages.comparison import named_apart
 from analyzer.writing.pages.returns import Layout
 from analyzer.writing.report.contents import Cover, contents
 from analyzer.writing.report.sections import Subject
@@ -65,6 +65,8 @@ def written(
     group: str | None = None,
 ) -> tuple[bytes, Verification | None]:
     """The report's file, and what the recount found."""
+    if not 1 <= len(games) <= MAX_GAMES:
+        raise InputError(f"a report covers 1 to {MAX_GAMES} games, and this has {len(games):,}.")
     games = named_apart(games)
     layout = Layout.of(columns, group, [bet for one in games for bet in one.bets])
 
@@ -88,10 +90,3 @@ def written(
         data = html_report(document, cover, places).encode()
     verifications = (one.verification for one in subjects if one.verification)
     return data, min(verifications, key=lambda verification: verification.ok, default=None)
-
-
-def named_apart(games: list[Game]) -> list[Game]:
-    if not 1 <= len(games) <= MAX_GAMES:
-        raise InputError(f"a report covers 1 to {MAX_GAMES} games, and this has {len(games):,}.")
-    names = distinct(game.name for game in games)
-    return [game._replace(name=name) for game, name in zip(games, names, strict=True)]

@@ -30,11 +30,11 @@ class Drawing(NamedTuple):
     height: int
 
 
-def draw(chart: Bars) -> Drawing:
+def draw(chart: Bars, labels: int = LABELS) -> Drawing:
     lengths = [float(number.value) - float(chart.baseline) for _, number in chart.bars]
     left, right = min(*lengths, 0.0), max(*lengths, 0.0)
     scale = PLOT / (right - left or 1)
-    labels = max(LABELS, *(LETTER * len(name) for name, _ in chart.bars))
+    labels = max(labels, *(LETTER * len(name) for name, _ in chart.bars))
     axis = labels - left * scale
     bars = [
         Bar(
@@ -50,8 +50,8 @@ def draw(chart: Bars) -> Drawing:
     return Drawing(bars, round(axis, 1), labels, labels + PLOT + VALUES, ROW * len(bars))
 
 
-def _fitting(block: Block) -> Block:
-    """Paper cannot scroll sideways."""
+def fitting(block: Block) -> Block:
+    """Paper cannot scroll sideways, and a screen should not have to."""
     if isinstance(block, Table) and block.narrow and len(block.headers) > MOST_COLUMNS:
         return block.narrow
     return block
@@ -79,6 +79,6 @@ def _is_text(value: object) -> bool:
 
 
 def html_report(document: Document, cover: Cover, places: int | None) -> str:
-    kinds = [(type(block).__name__, _fitting(block)) for block in document.for_readers(places)]
+    kinds = [(type(block).__name__, fitting(block)) for block in document.for_readers(places)]
     template = templates().get_template("report.html")
     return template.render(blocks=kinds, cover=cover, places=places) + "\n"

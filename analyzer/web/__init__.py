@@ -1,0 +1,6 @@
+"""The page of `threecard serve`.
+
+The server keeps nothing: each request brings the address, which holds the whole state.
+
+    static/ -> app -> workers -> jobs -> editing, sources, views -> templates/
+"""

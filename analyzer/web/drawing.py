@@ -1,0 +1,57 @@
+"""The templates, and what they may call."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from analyzer.errors import capitalized
+from analyzer.game.bets import SECTIONS
+from analyzer.game.paytable import label
+from analyzer.web.fields import field_of
+from analyzer.web.form import id_of
+from analyzer.writing.document import Block, Document, Paragraph, Table, rate, root
+from analyzer.writing.formats import FORMATS
+from analyzer.writing.report.page import fitting, templates
+
+
+class Shown(NamedTuple):
+    kind: str
+    block: Block
+    copies: dict[str, str]  # of a table, by format
+
+
+def shown(blocks: Iterable[Block]) -> Iterator[Shown]:
+    """A table is copied with the sentences below it, which say what its figures rest on."""
+
+    def goes_with_it(block: Block) -> bool:
+        return isinstance(block, Paragraph) and not block.text.endswith(":")
+
+    parts = list(Document(list(blocks)).for_readers(None))
+    for nth, block in enumerate(parts):
+        copies = {}
+        if isinstance(block, Table):
+            copied = Document([block, *takewhile(goes_with_it, parts[nth + 1 :])])
+            copies = {name: FORMATS[name](copied, None) for name in ("markdown", "html")}
+        yield Shown(type(block).__name__, fitting(block), copies)
+
+
+def sentence(message: str) -> str:
+    """An error is written to follow a colon. One that opens with a key keeps its spelling."""
+    return capitalized(message) if message.partition(" ")[0].rstrip(",").isalpha() else message
+
+
+_TEMPLATES = templates(__package__)
+_TEMPLATES.filters["sentence"] = sentence
+_TEMPLATES.globals.update(
+    shown=shown,
+    rate=rate,
+    root=root,
+    label=label,
+    field_of=field_of,
+    id_of=id_of,
+    SECTIONS=SECTIONS,
+)
+
+
+def drawn(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(f"templates/{template}").render(values)

@@ -1,0 +1,195 @@
+"""What a person can do to the page. Each change takes one state to the next."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from analyzer.errors import InputError, unknown
+from analyzer.game.bets import ANTE_PLAY, OF_BETS, OF_WAGERS, SECTIONS
+from analyzer.game.model import Game
+from analyzer.reading.settings import RAISES, with_others
+from analyzer.web.form import Filled, Form, Pair, Part, form_of, id_of, paytable_part
+from analyzer.web.state import Model, State, Written
+
+MAX_KEPT = 50
+NEW_NAMES = {OF_BETS: "my_bet", OF_WAGERS: "blind"}
+
+
+class Desk:
+    """A state, and which editors the browser must be sent anew. One being typed in is spared."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.form: Form | None = None  # as it stands in the browser, with its empty rows
+        self.redraw: set[str] = set()
+        self.focus = ""
+
+    def hold(self, written: Written) -> None:
+        self.state.written, self.state.form, self.form = written, None, None
+        self.redraw = {"form", "file"}
+
+    def keep(self, games: list[Written]) -> None:
+        kept = self.state.kept + [one for one in games if one not in self.state.kept]
+        if len(kept) > MAX_KEPT:
+            raise InputError(f"{MAX_KEPT} games can stand side by side. Remove some first.")
+        self.state.kept = kept
+
+
+class Show(Model):
+    """Draw everything, as when a link is opened."""
+
+    do: Literal["show"]
+
+    def apply(self, desk: Desk) -> None:
+        desk.redraw = {"form", "file"}
+
+
+class Open(Model):
+    """Take a catalog entry, or the game at an address that a reading gave."""
+
+    do: Literal["open"]
+    entry: str = ""
+    address: str = ""
+
+    def apply(self, desk: Desk) -> None:
+        desk.hold(Written.of_entry(self.entry) if self.entry else State.at(self.address).written)
+
+
+class TypeFile(Model):
+    do: Literal["file"]
+    text: str
+
+    def apply(self, desk: Desk) -> None:
+        desk.hold(desk.state.written.model_copy(update={"text": self.text}))
+        desk.redraw = {"form"}
+
+
+class TypeForm(Model):
+    """The fields as they stand, and the button that was pressed among them, if one was."""
+
+    do: Literal["form"]
+    form: Form
+    button: Literal["", "add_table", "remove_table", "add_row", "remove_row", "move_up"] = ""
+    kind: str = ""  # of the table to add
+    part: int = 0
+    place: int = 0
+
+    def apply(self, desk: Desk) -> None:
+        desk.focus = self._press() if self.button else ""
+        desk.redraw = {"form", "file"} if self.button else {"file"}
+        filled, state = Filled(self.form), desk.state
+        desk.form, state.form = self.form, self.form if filled.errors else None
+        if not filled.errors:
+            state.written = state.written.rewritten(filled.game)
+
+    def _press(self) -> str:
+        """It gives the field where the keyboard goes on."""
+        if self.button == "add_table":
+            return self._add_table(self.kind)
+        part = self.form[self.part]
+        if self.button == "remove_table":
+            self._remove_table(part)
+            return "table-to-add"
+        if self.button == "add_row":
+            return self._add_row(part)
+        pair = part.pairs.pop(self.place)
+        if self.button == "remove_row":
+            return id_of(self.part, "add")
+        part.pairs.insert(above := max(self.place - 1, 0), pair)
+        return id_of(self.part, above)
+
+    def _add_table(self, kind: str) -> str:
+        if kind not in (*SECTIONS, *NEW_NAMES):
+            raise unknown("table", kind, SECTIONS)
+        if kind == OF_WAGERS and not any(part.bet == ANTE_PLAY for part in self.form):
+            self._add_table(ANTE_PLAY.section.name)
+        place = 1 + sum(part.section is not None for part in self.form)
+        if kind in SECTIONS:
+            self.form.insert(place, paytable_part(Game(), SECTIONS[kind]))
+            return id_of(place, 0)
+        self.form.insert(place, Part(kind, [Pair("", "")], NEW_NAMES[kind]))
+        return id_of(place, "name")
+
+    def _remove_table(self, part: Part) -> None:
+        del self.form[self.part]
+        if part.bet == ANTE_PLAY:  # its wagers and raises would offer it again
+            rest = (other for other in self.form if other.kind != OF_WAGERS)
+            self.form = [Part(RAISES) if other.kind == RAISES else other for other in rest]
+
+    def _add_row(self, part: Part) -> str:
+        if part.kind == RAISES and not part.pairs:  # raises replace the usual Play, so it is shown
+            part.pairs.append(Pair("1", "always"))
+        place = sum(not part.is_fixed(pair) for pair in part.pairs)  # such lines are tried first
+        part.pairs.insert(place, Pair("", ""))
+        return f"{id_of(self.part, place)}-key"
+
+
+class ApplyRule(Model):
+    """Put a rule that the source states into force."""
+
+    do: Literal["apply"]
+    key: str
+    value: str
+
+    def apply(self, desk: Desk) -> None:
+        written = desk.state.written
+        desk.hold(written.rewritten(with_others(written.typed(), [(self.key, self.value)])))
+
+
+class LeaveSource(Model):
+    """Go on with the game alone, without the doubts, rules and figures of its source."""
+
+    do: Literal["leave_source"]
+
+    def apply(self, desk: Desk) -> None:
+        desk.hold(Written(text=desk.state.written.text))
+
+
+class AskHand(Model):
+    do: Literal["hand"]
+    hand: str
+    seen: str
+
+    def apply(self, desk: Desk) -> None:
+        desk.state.hand, desk.state.seen = self.hand, self.seen
+
+
+class Keep(Model):
+    """Set games side by side: a catalog entry, the alternatives of a reading, or this one."""
+
+    do: Literal["keep"]
+    entry: str = ""
+    address: str = ""
+
+    def apply(self, desk: Desk) -> None:
+        if self.entry:
+            desk.keep([Written.of_entry(self.entry)])
+        elif self.address:
+            desk.keep(State.at(self.address).kept)
+        else:
+            desk.state.game()  # which says what is wrong with it
+            desk.keep([desk.state.written])
+
+
+class Kept(Model):
+    """A game is named by its digest, since its place changes as others go."""
+
+    do: Literal["drop", "recall"]
+    game: str
+
+    def apply(self, desk: Desk) -> None:
+        for written in [one for one in desk.state.kept if one.digest == self.game]:
+            if self.do == "drop":
+                desk.state.kept.remove(written)
+            else:
+                desk.hold(written)
+
+
+Change = Annotated[
+    Show | Open | TypeFile | TypeForm | ApplyRule | LeaveSource | AskHand | Keep | Kept,
+    Field(discriminator="do"),
+]
+
+
+def form_at(desk: Desk) -> Form:
+    return desk.form or desk.state.form or form_of(desk.state.written.typed())

@@ -1,0 +1,82 @@
+"""The two editors as the browser is to show them, with each error in its place."""
+
+import re
+from bisect import bisect_left
+
+from analyzer.errors import InputError
+from analyzer.game.model import Game
+from analyzer.game.vocabulary import READY_LINES
+from analyzer.web.drawing import drawn, sentence
+from analyzer.web.editing import Desk, form_at
+from analyzer.web.form import Errors, Filled, line_name
+from analyzer.web.state import Model, Written
+
+CLAIMED = ("house_edge", "rtp", "element_of_risk", "hit_rate", "std_dev")  # most often
+
+
+class Mark(Model):
+    """Something to be said of one line of a text. Line 0 is none."""
+
+    line: int = 0
+    message: str
+
+
+class Editors(Model):
+    """While one has an error the other is locked, since it could not hold what was typed."""
+
+    form: str | None = None  # each is None where the browser has it already
+    file: str | None = None
+    locked: str = ""
+    errors: Errors = {}
+    file_error: Mark | None = None
+    problem: str = ""  # why there are no figures
+    names: dict[str, list[str]] = {}  # that the form offers: of lines, and of figures
+    focus: str = ""
+
+
+def editors(desk: Desk) -> Editors:
+    written = desk.state.written
+    shown = Editors(file=written.text if "file" in desk.redraw else None, focus=desk.focus)
+    if message := _error_in(written.text):
+        shown.file_error = Mark(line=_line_of(message, written.text), message=sentence(message))
+        shown.locked, shown.problem = "form", "The game file has an error."
+        return shown
+    form = form_at(desk)
+    filled = Filled(form)
+    shown.form = drawn("form.html", form=form) if "form" in desk.redraw else None
+    shown.names = _names(filled.game)
+    if desk.state.form:
+        shown.errors = {field: sentence(error) for field, error in filled.errors.items()}
+        shown.locked, shown.problem = "file", "The form has an error."
+    elif gaps := written.game().gaps():
+        # The first key that a gap names is the field where it can be filled.
+        for gap in gaps:
+            named = (key for key in re.findall(r"\[[\w.]+\]|\w+\.\w+", gap) if key in filled.fields)
+            shown.errors |= {filled.fields[key]: sentence(gap) for key in list(named)[:1]}
+        shown.problem = " ".join(map(sentence, gaps))
+    return shown
+
+
+def _names(game: Game) -> dict[str, list[str]]:
+    own = (line for section in game.sections for line in section.tried)
+    lines = dict.fromkeys((*game.lines, *READY_LINES, *own))
+    figures = [f"{bet.name}.{figure}" for bet in game.bets for figure in CLAIMED]
+    return {"lines": [*map(line_name, lines)], "figures": figures}
+
+
+def _error_in(text: str) -> str:
+    try:
+        Written(text=text).typed()
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def _line_of(message: str, text: str) -> int:
+    """The line with which the text, read from the top, first gives this error."""
+    if said := re.search(r"\bline (\d+),? column", message):
+        return int(said[1])
+    lines = text.split("\n")
+    return bisect_left(
+        range(len(lines)), True, key=lambda count: _error_in("\n".join(lines[:count])) == message
+    )

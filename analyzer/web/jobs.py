@@ -1,0 +1,158 @@
+"""The work of each request, from its bytes to those of its reply. It runs in a worker."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from analyzer.arguments import spelt
+from analyzer.errors import InputError
+from analyzer.game.bets import ANTE_PLAY, BETS
+from analyzer.game.model import Game
+from analyzer.reading.catalog import catalog
+from analyzer.reading.source import MAX_BYTES
+from analyzer.version import VERSION
+from analyzer.web import sources
+from analyzer.web.comments import with_comments
+from analyzer.web.drawing import drawn
+from analyzer.web.editing import Change, Desk
+from analyzer.web.editors import Editors, editors
+from analyzer.web.fields import on_the_page
+from analyzer.web.state import Model, State, Written
+from analyzer.web.views import VIEWS, answer, versions
+from analyzer.writing.cite import cite as citation
+from analyzer.writing.gamefile import to_toml
+
+
+class Reply(NamedTuple):
+    body: bytes
+    media_type: str = "application/json"
+    file: str = ""  # the name to save it under
+
+
+class Edit(Model):
+    """The browser sends again every change that has had no reply, so none is lost with one."""
+
+    address: str
+    changes: list[Change]
+
+
+class Edited(Model):
+    address: str
+    editors: Editors
+    versions: dict[str, str] = {}  # of the views; there are none while there is a problem
+    has_ante: bool = False
+    sees: bool = False  # a dealer card
+    entry: str  # of the catalog, while it is unchanged
+    hand: str
+    seen: str
+
+
+class Look(Model):
+    address: str
+    view: Literal["answer", "hand", "comparison", "costs"]
+
+
+class Cite(Model):
+    address: str
+    figure: str
+
+
+class Download(Model):
+    address: str
+    ending: Literal[".html", ".md", ".xlsx"] = ".html"  # of a report
+
+
+def _edited(desk: Desk) -> Edited:
+    state, shown = desk.state, editors(desk)
+    edited = Edited(
+        address=state.address(),
+        editors=shown,
+        entry=state.written.unchanged_entry,
+        hand=state.hand,
+        seen=state.seen,
+    )
+    if not shown.problem:
+        game = state.written.typed()
+        edited.has_ante, edited.sees = ANTE_PLAY in game.bets, bool(game.rules.sees)
+        edited.versions = versions(state, has_ante=edited.has_ante)
+    return edited
+
+
+def page(address: str) -> Reply:
+    """The whole page, with the answer for the game that it opens on."""
+    desk = Desk(State.at(address))
+    desk.hold(desk.state.written)
+    groups: dict[str, list[str]] = {"Games": []}
+    for name, game in catalog().items():
+        is_a_table = name.startswith(game.sections[0].name.replace("_", "-") + "-")
+        groups.setdefault(game.sections[0].title if is_a_table else "Games", []).append(name)
+    text = drawn(
+        "page.html",
+        opening=_edited(desk).model_dump(),
+        parts=answer(desk.state),
+        catalog=groups,
+        bets=BETS.values(),
+        version=VERSION,
+        max_bytes=MAX_BYTES,
+    )
+    return Reply(text.encode(), "text/html")
+
+
+def edit(body: bytes) -> Reply:
+    asked = Edit.model_validate_json(body)
+    desk = Desk(State.at(asked.address))
+    for change in asked.changes:
+        change.apply(desk)
+    return Reply(_edited(desk).model_dump_json().encode())
+
+
+def look(body: bytes) -> Reply:
+    asked = Look.model_validate_json(body)
+    return Reply(json.dumps(VIEWS[asked.view](State.at(asked.address))).encode())
+
+
+def read(body: bytes, data: bytes | None = None) -> Reply:
+    found = sources.read(sources.Asked.model_validate_json(body), data)
+    return Reply(found.model_dump_json().encode())
+
+
+def cite(body: bytes) -> Reply:
+    asked = Cite.model_validate_json(body)
+    sentence = str(citation(State.at(asked.address).game(), asked.figure))
+    return Reply(json.dumps(sentence).encode())
+
+
+def game_file(body: bytes) -> Reply:
+    state = State.at(Download.model_validate_json(body).address)
+    with spelt(on_the_page):  # a file leaves the page, so its notes speak of the command line
+        game = state.game()
+    return _file(with_comments(to_toml(game), state.written.text).encode(), game, ".toml")
+
+
+def report(body: bytes) -> Reply:
+    from analyzer.writing.report import written
+    from analyzer.writing.report.contents import Cover
+
+    asked = Download.model_validate_json(body)
+    with spelt(on_the_page):
+        game = State.at(asked.address).game()
+        data, verification = written([game], asked.ending, Cover("", "", ""))
+    if not (verification and verification.ok):
+        raise InputError("the recount differs from the analysis: do not use these figures.")
+    return _file(data, game, f"-report{asked.ending}")
+
+
+def _file(data: bytes, game: Game, ending: str) -> Reply:
+    stem = "-".join(re.findall(r"\w+", game.name.lower()))[:60] or "game"
+    return Reply(data, "application/octet-stream", stem + ending)
+
+
+def warm_up() -> Reply:
+    """Load and count what nearly every request needs."""
+    sources.read(sources.Asked(text="Pair Plus 40-30-6-4-1"), None)
+    return page(State(written=Written.of_entry("standard")).address())
+
+
+Job = Callable[..., Reply]
+POSTED: tuple[Job, ...] = (edit, look, read, cite, game_file, report)

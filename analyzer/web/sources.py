@@ -1,0 +1,165 @@
+"""A paste or a file, beside what was understood of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from analyzer.errors import InputError, counted
+from analyzer.game.bets import section_of
+from analyzer.game.model import Game
+from analyzer.game.stated import Doubt, Quote, Remarks
+from analyzer.reading.files import check_text
+from analyzer.reading.found import Reading
+from analyzer.reading.gamefile import MAX_CHARACTERS, parse_game
+from analyzer.reading.grids import grid_of
+from analyzer.reading.paste.survey import PartlyReadError
+from analyzer.reading.remarks import rules_not_in_force
+from analyzer.reading.source import content_of, name_and_ending, read_content
+from analyzer.web.drawing import drawn
+from analyzer.web.editing import MAX_KEPT
+from analyzer.web.state import Model, State, Written
+
+PASTE = "Pasted table"
+MOST_ROWS = 2000  # of a document that are shown, beside those that something is said of
+LEFT_OUT = "the source was refused here, and only a part of it was read. Compare the game with it."
+
+
+class Asked(Model):
+    text: str = ""  # if it was typed, and not sent as a file
+    file: str = ""  # its name on the user's machine, which is never looked for on this one
+    picks: list[str] = []
+    read_as: str = ""
+
+
+class Read(Model):
+    """Each game is given by an address, for the browser to open or to keep."""
+
+    understood: str = ""  # HTML, as is `rows`
+    text: str | None = None  # of a file that can be corrected as text
+    rows: str = ""  # of any other
+    marks: list[int] = []  # the lines that something is said of
+    game: str = ""  # empty if it was refused
+
+
+class Point(NamedTuple):
+    kind: str
+    quote: Quote
+    words: str
+
+
+def read(asked: Asked, data: bytes | None) -> Read:
+    found, file = Read(), asked.file[:200] or PASTE
+    content: bytes | str = ""
+    try:
+        content = _typed(asked.text) if data is None else content_of(data)
+        reading = read_content(content, file, file, asked.read_as or None)
+        picks = _picks(reading, asked.picks)
+        game = _chosen(reading, picks)
+        points = list(_points(game))
+        found.game = _address(game, commented=content if isinstance(content, str) else "")
+        found.understood = drawn(
+            "understood.html",
+            verdict=_verdict(points),
+            tables=[(section_of(name), tables) for name, tables in reading.by_section.items()],
+            picks=picks,
+            points=points,
+            notes=(reading.rest.remarks or Remarks()).notes,
+            all_of_them=_side_by_side(reading),
+        )
+    except PartlyReadError as error:
+        points = [Point("refusal", *error.fault)]
+        part = _partly(error, file)
+        address = part and _address(part)
+        found.understood = drawn("refused.html", points=points, part=part, address=address)
+    except InputError as error:
+        points, found.understood = [], drawn("refused.html", reason=str(error))
+    found.marks = [point.quote.line for point in points]
+    if data is not None and _is_editable(content, file):
+        found.text = str(content)
+    elif data is not None:
+        found.rows = _rows(content, file, [point.quote for point in points])
+    return found
+
+
+def _typed(text: str) -> str:
+    check_text(text)
+    return text.removeprefix("\ufeff")
+
+
+def _is_editable(content: bytes | str, file: str) -> bool:
+    """The tags of a saved page are nothing that its reader would know."""
+    is_page = name_and_ending(file)[1] in ("html", "htm", "xhtml")
+    return isinstance(content, str) and 0 < len(content) <= MAX_CHARACTERS and not is_page
+
+
+def _picks(reading: Reading, asked: list[str]) -> dict[str, int]:
+    """The first table of each bet, unless another was chosen that is still there."""
+    return {
+        section: next((n for n in range(1, len(tables) + 1) if f"{section}={n}" in asked), 1)
+        for section, tables in reading.by_section.items()
+    }
+
+
+def _chosen(reading: Reading, picks: dict[str, int]) -> Game:
+    """Whoever gets the link must know that there were other tables."""
+    game = reading.game([f"{section}={number}" for section, number in picks.items()])
+    if game.remarks is None:
+        return game
+    notes = [
+        f"of its {len(tables):,} {section_of(section).title} tables, this is number "
+        f"{picks[section]:,} ({tables[picks[section] - 1].name})."
+        for section, tables in reading.by_section.items()
+        if len(tables) > 1
+    ]
+    return game._replace(remarks=game.remarks._replace(notes=(*game.remarks.notes, *notes)))
+
+
+def _points(game: Game) -> Iterator[Point]:
+    yield from (Point("doubt", *doubt) for doubt in (game.remarks or Remarks()).doubts)
+    for rule in rules_not_in_force(game):
+        yield Point("rule", rule.quote, str(rule).removeprefix(f"{rule.quote}: "))
+
+
+def _verdict(points: list[Point]) -> str:
+    kinds = Counter(point.kind for point in points)
+    read = f"Read with {counted(kinds['doubt'], 'doubt')}." if kinds["doubt"] else "Read surely."
+    return read + f" It states {counted(kinds['rule'], 'rule')} not in force." * bool(kinds["rule"])
+
+
+def _side_by_side(reading: Reading) -> str:
+    """An address that keeps each alternative, if there are some, and not too many."""
+    if not len(reading.by_section) < len(reading.tables) <= MAX_KEPT:
+        return ""
+    try:
+        kept = [Written.of(game) for game in reading.games()]
+        return State(written=kept[0], kept=kept).address()
+    except InputError:  # they can still be taken one at a time
+        return ""
+
+
+def _partly(error: PartlyReadError, file: str) -> Game | None:
+    """A game that is made from a refused source must never pass for a sure reading of it."""
+    if not error.understood:
+        return None
+    game = parse_game(error.understood, "toml", name_and_ending(file)[0])
+    return game._replace(remarks=Remarks((Doubt(error.fault.quote, LEFT_OUT),), source=file))
+
+
+def _address(game: Game, commented: str = "") -> str:
+    return State(written=Written.of(game, commented=commented)).address()
+
+
+def _rows(content: bytes | str, file: str, quotes: list[Quote]) -> str:
+    """The text of a document, as the reader took it."""
+    try:
+        rows = grid_of(content, name_and_ending(file)[1]).rows
+    except InputError:  # the refusal says why
+        return ""
+    places = {quote.place for quote in quotes}
+    shown = []
+    for row in (row for row in rows if any(cell.strip() for cell in row.cells)):
+        wrapped = 0 if row.firm else sum(cell.count("\n") for cell in row.cells)
+        own = [f"{row.unit} {row.number + more}" for more in range(wrapped + 1)]
+        shown.append((row, [place for place in own if place in places]))
+    kept = [pair for nth, pair in enumerate(shown) if nth < MOST_ROWS or pair[1]]
+    return drawn("rows.html", rows=kept, left_out=len(shown) - len(kept))

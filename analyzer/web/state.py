@@ -1,0 +1,115 @@
+"""All that the page shows, and the address that holds it."""
+
+import base64
+import hashlib
+import zlib
+
+from pydantic import BaseModel, ConfigDict
+
+from analyzer.errors import InputError
+from analyzer.game.model import Game
+from analyzer.game.stated import Claim, Remarks
+from analyzer.reading.catalog import catalog_game
+from analyzer.reading.changes import idle_rules, vouched
+from analyzer.reading.gamefile import parse_game, syntax_of
+from analyzer.reading.remarks import noted
+from analyzer.web.comments import with_comments
+from analyzer.web.form import Form
+from analyzer.writing.gamefile import to_toml
+
+FORMAT = "1."  # how an address begins
+MAX_BYTES = 1_000_000  # of a state, unpacked
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class Written(Model):
+    """A game file, and what came with the game that the user does not edit."""
+
+    text: str
+    entry: str | None = None  # of the catalog, whose source and figures hold while it is unchanged
+    remarks: Remarks | None = None  # of a paste or a document, so that a link keeps its doubts
+    claims: dict[str, Claim] = {}  # of the same, as read with its own decimal mark
+
+    @classmethod
+    def of(cls, game: Game, *, published: bool = False, commented: str = "") -> "Written":
+        own = game._replace(notes=())
+        if published:
+            theirs = catalog_game(game.name).claims.items()
+            claims = dict(claim for claim in game.claims.items() if claim not in theirs)
+            return cls(text=to_toml(own._replace(source=None, claims=claims)), entry=game.name)
+        if game.remarks is None:
+            return cls(text=with_comments(to_toml(own), commented))
+        text = to_toml(own._replace(claims={}))
+        return cls(text=text, remarks=game.remarks, claims=dict(game.claims))
+
+    @classmethod
+    def of_entry(cls, name: str) -> "Written":
+        return cls.of(catalog_game(name), published=True)
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.model_dump_json())
+
+    @property
+    def unchanged_entry(self) -> str:
+        return self.entry if self.entry and self == Written.of_entry(self.entry) else ""
+
+    def typed(self) -> Game:
+        """The game that the text alone says."""
+        return parse_game(self.text, syntax_of(self.text) or "toml", "game")
+
+    def rewritten(self, typed: Game) -> "Written":
+        return self.model_copy(update={"text": with_comments(to_toml(typed), self.text)})
+
+    def game(self) -> Game:
+        game = self.typed()
+        offered = {bet.name for bet in game.bets}
+        claims = {name: c for name, c in self.claims.items() if name.split(".")[0] in offered}
+        game = noted(game._replace(remarks=self.remarks, claims=claims | dict(game.claims)))
+        game = game._replace(notes=(*game.notes, *idle_rules(game)))
+        return vouched(catalog_game(self.entry), game) if self.entry else game
+
+
+class State(Model):
+    written: Written
+    form: Form | None = None  # as it was typed, for as long as it has an error
+    kept: list[Written] = []  # to be shown side by side
+    hand: str = ""
+    seen: str = ""
+
+    def game(self) -> Game:
+        if self.form is not None:
+            raise InputError("the form has an error. Mend it first.")
+        return self.written.game().checked()
+
+    def address(self) -> str:
+        data = self.model_dump_json(exclude_defaults=True).encode()
+        if len(data) > MAX_BYTES:
+            raise InputError(
+                f"this is too much for an address, which holds {MAX_BYTES:,} bytes. Shorten the "
+                "game file, or set fewer games side by side."
+            )
+        return FORMAT + base64.urlsafe_b64encode(zlib.compress(data)).decode().rstrip("=")
+
+    @classmethod
+    def at(cls, address: str) -> "State":
+        """The checksum at its end tells whether it came whole."""
+        unpacker = zlib.decompressobj()
+        try:
+            packed = base64.urlsafe_b64decode(address.removeprefix(FORMAT) + "==")
+            state = cls.model_validate_json(unpacker.decompress(packed, MAX_BYTES + 1))
+            if unpacker.eof and address.startswith(FORMAT):
+                return state
+        except (ValueError, zlib.error):
+            pass
+        raise InputError(
+            "this link is cut short or damaged, or it comes from a later threecard. "
+            "Ask for it again, or for the game file."
+        )

@@ -1,0 +1,57 @@
+// The form and the game file: reading what was typed, and showing what the server made of it.
+
+import { $, redraw, say, speak } from "./dom.js";
+import { Lined } from "./lined.js";
+
+const file = new Lined($("text-lines"));
+
+export function formNow() {
+  return [...$("form").querySelectorAll(".part")].map((part) => ({
+    kind: part.dataset.kind,
+    pairs: [...part.querySelectorAll(".pair")].map((pair) => [
+      pair.dataset.key ?? pair.querySelector(".key").value,
+      pair.querySelector(".value").value,
+    ]),
+    name: part.querySelector(".name")?.value ?? "",
+    stake: part.querySelector(".stake")?.value ?? "",
+    forfeited: part.querySelector(".forfeited")?.checked ?? false,
+  }));
+}
+
+/** Until the server has answered, the other editor is behind, and would undo what was typed. */
+export function lockAgainst(editor) {
+  if (editor === "file") $("form").hidden = true;
+  if (editor === "form") $("text").readOnly = true;
+}
+
+export function showEditors(editors) {
+  if (editors.form !== null) redraw($("form"), editors.form, { choices: false });
+  if (editors.file !== null) file.text = editors.file;
+  $("form").hidden = editors.locked === "form";
+  $("form-locked").hidden = editors.locked !== "form";
+  $("text").readOnly = editors.locked === "file";
+  $("file-locked").hidden = editors.locked !== "file";
+  for (const [list, names] of Object.entries(editors.names)) offer($(list), names);
+  showErrors(editors);
+  $(editors.focus)?.focus();
+}
+
+/** An open list would close if it were filled again with the same. */
+function offer(list, names) {
+  if ([...list.options].map((option) => option.value).join() === names.join()) return;
+  list.replaceChildren(...names.map((name) => new Option(name)));
+}
+
+function showErrors({ errors, file_error: inFile }) {
+  const messages = { ...errors, text: inFile?.message };
+  for (const place of $("editor").querySelectorAll(".error-message")) {
+    const id = place.id.replace(/-error$/, "");
+    say(place, messages[id] ?? "");
+    place.classList.toggle("pointing", place.textContent.includes("\n")); // at a word, with carets
+    for (const field of [$(id), $(`${id}-key`)]) field?.setAttribute("aria-invalid", !place.hidden);
+    if (!place.hidden) place.closest("details")?.setAttribute("open", "");
+  }
+  file.mark(inFile ? [inFile.line] : []);
+  const first = Object.values(messages).find(Boolean);
+  if (first) speak(first);
+}
