@@ -12,8 +12,9 @@ def rounded(value: Exact, places: int, *, grouped: bool = False) -> str:
     >>> rounded(Fraction(-5, 8), 2), rounded(Fraction(-1, 1000), 2)
     ('-0.63', '0.00')
     """
-    steps = int(abs(value) * 10**places + Fraction(1, 2))
-    return ("-" if value < 0 and steps else "") + _decimal(steps, places, grouped)
+    top, bottom = value.numerator, value.denominator
+    steps = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return ("-" if top < 0 and steps else "") + _decimal(steps, places, grouped)
 
 
 def rounded_root(square: Exact, places: int, *, grouped: bool = False) -> str:

@@ -143,6 +143,10 @@ class Strategy(Answer):
         missing = shoe.missing
         for decided in (decided for decided in decisions if size in decided.actions):
             taken, width = decided.taking(size), decided.tallies.width
+            if width == 1:  # no card is seen, so a class raises against all of them or none
+                raising = (hands.hands for hands in compress(decided.tallies.classes, taken))
+                against[ALL_CARDS] = reduce(or_, raising, against.get(ALL_CARDS, 0))
+                continue
             for i, hands in enumerate(decided.tallies.classes):
                 if not (cards := _cards_of(taken[i * width : (i + 1) * width])):
                     continue
@@ -218,7 +222,7 @@ class Strategy(Answer):
 
 @cache
 def _cards_of(columns: bytes) -> Cards:
-    return ALL_CARDS * columns[0] if len(columns) == 1 else sum(compress(_BITS, columns))
+    return sum(compress(_BITS, columns))
 
 
 def _whole_ranks(cards: Cards) -> Cards:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from analyzer.answer import Answer
@@ -148,23 +149,23 @@ def value_of_folding(game: Game) -> Fraction:
 def values_of_playing(game: Game, view: View, shapes: list[Shape]) -> dict[Shape, Fraction]:
     """What playing each shape is worth in Antes, averaged over the hands that may be played."""
     enumerator, cashier = enumerator_for(game, [ANTE_PLAY]), Cashier(game.alone(ANTE_PLAY))
-    # Where no single card is seen, the hands of a class differ in nothing that counts.
-    suits_count, values = view.cards.bit_count() == 1, {}
-    for shape in shapes:
-        alike: Counter[Tally] = Counter()
-        for hand in enumerator.lookup.members(enumerator.lookup.of_shape(shape)):
-            if (tally := enumerator.by_hand.get(hand)) and tally.tallies.raises:
-                key = tally if suits_count else Tally(tally.tallies, tally.place)
-                alike[key] += game.rules.shoe.ways(hand)
-        money, deals = Fraction(0), 0
-        for tally, ways in alike.items():
-            if n := tally.deals(view).total() * ways:
-                by_action = worths(cashier, tally, view)
-                money += n * max(by_action[size] for size in tally.tallies.raises)
-                deals += n
-        if deals:
-            values[shape] = money / deals / game.stake_or_unit(ANTE_PLAY)
-    return values
+    lookup = enumerator.lookup
+    net = cache(lambda result, size: sum(cashier.nets(result, size).values()))  # mostly ints
+    starting = {lookup.starts[lookup.shapes.index(shape)]: shape for shape in shapes}
+    money, deals = dict.fromkeys(shapes, Fraction(0)), Counter[Shape]()
+    for batch in (batch for batch in enumerator.tallies if batch.raises):
+        for place, hands in enumerate(batch.classes):
+            if (shape := starting.get(hands.start)) is None:
+                continue
+            # The hands of a class differ only in their suits, which only a seen card tells apart.
+            alike = [Tally(batch, place, renaming) for _, renaming in hands.members()]
+            alike = alike if view.cards.bit_count() == 1 else alike[:1]
+            for met in (tally.deals(view) for tally in alike):
+                worth = max(sum(n * net(r, size) for r, n in met.items()) for size in batch.raises)
+                money[shape] += hands.ways // len(alike) * worth
+                deals[shape] += hands.ways // len(alike) * met.total()
+    stake = game.stake_or_unit(ANTE_PLAY)
+    return {shape: money[shape] / deals[shape] / stake for shape in shapes if deals[shape]}
 
 
 def advise(game: Source, hand: str, seen: str | None = None) -> Advice:

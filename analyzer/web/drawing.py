@@ -9,7 +9,7 @@ from analyzer.game.bets import SECTIONS
 from analyzer.game.paytable import label
 from analyzer.web.fields import field_of
 from analyzer.web.form import id_of
-from analyzer.writing.document import Block, Document, Paragraph, Table, rate, root
+from analyzer.writing.document import Amount, Block, Document, Paragraph, Table, rate, root
 from analyzer.writing.formats import FORMATS
 from analyzer.writing.report.page import fitting, templates
 
@@ -28,11 +28,19 @@ def shown(blocks: Iterable[Block]) -> Iterator[Shown]:
 
     parts = list(Document(list(blocks)).for_readers(None))
     for nth, block in enumerate(parts):
-        copies = {}
+        copies, drawing = {}, fitting(block)
         if isinstance(block, Table):
-            copied = Document([block, *takewhile(goes_with_it, parts[nth + 1 :])])
+            rounded = _rounded(block)
+            copied = Document([rounded, *takewhile(goes_with_it, parts[nth + 1 :])])
             copies = {name: FORMATS[name](copied, None) for name in ("markdown", "html")}
-        yield Shown(type(block).__name__, fitting(block), copies)
+            drawing = rounded if drawing is block else drawing
+        yield Shown(type(block).__name__, drawing, copies)
+
+
+def _rounded(table: Table) -> Table:
+    """Rounding is most of the work of a table, and three formats would each do it again."""
+    rows = [[c if isinstance(c, str) else Amount(c.text()) for c in row] for row in table.rows]
+    return Table(table.headers, rows)
 
 
 def sentence(message: str) -> str:

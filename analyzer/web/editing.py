@@ -8,7 +8,7 @@ from analyzer.errors import InputError, unknown
 from analyzer.game.bets import ANTE_PLAY, OF_BETS, OF_WAGERS, SECTIONS
 from analyzer.game.model import Game
 from analyzer.reading.settings import RAISES, with_others
-from analyzer.web.form import Filled, Form, Pair, Part, form_of, id_of, paytable_part
+from analyzer.web.form import Filled, Form, Pair, Part, id_of, paytable_part
 from analyzer.web.state import Model, State, Written
 
 MAX_KEPT = 50
@@ -20,12 +20,12 @@ class Desk:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.form: Form | None = None  # as it stands in the browser, with its empty rows
+        self.filled: Filled | None = None  # the form as it was typed, with its empty rows
         self.redraw: set[str] = set()
         self.focus = ""
 
     def hold(self, written: Written) -> None:
-        self.state.written, self.state.form, self.form = written, None, None
+        self.state.written, self.state.form, self.filled = written, None, None
         self.redraw = {"form", "file"}
 
     def keep(self, games: list[Written]) -> None:
@@ -78,7 +78,7 @@ class TypeForm(Model):
         desk.focus = self._press() if self.button else ""
         desk.redraw = {"form", "file"} if self.button else {"file"}
         filled, state = Filled(self.form), desk.state
-        desk.form, state.form = self.form, self.form if filled.errors else None
+        desk.filled, state.form = filled, self.form if filled.errors else None
         if not filled.errors:
             state.written = state.written.rewritten(filled.game)
 
@@ -189,7 +189,3 @@ Change = Annotated[
     Show | Open | TypeFile | TypeForm | ApplyRule | LeaveSource | AskHand | Keep | Kept,
     Field(discriminator="do"),
 ]
-
-
-def form_at(desk: Desk) -> Form:
-    return desk.form or desk.state.form or form_of(desk.state.written.typed())

@@ -7,8 +7,8 @@ from analyzer.errors import InputError
 from analyzer.game.model import Game
 from analyzer.game.vocabulary import READY_LINES
 from analyzer.web.drawing import drawn, sentence
-from analyzer.web.editing import Desk, form_at
-from analyzer.web.form import Errors, Filled, line_name
+from analyzer.web.editing import Desk
+from analyzer.web.form import Errors, Filled, form_of, line_name
 from analyzer.web.state import Model, Written
 
 CLAIMED = ("house_edge", "rtp", "element_of_risk", "hit_rate", "std_dev")  # most often
@@ -41,9 +41,8 @@ def editors(desk: Desk) -> Editors:
         shown.file_error = Mark(line=_line_of(message, written.text), message=sentence(message))
         shown.locked, shown.problem = "form", "The game file has an error."
         return shown
-    form = form_at(desk)
-    filled = Filled(form)
-    shown.form = drawn("form.html", form=form) if "form" in desk.redraw else None
+    filled = desk.filled or Filled(desk.state.form or form_of(written.typed()))
+    shown.form = drawn("form.html", form=filled.form) if "form" in desk.redraw else None
     shown.names = _names(filled.game)
     if desk.state.form:
         shown.errors = {field: sentence(error) for field, error in filled.errors.items()}

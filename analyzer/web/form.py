@@ -105,7 +105,7 @@ class Filled:
     """A form that was read. Each field is tried in turn, so that every error finds its place."""
 
     def __init__(self, form: Form) -> None:
-        self.game = Game()
+        self.form, self.game = form, Game()
         self.errors: Errors = {}
         self.fields: dict[str, str] = {}  # the id of each, by its key in a game file
         self._keys: set[str] = set()

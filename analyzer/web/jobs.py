@@ -1,9 +1,10 @@
 """The work of each request, from its bytes to those of its reply. It runs in a worker."""
 
-import json
 import re
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from pydantic import TypeAdapter
 
 from analyzer.arguments import spelt
 from analyzer.errors import InputError
@@ -12,16 +13,17 @@ from analyzer.game.model import Game
 from analyzer.reading.catalog import catalog
 from analyzer.reading.source import MAX_BYTES
 from analyzer.version import VERSION
-from analyzer.web import sources
+from analyzer.web import sources, views
 from analyzer.web.comments import with_comments
 from analyzer.web.drawing import drawn
 from analyzer.web.editing import Change, Desk
 from analyzer.web.editors import Editors, editors
 from analyzer.web.fields import on_the_page
 from analyzer.web.state import Model, State, Written
-from analyzer.web.views import VIEWS, answer, versions
 from analyzer.writing.cite import cite as citation
 from analyzer.writing.gamefile import to_toml
+
+_ANYTHING = TypeAdapter[Any](Any)
 
 
 class Reply(NamedTuple):
@@ -50,7 +52,7 @@ class Edited(Model):
 
 class Look(Model):
     address: str
-    view: Literal["answer", "hand", "comparison", "costs"]
+    unfolded: list[str] = []  # the ids of the folds that are open
 
 
 class Cite(Model):
@@ -75,7 +77,7 @@ def _edited(desk: Desk) -> Edited:
     if not shown.problem:
         game = state.written.typed()
         edited.has_ante, edited.sees = ANTE_PLAY in game.bets, bool(game.rules.sees)
-        edited.versions = versions(state, has_ante=edited.has_ante)
+        edited.versions = views.versions(state, has_ante=edited.has_ante)
     return edited
 
 
@@ -90,7 +92,7 @@ def page(address: str) -> Reply:
     text = drawn(
         "page.html",
         opening=_edited(desk).model_dump(),
-        parts=answer(desk.state),
+        parts=views.answer(desk.state),
         catalog=groups,
         bets=BETS.values(),
         version=VERSION,
@@ -104,23 +106,31 @@ def edit(body: bytes) -> Reply:
     desk = Desk(State.at(asked.address))
     for change in asked.changes:
         change.apply(desk)
-    return Reply(_edited(desk).model_dump_json().encode())
+    return _json(_edited(desk))
 
 
-def look(body: bytes) -> Reply:
+def answer(body: bytes) -> Reply:
     asked = Look.model_validate_json(body)
-    return Reply(json.dumps(VIEWS[asked.view](State.at(asked.address))).encode())
+    return _json(views.answer(State.at(asked.address), asked.unfolded))
+
+
+def hand(body: bytes) -> Reply:
+    return _json(views.hand(State.at(Look.model_validate_json(body).address)))
+
+
+def comparison(body: bytes) -> Reply:
+    return _json(views.comparison(State.at(Look.model_validate_json(body).address)))
 
 
 def read(body: bytes, data: bytes | None = None) -> Reply:
     found = sources.read(sources.Asked.model_validate_json(body), data)
-    return Reply(found.model_dump_json().encode())
+    return _json(found)
 
 
 def cite(body: bytes) -> Reply:
     asked = Cite.model_validate_json(body)
     sentence = str(citation(State.at(asked.address).game(), asked.figure))
-    return Reply(json.dumps(sentence).encode())
+    return _json(sentence)
 
 
 def game_file(body: bytes) -> Reply:
@@ -143,6 +153,10 @@ def report(body: bytes) -> Reply:
     return _file(data, game, f"-report{asked.ending}")
 
 
+def _json(value: object) -> Reply:
+    return Reply(_ANYTHING.dump_json(value))
+
+
 def _file(data: bytes, game: Game, ending: str) -> Reply:
     stem = "-".join(re.findall(r"\w+", game.name.lower()))[:60] or "game"
     return Reply(data, "application/octet-stream", stem + ending)
@@ -155,4 +169,4 @@ def warm_up() -> Reply:
 
 
 Job = Callable[..., Reply]
-POSTED: tuple[Job, ...] = (edit, look, read, cite, game_file, report)
+POSTED: tuple[Job, ...] = (edit, answer, hand, comparison, read, cite, game_file, report)

@@ -117,13 +117,14 @@ def _chosen(reading: Reading, picks: dict[str, int]) -> Game:
 def _points(game: Game) -> Iterator[Point]:
     yield from (Point("doubt", *doubt) for doubt in (game.remarks or Remarks()).doubts)
     for rule in rules_not_in_force(game):
-        yield Point("rule", rule.quote, str(rule).removeprefix(f"{rule.quote}: "))
+        words = f"this rule on {rule.what} is not applied by itself. See the findings below."
+        yield Point("rule", rule.quote, words)
 
 
 def _verdict(points: list[Point]) -> str:
     kinds = Counter(point.kind for point in points)
     read = f"Read with {counted(kinds['doubt'], 'doubt')}." if kinds["doubt"] else "Read surely."
-    return read + f" It states {counted(kinds['rule'], 'rule')} not in force." * bool(kinds["rule"])
+    return read + f" It also states {counted(kinds['rule'], 'rule')}." * bool(kinds["rule"])
 
 
 def _side_by_side(reading: Reading) -> str:

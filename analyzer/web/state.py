@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import zlib
+from functools import lru_cache
 
 from pydantic import BaseModel, ConfigDict
 
@@ -27,6 +28,11 @@ class Model(BaseModel):
 
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=4)  # one request asks several times
+def _parsed(text: str) -> Game:
+    return parse_game(text, syntax_of(text) or "toml", "game")
 
 
 class Written(Model):
@@ -63,7 +69,7 @@ class Written(Model):
 
     def typed(self) -> Game:
         """The game that the text alone says."""
-        return parse_game(self.text, syntax_of(self.text) or "toml", "game")
+        return _parsed(self.text)
 
     def rewritten(self, typed: Game) -> "Written":
         return self.model_copy(update={"text": with_comments(to_toml(typed), self.text)})

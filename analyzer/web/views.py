@@ -4,7 +4,7 @@ Each view gives the HTML of some elements by their ids, and as plain text what a
 told (`spoken`) and what the tab is called (`title`).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.game.bets import ANTE_PLAY
@@ -13,7 +13,7 @@ from analyzer.game.stated import Remarks
 from analyzer.questions.advice import advise, for_the_round, strategy
 from analyzer.questions.compare import compare
 from analyzer.questions.provenance import misgivings
-from analyzer.questions.validate import validate
+from analyzer.questions.validate import Validation, validate
 from analyzer.reading.remarks import rules_not_in_force
 from analyzer.web.drawing import drawn
 from analyzer.web.state import State, digest_of
@@ -32,47 +32,50 @@ from analyzer.writing.words import rules_words
 Parts = dict[str, str]
 
 
-def answer(state: State) -> Parts:
+def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     validation = validate(game := state.game())
     (analysis,) = validation.analyses
-    warnings, remarks = misgivings(analysis), game.remarks or Remarks()
-    told = {finding.message for finding in validation.findings}
-    ante = analysis.bets.get(ANTE_PLAY.name)
-    values = {
-        "game": game,
-        "bets": analysis.bets.values(),
-        "validation": validation,
-        "verdict": verdict(validation),
-        "warnings": warnings,
-        "page": page,
-    }
-    findings = {
-        "notes": [note for note in game.notes if note not in told],
-        "settings": {remarks.placed(rule): rule.setting for rule in rules_not_in_force(game)},
-        "evidence": evidence_blocks(validation),
-    }
+    bets, ante = analysis.bets.values(), analysis.bets.get(ANTE_PLAY.name)
+    edges = page.edges_sentence(analysis).for_readers(None).text
     rules = [Paragraph(rules_words(game)), *page.lines_blocks(game), *page.source(game)]
     return {
         "title": f"{printable(game.name)} · threecard",
-        "spoken": f"{page.edges_sentence(analysis).for_readers(None).text} {values['verdict']}",
-        "glance": drawn("glance.html", **values),
-        "summary": drawn("summary.html", **values),
-        "findings": drawn("findings.html", **values, **findings),
+        "spoken": f"{edges} {verdict(validation)}",
+        "glance": drawn("glance.html", bets=bets),
+        "summary": drawn("summary.html", game=game, bets=bets, basis=page.edge_basis),
+        "findings": _findings(validation, unfolded),
         "bets": drawn(
             "bets.html",
-            bets=[(one, *_tables(one), _citable(one)) for one in analysis.bets.values()],
+            bets=[(one, _returns(one), _citable(one)) for one in bets],
+            more=lambda one: [page.figures_table(one), return_chart(one, Layout())],
             round=round_blocks(analysis.round) if analysis.round else None,
+            unfolded=unfolded,
         ),
-        "play": _blocks("Strategy", _play(ante) if ante else []),
-        "rules": _blocks("Your lines", rules),
+        "play": _play(ante, unfolded) if ante else "",
+        "rules": drawn("document.html", blocks=rules, about="Your lines", level=3),
     }
 
 
-def _tables(one: BetAnalysis) -> tuple[list[Block], list[Block]]:
-    """What is always shown of a bet, and what is folded away."""
-    returns = [*map(Paragraph, page.terms(one)), return_table(one, Layout()), *page.legend(one)]
-    more: list[Block] = [page.figures_table(one), return_chart(one, Layout())]
-    return [*returns, *map(Paragraph, page.caveats(one))], more
+def _findings(validation: Validation, unfolded: Collection[str]) -> str:
+    (analysis,) = validation.analyses
+    game, remarks = analysis.game, analysis.game.remarks or Remarks()
+    told = {finding.message for finding in validation.findings}
+    return drawn(
+        "findings.html",
+        validation=validation,
+        verdict=verdict(validation),
+        warnings=misgivings(analysis),
+        notes=[note for note in game.notes if note not in told],
+        settings={remarks.placed(rule): rule.setting for rule in rules_not_in_force(game)},
+        is_held_to_a_source=any((remarks.doubts, remarks.rules, remarks.figures)),
+        evidence=lambda: evidence_blocks(validation),
+        unfolded=unfolded,
+    )
+
+
+def _returns(one: BetAnalysis) -> list[Block]:
+    above, below = map(Paragraph, page.terms(one)), map(Paragraph, page.caveats(one))
+    return [*above, return_table(one, Layout()), *page.legend(one), *below]
 
 
 def _citable(one: BetAnalysis) -> dict[str, str]:
@@ -80,14 +83,15 @@ def _citable(one: BetAnalysis) -> dict[str, str]:
     return {f"{one.bet.name}.{name}": OF_BET[name].title for name in names}
 
 
-def _play(ante: BetAnalysis) -> list[Block]:
+def _play(ante: BetAnalysis, unfolded: Collection[str]) -> str:
     assert ante.strategy
     in_round = round_play_blocks(ante.game, for_the_round(ante.game))
-    return [*play_blocks(ante.strategy), *threshold_chart(ante.strategy), *in_round]
-
-
-def costs(state: State) -> Parts:
-    return {"costs": _blocks("Simpler play", cost_blocks(strategy(state.game())))}
+    return drawn(
+        "play.html",
+        blocks=[*play_blocks(ante.strategy), *threshold_chart(ante.strategy), *in_round],
+        costs=lambda: cost_blocks(strategy(ante.game)),
+        unfolded=unfolded,
+    )
 
 
 def hand(state: State) -> Parts:
@@ -95,7 +99,8 @@ def hand(state: State) -> Parts:
     seen = (state.seen.strip() or None) if game.rules.sees else None  # its field is hidden
     title, *_ = blocks = advice_page(advise(game, state.hand, seen)).blocks
     assert isinstance(title, Heading)
-    return {"hand": _blocks("One hand", blocks, level=4), "spoken": title.text}
+    advice = drawn("document.html", blocks=blocks, about="One hand", level=4)
+    return {"hand": advice, "spoken": title.text}
 
 
 def comparison(state: State) -> Parts:
@@ -115,15 +120,6 @@ def comparison(state: State) -> Parts:
     }
 
 
-def _blocks(about: str, blocks: Sequence[Block], level: int = 3) -> str:
-    return drawn("document.html", blocks=blocks, about=about, level=level)
-
-
-VIEWS: dict[str, Callable[[State], Parts]] = {
-    view.__name__: view for view in (answer, hand, comparison, costs)
-}
-
-
 def versions(state: State, *, has_ante: bool) -> dict[str, str]:
     """For each view, a digest of all that it rests on. It is empty if there is nothing to show."""
     game = state.written.digest
@@ -133,5 +129,4 @@ def versions(state: State, *, has_ante: bool) -> dict[str, str]:
         "answer": game,
         "hand": digest_of(repr((game, state.hand, state.seen))) if is_asked else "",
         "comparison": digest_of(game + kept) if kept else "",
-        "costs": game if has_ante else "",
     }

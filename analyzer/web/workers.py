@@ -1,5 +1,6 @@
 """Work is done in other processes, so that it can be cut short and holds up no other request."""
 
+import gc
 import os
 import signal
 import sys
@@ -51,6 +52,7 @@ class Workers:
 
 def _work(job: Job, arguments: tuple[object, ...]) -> Reply:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # it is for the server to end its workers
+    gc.set_threshold(100_000, 100)  # as for the command, and for the same reason
     if sys.platform == "linux":
         import resource
 

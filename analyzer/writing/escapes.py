@@ -3,6 +3,8 @@
 import re
 from html import escape
 
+_FIGURE = re.compile(r"[+-]?[0-9][0-9,]*(?:\.[0-9]+)?%?")  # most cells, and none needs an escape
+
 
 def printable(text: str) -> str:
     """On one line, with no character that could steer a terminal or turn the text round."""
@@ -24,6 +26,8 @@ def markdown(text: str) -> str:
     >>> print(markdown("# <b>|*x* pair_plus {y} $5"))
     \# &lt;b&gt;\|\*x\* pair_plus \{y\} $5
     """
+    if _FIGURE.fullmatch(text):
+        return text
     text = escape(printable(text).strip(), quote=False)
     text = re.sub(r"[\\`*\[\]{}|#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
     # Python-Markdown would show a backslash before these. A sum of money opens no mathematics.

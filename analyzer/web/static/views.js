@@ -5,38 +5,37 @@ import { Channel, Refusal } from "./server.js";
 
 class View {
   #channel = new Channel();
-  #asked = null; // the version that is shown, or is on its way
   #arrival;
+  version = null; // that is shown, or is on its way
 
   /** `ids` are the elements that it fills, and `error` is where a refusal stands. */
-  constructor(name, ids, error, isWanted = () => true) {
-    Object.assign(this, { name, parts: ids.map($), error: $(error), isWanted });
+  constructor(name, ids, error) {
+    Object.assign(this, { name, parts: ids.map($), error: $(error) });
   }
 
-  /** The page came with this version in it. */
-  has(version) {
-    this.#asked = version;
+  get unfolded() {
+    return this.parts.flatMap((part) => [...part.querySelectorAll("[open]")].map(({ id }) => id));
   }
 
   expect(version) {
-    if (version === this.#asked) return;
+    if (version === this.version) return;
     this.#channel.drop();
-    this.#asked = null;
+    this.version = null;
     this.#mark("waiting");
   }
 
-  show(address, version) {
-    if (version !== this.#asked && this.isWanted()) {
-      this.#asked = version;
-      this.#arrival = this.#fetch(address, version);
+  show(address, version, { again = false } = {}) {
+    if (again || version !== this.version) {
+      this.version = version;
+      this.#arrival = this.#fetch(address, version, again);
     }
     return this.#arrival;
   }
 
-  async #fetch(address, version) {
+  async #fetch(address, version, isQuiet) {
     let [parts, message] = [{}, ""];
     try {
-      if (version) parts = await this.#channel.ask("look", { address, view: this.name });
+      if (version) parts = await this.#channel.ask(this.name, { address, unfolded: this.unfolded });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       message = error.message;
@@ -44,7 +43,7 @@ class View {
     for (const part of this.parts) redraw(part, parts[part.id] ?? "");
     say(this.error, message);
     this.#mark("fresh");
-    if (message || parts.spoken) speak(message || parts.spoken);
+    if (message || (parts.spoken && !isQuiet)) speak(message || parts.spoken);
     if (parts.title) document.title = parts.title;
   }
 
@@ -53,29 +52,40 @@ class View {
   }
 }
 
-const answer = new View("answer", ["summary", "findings", "bets", "play", "rules", "glance"], "failure");
+const ANSWER = ["summary", "findings", "bets", "play", "rules", "glance"];
+const answer = new View("answer", ANSWER, "failure");
 const views = [
   answer,
   new View("hand", ["hand"], "hand-error"),
   new View("comparison", ["comparison"], "comparison-error"),
-  new View("costs", ["costs"], "costs-error", () => $("costs-fold").open),
 ];
 let newest = null;
 
+/** The page came with this answer in it. */
 export function cameWith(versions) {
-  answer.has(versions.answer);
+  answer.version = versions.answer;
 }
 
 /** One after another, so that they share a worker and what it has counted. */
-export async function showViews(now = newest) {
-  newest = now;
-  for (const view of views) view.expect(now?.versions[view.name]);
+export async function showViews(edited) {
+  const turn = (newest = edited && { ...edited });
+  for (const view of views) view.expect(edited?.versions[view.name]);
   for (const view of views) {
-    if (now && now === newest) await view.show(now.address, now.versions[view.name]);
+    if (turn && turn === newest) await view.show(turn.address, turn.versions[view.name]);
   }
 }
 
-$("costs-fold").addEventListener("toggle", () => showViews());
+// A fold comes empty while it is shut.
+$("desk").addEventListener(
+  "toggle",
+  ({ target }) => {
+    if (!newest || !target.matches(".figures [open]") || target.childElementCount > 1) return;
+    answer.show(newest.address, newest.versions.answer, { again: true });
+    showViews(newest);
+  },
+  { capture: true },
+);
+
 new IntersectionObserver(
   (seen) => $("glance").classList.toggle("needed", !seen.at(-1).isIntersecting),
   { threshold: 0.5 },

@@ -78,10 +78,10 @@ def edges_sentence(analysis: Analysis) -> Paragraph:
     return Paragraph(" ".join(sentences), numbers=edges)
 
 
-def edge_basis(game: Game, one: BetAnalysis) -> str:
+def edge_basis(one: BetAnalysis) -> str:
     """What stands beside a house edge that is shown by itself."""
     basis = OF_BET["house_edge"].heading.format(unit=_unit(one))
-    return basis + ", before any cap or forfeit" * bool(_left_to_the_round(game, one))
+    return basis + ", before any cap or forfeit" * bool(_left_to_the_round(one.game, one))
 
 
 def _unit(one: BetAnalysis) -> str:
