@@ -32,6 +32,7 @@ OPTIONS = {
     "compare": f"{BOTH} rounds-per-hour sort columns", "cite": f"{BOTH} figure bare full", "sync": "check hook",
     "report": f"{GAME} output places verify no-verify title author date columns group", "design": f"{BOTH} bet edge vary order limit save choose",
     "formula": f"{BOTH} bet solve edge", "risk": f"{BOTH} rounds bankroll banker ruin rounds-per-hour",
+    "serve": f"{GAME} port host allow-host no-open",
     "settle": f"{BOTH} player dealer fold raise", "vectors": f"{GAME} format random seed", "audit": f"{BOTH} column decimal limit",
 }  # fmt: skip
 TABLE = "tables name bet section pays prizes"
