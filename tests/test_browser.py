@@ -64,7 +64,7 @@ def visit(browser, server):
 
 
 def edge(page, bet="pair_plus"):
-    return expect(page.locator(f'#summary[data-state="fresh"] [data-edge="{bet}"]'))
+    return expect(page.locator(f'#summary:not([data-state="waiting"]) [data-edge="{bet}"]'))
 
 
 def flush(page):
@@ -149,6 +149,12 @@ def test_a_bet_of_ones_own_is_made_with_the_keyboard_alone(visit):
             page.keyboard.press(key)
         raise AssertionError(f"the keyboard does not reach {control}")
 
+    def write(first, *others):
+        page.keyboard.type(first)
+        for text in others:
+            page.keyboard.press("Tab")
+            page.keyboard.type(text)
+
     def enter(then):
         page.keyboard.press("Enter")
         expect(then).to_be_focused()
@@ -157,12 +163,13 @@ def test_a_bet_of_ones_own_is_made_with_the_keyboard_alone(visit):
     page.keyboard.press("Enter")
     tab_to(page.get_by_role("button", name="Define a line"))
     enter(page.get_by_label("Your lines, row 1: name"))
-    page.keyboard.type("suited hand\tsuited")
+    write("suited hand", "suited")
     tab_to(page.get_by_label("Bet to add"), "Shift+Tab")
-    page.keyboard.type("Your own s\t")
+    for key in ("End", "ArrowUp", "Tab"):
+        page.keyboard.press(key)
     enter(page.locator(".naming input"))
-    page.keyboard.type("\t".join(["", "suited hand", "15"]))
-    edge(page, "my_bet").to_have_text("17.1765%")  # 1,144 of 22,100 hands are suited: 1 - 16 * 1,144 / 22,100  # fmt: skip
+    write("lucky", "suited hand", "15")
+    edge(page, "lucky").to_have_text("17.1765%")  # 1 - 16 * 1,144 / 22,100
 
 
 def test_a_doubt_points_at_its_line_and_goes_with_the_link(visit):
@@ -186,6 +193,7 @@ def test_a_refusal_leaves_no_figure_standing_and_can_be_completed(visit):
     expect(page.locator("#paste-lines .marked")).to_have_text("Pair (JJ+) 1 to 1")
     expect(page.locator("#problem")).to_contain_text("not read")
     expect(page.locator("#summary")).to_have_attribute("inert", "")
+    expect(flush(page)).to_be_disabled()  # it still holds the game from before
     press(page, "Complete it in the form")
     page.get_by_label("Pair Plus: Pair").fill("1")
     edge(page).to_have_text(pair_plus_edge(flush=3))
@@ -208,7 +216,7 @@ def test_files_are_opened_or_dropped_and_alternatives_stand_side_by_side(visit):
     first, second = pair_plus_edge(flush=3), pair_plus_edge(three_of_a_kind=25)
     edge(page).to_have_text(first)
     expect(page.get_by_label("a.csv")).to_have_value(table)
-    page.get_by_label("40-25-6-4-1").check()
+    page.get_by_role("radio", name="40-25-6-4-1").check()
     edge(page).to_have_text(second)
 
     press(page, "Set them all side by side")
@@ -290,6 +298,32 @@ def test_a_late_reply_never_overwrites_a_newer_one(visit, path):
     page.wait_for_timeout(300)
     assert page.locator('[data-edge="pair_plus"]').inner_text() == pair_plus_edge(flush=2)
     assert page.url == address
+
+
+def test_nothing_stale_is_copied_or_edited_while_a_reply_is_awaited(visit):
+    page, held = visit(), []
+    page.route(re.compile("/(answer|read)$"), lambda route: held.append(route))
+    flush(page).fill("3")
+    expect(page.locator('#bets[data-state="waiting"]')).to_be_visible()
+    press(page, "Copy as Markdown: Return of Pair Plus")
+    expect(page.locator("#toast")).to_contain_text("not up to date")
+    paste(page, pair_plus())
+    expect(flush(page)).to_be_disabled()
+    page.get_by_role("button", name="Clear").click()
+    expect(flush(page)).to_be_enabled()
+
+
+def test_back_undoes_one_step_even_before_its_reply(visit):
+    page = visit()
+    flush(page).fill("3")
+    edge(page).to_have_text(pair_plus_edge(flush=3))
+    page.route("**/edit", lambda route: None, times=1)
+    with page.expect_request("**/edit"):
+        page.get_by_label("Pair Plus: Pair").fill("2")
+    page.go_back()
+    expect(page.get_by_label("Pair Plus: Pair")).to_have_value("1")
+    expect(page.get_by_label("Pair Plus: Pair")).to_be_focused()
+    edge(page).to_have_text(pair_plus_edge(flush=3))
 
 
 def test_the_page_says_that_the_server_is_gone_and_goes_on_when_it_is_back(visit):

@@ -7,6 +7,7 @@ import random
 import re
 import zlib
 from dataclasses import asdict
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ import pytest
 import analyzer
 import inventions
 from analyzer.arguments import spelt
+from analyzer.game.paytable import Pay
 from analyzer.web import jobs, sources, views
 from analyzer.web.fields import GROUPS, on_the_page
 from analyzer.web.form import Filled, Pair, form_of
@@ -71,6 +73,9 @@ def test_every_catalog_game_comes_through_the_form_whole():
 @pytest.mark.parametrize("seed", range(40))
 def test_an_invented_game_comes_through_the_form_whole(seed):
     game = inventions.load(inventions.game(random.Random(seed)))
+    for section in game.sections:  # the form asks for the pays of a table that has none
+        if not game.paytables[section.name] and section.staked:
+            game = game.with_pays(section.name, {section.usual[0]: Pay(Fraction(1))})
     state, editors = edit(State(written=Written.of(game)), typed(form_of(game)))
     assert editors["errors"] == {}
     assert state.written.typed() == game._replace(notes=())
@@ -127,7 +132,25 @@ def test_what_a_game_lacks_is_asked_for_at_its_field():
     stake, meter = editors["errors"].items()
     assert stake[0] == "field-1-stake"
     assert meter[0] == "field-5-1"
-    assert "Jackpot meter" in meter[1]
+    assert meter[1].endswith("Add the “Jackpot meter”.")
+
+
+def test_the_form_is_locked_while_it_would_drop_a_setting():
+    text = "[pair_plus]\npair = 1\n[stakes]\nante = 5"
+    _, editors = edit(state_of(), {"do": "file", "text": text})
+    assert editors["locked"] == "form"
+    assert "named by stakes.ante" in editors["file_error"]["message"]
+
+
+@pytest.mark.parametrize("kind", ["bets.", "wagers.", "progressive", "six_card_bonus"])
+def test_a_new_table_asks_for_its_pays_in_the_form(kind):
+    _, editors = edit(state_of(), typed(form_of(analyzer.load()), button="add_table", kind=kind))
+    assert (list(editors["errors"]), editors["locked"]) == (["field-3-0"], "file")
+
+
+def test_a_button_of_no_row_is_refused():
+    with pytest.raises(analyzer.InputError, match="no such row"):
+        edit(state_of(), typed(form_of(analyzer.load()), button="remove_row", part=1, place=9))
 
 
 def test_the_form_keeps_the_comments_of_the_game_file():
@@ -141,8 +164,7 @@ def test_the_form_keeps_the_comments_of_the_game_file():
 
 
 def test_removing_the_ante_takes_its_wagers_and_raises():
-    state = state_of("ultimate")
-    state, _ = edit(state, typed(form_of(state.written.typed()), button="add_table", kind="prime"))
+    state = State(written=Written.of(analyzer.load("ultimate", pays="prime:4-3")))
     state, _ = edit(state, typed(form_of(state.written.typed()), button="remove_table", part=1))
     assert (list(state.game().paytables), state.game().raises) == (["prime"], {})
 
@@ -196,6 +218,54 @@ def test_a_link_says_which_alternative_it_holds():
         assert f"of its 2 Pair Plus tables, this is number {number}" in parts["findings"]
 
 
+def test_a_verdict_never_passes_for_one_on_a_source_that_was_changed():
+    state = State.at(read(f"{pair_plus()} / The house edge is 2.32%.").game)
+    assert words(views.answer(state)["findings"]).startswith("Findings Failed")
+    form = form_of(state.written.typed())
+    part_of(form, "pair_plus").pairs[3] = Pair("flush", "4")
+    state, _ = edit(state, typed(form))
+    findings = views.answer(state)["findings"]
+    assert "as you changed them, and not for the source: Confirmed" in findings
+    assert "The source has Pair Plus 40-30-6-3-1." in findings
+    assert state.game().name == "Pasted table (modified)"
+
+
+def test_a_wrong_figure_of_another_alternative_is_shown():
+    right, wrong = pair_plus("Flush 3", "Flush 4"), pair_plus()
+    found = read(f"{right} / House edge: 2.32% /  / {wrong} / House edge: 3.10%")
+    assert "stated as 3.10%, but it is 7.2760%" in found.understood
+    assert "For the chosen table alone: " in views.answer(State.at(found.game))["findings"]
+    (change,) = re.findall(r"data-change='([^']*)'", found.understood)
+    state, _ = edit(State.at(found.game), json.loads(change))
+    assert "(stated 3.10%)" in views.comparison(state)["comparison"]
+
+
+def test_a_claim_that_is_added_to_a_source_is_checked():
+    game = analyzer.load(lines(pair_plus()), stakes={"pair_plus": 1}, claims={"round.mean": 5})
+    assert not analyzer.validate(Written.of(game).game()).ok
+
+
+def test_a_game_file_says_which_figures_of_its_source_it_leaves_behind():
+    state = State.at(read(f"{pair_plus()} / The house edge is under 1%.").game)
+    assert b'# Pasted table: line 7: "The house edge is under 1%."' in saved(jobs.game_file, state)
+
+
+def test_games_that_differ_only_in_the_order_of_their_lines_both_stand_side_by_side():
+    first, second = (
+        Written(text="[bets.lucky]\n" + "\n".join(pays))
+        for pays in (["suited = 9", "flush = 1"], ["flush = 1", "suited = 9"])
+    )
+    assert "game (now)" in views.comparison(State(written=second, kept=[first]))["comparison"]
+    assert "game (now)" not in views.comparison(State(written=first, kept=[first]))["comparison"]
+
+
+def test_a_hand_may_be_named_by_its_ranks():
+    for hand, advice in (("q-6-4", "Qs 6h 4d (high card, Q-6-4): play"), ("5-3-2 suited", "5s 3s 2s (flush, 5-3-2): play")):  # fmt: skip
+        assert (
+            views.hand(State(written=Written.of_entry("standard"), hand=hand))["spoken"] == advice
+        )
+
+
 ROWS = [("Straight flush", "5 to 1"), ("Trips", "4 to 1"), ("Stragiht", "1 to 1")]
 DOCUMENTS = {
     "a.xlsx": workbook(5, 4, 1, hands=[hand for hand, _ in ROWS]),
@@ -219,7 +289,7 @@ def test_a_users_text_stays_text_everywhere():
     found = read(pair_plus("Flush", f"Flush {MARKUP[1:]}"), file=MARKUP)
     doubtful = State.at(read(pair_plus("Straight 6", "Stragiht 6"), file=MARKUP).game)
     page = jobs.page(state.address()).body.decode()
-    shown = [page, found.understood, views.answer(doubtful)["findings"], edit(state, {"do": "show"})[1]["form"], *views.comparison(state).values()]  # fmt: skip
+    shown = [page, found.understood, views.answer(doubtful)["findings"], edit(state, {"do": "show"})[1]["form"], views.kept(state), *views.comparison(state).values()]  # fmt: skip
     for markup in shown:
         assert "onerror" in markup
         assert "<img src=x" not in markup
@@ -244,6 +314,7 @@ def test_a_link_of_format_1_opens():
     remarks = [[[quote, "a doubt."]], [[quote, claim, "house_edge", "pair_plus", "", True, 0]], [[quote, "ties", ["rules.ties", "dealer"]]], ["a note."], "card.txt"]  # fmt: skip
     text = "[pair_plus]\nstraight_flush=40\nthree_of_a_kind=30\nstraight=6\nflush=3\npair=1"
     written = {"text": text, "remarks": remarks, "claims": {"pair_plus.house_edge": claim}}
+    written |= {"as_read": {"pair_plus": "40-30-6-3-1"}, "is_one_of_several": True}
     link = {"written": written, "kept": [{"text": text, "entry": "standard"}], "hand": "Qs 6h 4d", "seen": "Kc"}  # fmt: skip
     validation = analyzer.validate(State.at(packed(json.dumps(link).encode())).game())
     assert [check.holds for check in validation.checked] == [True]

@@ -40,6 +40,15 @@ def visitor(server):
     return Visitor(server.url)
 
 
+def posted(visitor, path):
+    """The connection of a request that has been sent, and is not waited for."""
+    raw = socket.create_connection(("127.0.0.1", visitor.http.base_url.port))
+    body = f'{{"address": "{visitor.address}"}}'
+    head = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    raw.sendall(f"POST {path} HTTP/1.1\r\n{head}\r\n\r\n{body}".encode())
+    return raw
+
+
 def test_it_opens_on_the_loopback_with_the_answer_showing(server, visitor):
     assert urlsplit(server.url).hostname == "127.0.0.1"
     assert edges_in(visitor.http.get("/").text) == {"ante_play": "3.3730%", "pair_plus": "2.3167%"}
@@ -52,6 +61,17 @@ def test_it_opens_on_the_game_that_is_named_and_ends_quietly(write, tmp_path):
     assert edges_in(page) == {"pair_plus": pair_plus_edge(straight=5, flush=3)}
     assert "card.txt: line 1" in page
     assert str(tmp_path) not in page
+    assert (server.returncode, server.said.count("\n")) == (130, 1)
+
+
+def test_it_ends_quietly_in_the_middle_of_long_work():
+    with serving() as server:
+        heavy = Visitor(server.url)
+        heavy.change("file", text=HEAVY)
+        raw = posted(heavy, "/report")
+        Visitor(server.url).edges()  # by now the other has been taken in
+    with raw:
+        assert b" 503 " in raw.recv(100)
     assert (server.returncode, server.said.count("\n")) == (130, 1)
 
 
@@ -152,10 +172,7 @@ def test_twenty_clients_each_get_their_own_answer(server):
 def test_a_heavy_request_holds_up_no_other_and_a_client_may_hang_up(server, visitor):
     heavy = Visitor(server.url)
     heavy.change("file", text=HEAVY)
-    body = f'{{"address": "{heavy.address}"}}'
-    with socket.create_connection(("127.0.0.1", heavy.http.base_url.port)) as raw:
-        head = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
-        raw.sendall(f"POST /answer HTTP/1.1\r\n{head}\r\n\r\n{body}".encode())
+    with posted(heavy, "/answer") as raw:
         assert visitor.edges()["pair_plus"] == "2.3167%"
         raw.setblocking(False)
         with pytest.raises(BlockingIOError):  # the heavy one has had no answer yet

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from analyzer.answer import brief
-from analyzer.arguments import argument
+from analyzer.arguments import argument, in_advice
 from analyzer.errors import InputError, listing
 from analyzer.game.bets import (
     BETS,
@@ -172,12 +172,13 @@ class Game(NamedTuple):
     def _gaps_in_bets(self) -> Iterator[str]:
         bets = self.bets
         if ENVY.name in self.paytables and PROGRESSIVE not in bets:
-            yield "envy pays go with a progressive bet. Add [progressive]."
+            yield f"envy pays go with a progressive bet. Add {in_advice('[progressive]', 'pays')}."
         for bet in bets:
             if bet.stake not in self.stakes and self.needs_stake(bet):
+                either = f"stakes.{bet.stake}, or {argument('stakes', {bet.stake: 1})}"
                 yield (
                     f"{bet.title} pays sums of money, so its return depends on the stake. "
-                    f"Add stakes.{bet.stake}, or {argument('stakes', {bet.stake: 1})}."
+                    f"Add {in_advice(either, 'stakes')}."
                 )
         for bet in BETS.values():
             if bet not in bets and (uses := self._uses_of(bet)):
@@ -187,10 +188,9 @@ class Game(NamedTuple):
                 )
         kinds = {pay.kind for pays in self.paytables.values() for pay in pays.values()}
         if "jackpot" in kinds and self.jackpot is None:
-            yield (
-                "a line pays the jackpot, but there is no meter. "
-                f"Add table.jackpot, or {argument('settings', {'table.jackpot': 10000})}."
-            )
+            either = f"table.jackpot, or {argument('settings', {'table.jackpot': 10000})}"
+            meter = in_advice(either, "jackpot")
+            yield f"a line pays the jackpot, but there is no meter. Add {meter}."
         for section in self.sections:
             if not section.tried and not self.paytables[section.name]:
                 yield f"[{section.name}] has no line. Add one, such as {section.name}.pair = 1."

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from urllib.parse import quote
 
 import anyio
@@ -17,7 +17,7 @@ from analyzer.reading.source import MAX_BYTES
 from analyzer.web import jobs
 from analyzer.web.drawing import sentence
 from analyzer.web.jobs import Reply
-from analyzer.web.workers import Workers
+from analyzer.web.workers import StoppedError, Workers
 
 MAX_REQUEST = 2_000_000  # bytes, of all but a file
 MAX_UPLOADS = 4  # that are held in memory at once
@@ -46,11 +46,15 @@ def app_for(opening: str, workers: Workers) -> Starlette:
             asked, data = request.query_params.get("asked", "").encode(), await _body(request)
             return await _while_wanted(request, workers.run(jobs.read, asked, data))
 
+    async def warm_up() -> None:
+        with suppress(InputError, StoppedError):
+            await workers.run(jobs.warm_up)
+
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with anyio.create_task_group() as tasks:
             for _ in range(2):  # one may still be busy with the keystroke before
-                tasks.start_soon(workers.run, jobs.warm_up)
+                tasks.start_soon(warm_up)
             yield
             tasks.cancel_scope.cancel()
 
@@ -63,7 +67,7 @@ def app_for(opening: str, workers: Workers) -> Starlette:
             for job in jobs.POSTED
         ),
     ]
-    handlers = dict.fromkeys((InputError, ClientDisconnect, TimeoutError), _refused)
+    handlers = dict.fromkeys((InputError, StoppedError, ClientDisconnect, TimeoutError), _refused)
     return Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan)
 
 
@@ -85,7 +89,7 @@ async def _while_wanted(request: Request, work: Awaitable[Reply]) -> Response:
         tasks.start_soon(watch)
         try:
             response = _response(await work)
-        except InputError as error:
+        except (InputError, StoppedError) as error:
             response = _refused(request, error)
         tasks.cancel_scope.cancel()
     response.headers["Server-Timing"] = f"work;dur={1000 * (time.perf_counter() - started):.1f}"
@@ -100,4 +104,6 @@ def _response(reply: Reply) -> Response:
 def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, InputError):
         return PlainTextResponse(sentence(str(error)), 400)
+    if isinstance(error, StoppedError):
+        return PlainTextResponse("The server is stopping.", 503)
     return PlainTextResponse("The request did not arrive whole. Try again.", 408)

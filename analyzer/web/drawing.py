@@ -40,7 +40,7 @@ def shown(blocks: Iterable[Block]) -> Iterator[Shown]:
 def _rounded(table: Table) -> Table:
     """Rounding is most of the work of a table, and three formats would each do it again."""
     rows = [[c if isinstance(c, str) else Amount(c.text()) for c in row] for row in table.rows]
-    return Table(table.headers, rows)
+    return table._replace(rows=rows)
 
 
 def sentence(message: str) -> str:

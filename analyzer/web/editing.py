@@ -9,9 +9,8 @@ from analyzer.game.bets import ANTE_PLAY, OF_BETS, OF_WAGERS, SECTIONS
 from analyzer.game.model import Game
 from analyzer.reading.settings import RAISES, with_others
 from analyzer.web.form import Filled, Form, Pair, Part, id_of, paytable_part
-from analyzer.web.state import Model, State, Written
+from analyzer.web.state import MAX_KEPT, Model, State, Written
 
-MAX_KEPT = 50
 NEW_NAMES = {OF_BETS: "my_bet", OF_WAGERS: "blind"}
 
 
@@ -22,17 +21,18 @@ class Desk:
         self.state = state
         self.filled: Filled | None = None  # the form as it was typed, with its empty rows
         self.redraw: set[str] = set()
+        self.redraw_kept = False
         self.focus = ""
 
     def hold(self, written: Written) -> None:
-        self.state.written, self.state.form, self.filled = written, None, None
+        self.state.written, self.state.form, self.filled = written, [], None
         self.redraw = {"form", "file"}
 
     def keep(self, games: list[Written]) -> None:
         kept = self.state.kept + [one for one in games if one not in self.state.kept]
         if len(kept) > MAX_KEPT:
             raise InputError(f"{MAX_KEPT} games can stand side by side. Remove some first.")
-        self.state.kept = kept
+        self.state.kept, self.redraw_kept = kept, True
 
 
 class Show(Model):
@@ -41,7 +41,7 @@ class Show(Model):
     do: Literal["show"]
 
     def apply(self, desk: Desk) -> None:
-        desk.redraw = {"form", "file"}
+        desk.redraw, desk.redraw_kept = {"form", "file"}, True
 
 
 class Open(Model):
@@ -68,17 +68,20 @@ class TypeForm(Model):
     """The fields as they stand, and the button that was pressed among them, if one was."""
 
     do: Literal["form"]
-    form: Form
+    form: Annotated[Form, Field(min_length=1)]
     button: Literal["", "add_table", "remove_table", "add_row", "remove_row", "move_up"] = ""
     kind: str = ""  # of the table to add
     part: int = 0
     place: int = 0
 
     def apply(self, desk: Desk) -> None:
-        desk.focus = self._press() if self.button else ""
+        try:
+            desk.focus = self._press() if self.button else ""
+        except IndexError:
+            raise InputError("the form has no such row. Load the page again.") from None
         desk.redraw = {"form", "file"} if self.button else {"file"}
         filled, state = Filled(self.form), desk.state
-        desk.filled, state.form = filled, self.form if filled.errors else None
+        desk.filled, state.form = filled, self.form if filled.errors else []
         if not filled.errors:
             state.written = state.written.rewritten(filled.game)
 
@@ -181,6 +184,7 @@ class Kept(Model):
         for written in [one for one in desk.state.kept if one.digest == self.game]:
             if self.do == "drop":
                 desk.state.kept.remove(written)
+                desk.redraw_kept = True
             else:
                 desk.hold(written)
 

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left
 
+from analyzer.arguments import spelt
 from analyzer.errors import InputError
 from analyzer.game.model import Game
 from analyzer.game.vocabulary import READY_LINES
 from analyzer.web.drawing import drawn, sentence
 from analyzer.web.editing import Desk
+from analyzer.web.fields import on_the_page
 from analyzer.web.form import Errors, Filled, form_of, line_name
 from analyzer.web.state import Model, Written
 
@@ -37,21 +39,28 @@ class Editors(Model):
 def editors(desk: Desk) -> Editors:
     written = desk.state.written
     shown = Editors(file=written.text if "file" in desk.redraw else None, focus=desk.focus)
-    if message := _error_in(written.text):
+    filled, message = None, _error_in(written.text)
+    if not message:
+        filled = desk.filled or Filled(desk.state.form or form_of(written.typed()))
+        # The form has no place for the stake of a bet that is not offered, and would drop it.
+        if not desk.state.form and filled.game != written.typed():
+            message = " ".join(written.typed().gaps())
+    if message or not filled:
         shown.file_error = Mark(line=_line_of(message, written.text), message=sentence(message))
         shown.locked, shown.problem = "form", "The game file has an error."
         return shown
-    filled = desk.filled or Filled(desk.state.form or form_of(written.typed()))
     shown.form = drawn("form.html", form=filled.form) if "form" in desk.redraw else None
     shown.names = _names(filled.game)
     if desk.state.form:
         shown.errors = {field: sentence(error) for field, error in filled.errors.items()}
         shown.locked, shown.problem = "file", "The form has an error."
     elif gaps := written.game().gaps():
-        # The first key that a gap names is the field where it can be filled.
-        for gap in gaps:
-            named = (key for key in re.findall(r"\[[\w.]+\]|\w+\.\w+", gap) if key in filled.fields)
-            shown.errors |= {filled.fields[key]: sentence(gap) for key in list(named)[:1]}
+        with spelt(on_the_page):  # for a terminal, a gap names the key that would fill it
+            keyed = written.game().gaps()
+        for gap, with_keys in zip(gaps, keyed, strict=True):
+            keys = re.findall(r"\[[\w.]+\]|\w+\.\w+", with_keys)
+            if field := next(filter(None, map(filled.fields.get, keys)), None):
+                shown.errors[field] = sentence(gap)
         shown.problem = " ".join(map(sentence, gaps))
     return shown
 
@@ -76,6 +85,6 @@ def _line_of(message: str, text: str) -> int:
     if said := re.search(r"\bline (\d+),? column", message):
         return int(said[1])
     lines = text.split("\n")
-    return bisect_left(
-        range(len(lines)), True, key=lambda count: _error_in("\n".join(lines[:count])) == message
-    )
+    counts = range(len(lines) + 1)
+    line = bisect_left(counts, True, key=lambda n: _error_in("\n".join(lines[:n])) == message)
+    return line if line in counts else 0

@@ -72,7 +72,9 @@ GROUPS = {
 }
 _CONTROLS = {
     "stakes": "its “Stake”",
-    "pays": "a table under “Add a bet”",
+    "jackpot": "the “Jackpot meter”",
+    "bet": "the right one",
+    "pays": "one under “Add a bet”",
     "read_as": "“Bet of a table with no heading”",
     "hand": "“One hand”",
     "seen": "“Dealer's card”",

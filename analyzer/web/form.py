@@ -122,10 +122,12 @@ class Filled:
         self.game = with_others(self.game, [("rules.fold_forfeits", self._forfeits)])
 
     def _read_lines(self, nth: int, part: Part) -> None:
-        texts = {}
+        texts: dict[str, str] = {}
         for field_id, (name, text) in self._given(nth, part):
             with self._at(field_id):
                 key = definitions.line_key(name)
+                if len(texts) == definitions.MAX_LINES:
+                    raise InputError(f"a game may have {len(texts)} lines. Remove one.")
                 self._note(f"{LINES}.{key}", field_id)
                 texts[key] = text
         while texts:
@@ -148,6 +150,10 @@ class Filled:
             game = self.game
             self.game = definitions.with_section(game, name) if is_own else game.with_pays(name, {})
             self._read_pairs(nth, part, f"{name}.")
+            if section_of(name).staked and not self.game.paytables[name]:
+                first = id_of(nth, 0 if part.pairs else "name")
+                needed = "a line and its pay, such as Flush and 4" if is_own else "its pays"
+                self.errors.setdefault(first, f"give this table {needed}.")
             if part.bet:
                 bet = bet_of(section_of(name))
                 self._set(id_of(nth, "stake"), f"stakes.{bet.stake}", part.stake)

@@ -10,6 +10,7 @@ from analyzer.arguments import spelt
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.model import Game
+from analyzer.game.stated import Remarks
 from analyzer.reading.catalog import catalog
 from analyzer.reading.source import MAX_BYTES
 from analyzer.version import VERSION
@@ -43,6 +44,7 @@ class Edited(Model):
     address: str
     editors: Editors
     versions: dict[str, str] = {}  # of the views; there are none while there is a problem
+    kept: str | None = None  # HTML, unless the browser has it already
     has_ante: bool = False
     sees: bool = False  # a dealer card
     entry: str  # of the catalog, while it is unchanged
@@ -74,6 +76,8 @@ def _edited(desk: Desk) -> Edited:
         hand=state.hand,
         seen=state.seen,
     )
+    if desk.redraw_kept:
+        edited.kept = views.kept(state)
     if not shown.problem:
         game = state.written.typed()
         edited.has_ante, edited.sees = ANTE_PLAY in game.bets, bool(game.rules.sees)
@@ -137,7 +141,16 @@ def game_file(body: bytes) -> Reply:
     state = State.at(Download.model_validate_json(body).address)
     with spelt(on_the_page):  # a file leaves the page, so its notes speak of the command line
         game = state.game()
+    game = game._replace(notes=(*game.notes, *_figures_left_behind(game)))
     return _file(with_comments(to_toml(game), state.written.text).encode(), game, ".toml")
+
+
+def _figures_left_behind(game: Game) -> list[str]:
+    """A game file has no key for most of the figures that a source may state."""
+    remarks = game.remarks or Remarks()
+    quotes = (one.quote for one in remarks.figures if game.claims.get(one.name) != one.claim)
+    lost = "this file does not check the figures of this line."
+    return [remarks.placed(f"{quote}: {lost}") for quote in dict.fromkeys(quotes)]
 
 
 def report(body: bytes) -> Reply:

@@ -22,7 +22,8 @@ class Server:
     """It listens from the start, so its address can be given out before it runs."""
 
     def __init__(self, opening: Written, host: str, port: int, names: Collection[str] = ()) -> None:
-        app = app_for(State(written=opening).address(), Workers())
+        self._workers = Workers()
+        app = app_for(State(written=opening).address(), self._workers)
         self._socket = _listening(host, port)
         bound, self._port = self._socket.getsockname()[:2]
         address = ipaddress.ip_address(bound)
@@ -46,9 +47,21 @@ class Server:
             proxy_headers=False,
             ws="none",
             limit_concurrency=MAX_CONNECTIONS,
-            timeout_graceful_shutdown=1,
+            timeout_graceful_shutdown=3,
         )
-        uvicorn.Server(config).run([self._socket])
+        _Uvicorn(config, self._workers).run([self._socket])
+
+
+class _Uvicorn(uvicorn.Server):
+    """It ends the work in hand first, so that each request is answered and none is torn down."""
+
+    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+        super().__init__(config)
+        self._workers = workers
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._workers.stop()
+        await super().shutdown(sockets)
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -8,6 +8,7 @@ from analyzer.errors import InputError, counted
 from analyzer.game.bets import section_of
 from analyzer.game.model import Game
 from analyzer.game.stated import Doubt, Quote, Remarks
+from analyzer.questions.validate import Validation, validate
 from analyzer.reading.files import check_text
 from analyzer.reading.found import Reading
 from analyzer.reading.gamefile import MAX_CHARACTERS, parse_game
@@ -16,12 +17,14 @@ from analyzer.reading.paste.survey import PartlyReadError
 from analyzer.reading.remarks import rules_not_in_force
 from analyzer.reading.source import content_of, name_and_ending, read_content
 from analyzer.web.drawing import drawn
-from analyzer.web.editing import MAX_KEPT
-from analyzer.web.state import Model, State, Written
+from analyzer.web.state import MAX_KEPT, Model, State, Written
 
 PASTE = "Pasted table"
 MOST_ROWS = 2000  # of a document that are shown, beside those that something is said of
-LEFT_OUT = "the source was refused here, and only a part of it was read. Compare the game with it."
+LEFT_OUT = (
+    "the source was refused here. Only some of its pays were read, and none of its rules or "
+    "figures, so compare the game with it."
+)
 
 
 class Asked(Model):
@@ -56,7 +59,10 @@ def read(asked: Asked, data: bytes | None) -> Read:
         picks = _picks(reading, asked.picks)
         game = _chosen(reading, picks)
         points = list(_points(game))
-        found.game = _address(game, commented=content if isinstance(content, str) else "")
+        written = Written.of(game, commented=content if isinstance(content, str) else "")
+        written.is_one_of_several = len(reading.by_section) < len(reading.tables)
+        alternatives = _alternatives(reading) if written.is_one_of_several else []
+        found.game = State(written=written).address()
         found.understood = drawn(
             "understood.html",
             verdict=_verdict(points),
@@ -64,12 +70,13 @@ def read(asked: Asked, data: bytes | None) -> Read:
             picks=picks,
             points=points,
             notes=(reading.rest.remarks or Remarks()).notes,
-            all_of_them=_side_by_side(reading),
+            together=_checked_together(alternatives),
+            all_of_them=_side_by_side(alternatives),
         )
     except PartlyReadError as error:
         points = [Point("refusal", *error.fault)]
         part = _partly(error, file)
-        address = part and _address(part)
+        address = part and State(written=Written.of(part)).address()
         found.understood = drawn("refused.html", points=points, part=part, address=address)
     except InputError as error:
         points, found.understood = [], drawn("refused.html", reason=str(error))
@@ -117,7 +124,7 @@ def _chosen(reading: Reading, picks: dict[str, int]) -> Game:
 def _points(game: Game) -> Iterator[Point]:
     yield from (Point("doubt", *doubt) for doubt in (game.remarks or Remarks()).doubts)
     for rule in rules_not_in_force(game):
-        words = f"this rule on {rule.what} is not applied by itself. See the findings below."
+        words = f"this rule on {rule.what} is applied only when you ask, in the findings below."
         yield Point("rule", rule.quote, words)
 
 
@@ -127,14 +134,27 @@ def _verdict(points: list[Point]) -> str:
     return read + f" It also states {counted(kinds['rule'], 'rule')}." * bool(kinds["rule"])
 
 
-def _side_by_side(reading: Reading) -> str:
-    """An address that keeps each alternative, if there are some, and not too many."""
-    if not len(reading.by_section) < len(reading.tables) <= MAX_KEPT:
-        return ""
+def _alternatives(reading: Reading) -> list[Game]:
+    """A game for each table. If there are none here, they can still be taken one at a time."""
     try:
-        kept = [Written.of(game) for game in reading.games()]
-        return State(written=kept[0], kept=kept).address()
-    except InputError:  # they can still be taken one at a time
+        return reading.games() if len(reading.tables) <= MAX_KEPT else []
+    except InputError:
+        return []
+
+
+def _checked_together(alternatives: list[Game]) -> Validation | None:
+    """A wrong figure of a table that is not the chosen one must not go unseen."""
+    try:
+        return validate(alternatives) if alternatives else None
+    except InputError:  # they lack a stake or a meter
+        return None
+
+
+def _side_by_side(alternatives: list[Game]) -> str:
+    kept = [Written.of(game) for game in alternatives]
+    try:
+        return State(written=kept[0], kept=kept).address() if kept else ""
+    except InputError:  # they are too long for an address
         return ""
 
 
@@ -144,10 +164,6 @@ def _partly(error: PartlyReadError, file: str) -> Game | None:
         return None
     game = parse_game(error.understood, "toml", name_and_ending(file)[0])
     return game._replace(remarks=Remarks((Doubt(error.fault.quote, LEFT_OUT),), source=file))
-
-
-def _address(game: Game, commented: str = "") -> str:
-    return State(written=Written.of(game, commented=commented)).address()
 
 
 def _rows(content: bytes | str, file: str, quotes: list[Quote]) -> str:

@@ -5,9 +5,10 @@ import hashlib
 import zlib
 from functools import lru_cache
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from analyzer.errors import InputError
+from analyzer.errors import InputError, listing
+from analyzer.game.bets import section_of
 from analyzer.game.model import Game
 from analyzer.game.stated import Claim, Remarks
 from analyzer.reading.catalog import catalog_game
@@ -16,10 +17,12 @@ from analyzer.reading.gamefile import parse_game, syntax_of
 from analyzer.reading.remarks import noted
 from analyzer.web.comments import with_comments
 from analyzer.web.form import Form
+from analyzer.writing.formats import MAX_PLACES
 from analyzer.writing.gamefile import to_toml
 
 FORMAT = "1."  # how an address begins
 MAX_BYTES = 1_000_000  # of a state, unpacked
+MAX_KEPT = 50
 
 
 class Model(BaseModel):
@@ -35,6 +38,10 @@ def _parsed(text: str) -> Game:
     return parse_game(text, syntax_of(text) or "toml", "game")
 
 
+def _shorthands(game: Game) -> dict[str, str]:
+    return {s.name: s.shorthand(game.paytables[s.name]) for s in game.sections}
+
+
 class Written(Model):
     """A game file, and what came with the game that the user does not edit."""
 
@@ -42,18 +49,30 @@ class Written(Model):
     entry: str | None = None  # of the catalog, whose source and figures hold while it is unchanged
     remarks: Remarks | None = None  # of a paste or a document, so that a link keeps its doubts
     claims: dict[str, Claim] = {}  # of the same, as read with its own decimal mark
+    as_read: dict[str, str] = {}  # the shorthand of each of its tables
+    is_one_of_several: bool = False  # its source has alternatives
+
+    @model_validator(mode="after")
+    def _has_printable_claims(self) -> "Written":
+        stated = (figure.claim for figure in (self.remarks or Remarks()).figures)
+        if any(not 0 <= (c.places or 0) <= MAX_PLACES for c in (*self.claims.values(), *stated)):
+            raise ValueError("no source gives such a figure")
+        return self
 
     @classmethod
     def of(cls, game: Game, *, published: bool = False, commented: str = "") -> "Written":
         own = game._replace(notes=())
         if published:
-            theirs = catalog_game(game.name).claims.items()
-            claims = dict(claim for claim in game.claims.items() if claim not in theirs)
-            return cls(text=to_toml(own._replace(source=None, claims=claims)), entry=game.name)
+            known = catalog_game(game.name).claims.items()
+            ours = dict(claim for claim in game.claims.items() if claim not in known)
+            return cls(text=to_toml(own._replace(source=None, claims=ours)), entry=game.name)
         if game.remarks is None:
             return cls(text=with_comments(to_toml(own), commented))
-        text = to_toml(own._replace(claims={}))
-        return cls(text=text, remarks=game.remarks, claims=dict(game.claims))
+        stated = {(figure.name, figure.claim) for figure in game.remarks.figures}
+        theirs = dict(claim for claim in game.claims.items() if claim in stated)
+        ours = {name: claim for name, claim in game.claims.items() if name not in theirs}
+        text = to_toml(own._replace(claims=ours))
+        return cls(text=text, remarks=game.remarks, claims=theirs, as_read=_shorthands(game))
 
     @classmethod
     def of_entry(cls, name: str) -> "Written":
@@ -66,6 +85,12 @@ class Written(Model):
     @property
     def unchanged_entry(self) -> str:
         return self.entry if self.entry and self == Written.of_entry(self.entry) else ""
+
+    @property
+    def has_other_pays(self) -> bool:
+        """Than its source has. A bet that was added or removed changes nothing for the others."""
+        now = _shorthands(self.typed())
+        return any(now.get(section, pays) != pays for section, pays in self.as_read.items())
 
     def typed(self) -> Game:
         """The game that the text alone says."""
@@ -80,18 +105,22 @@ class Written(Model):
         claims = {name: c for name, c in self.claims.items() if name.split(".")[0] in offered}
         game = noted(game._replace(remarks=self.remarks, claims=claims | dict(game.claims)))
         game = game._replace(notes=(*game.notes, *idle_rules(game)))
+        if self.has_other_pays:
+            said = (f"{section_of(name).title} {pays}" for name, pays in self.as_read.items())
+            note = f"The pays were changed after reading. The source has {listing([*said], 'and')}."
+            game = game._replace(name=f"{game.name} (modified)", notes=(note, *game.notes))
         return vouched(catalog_game(self.entry), game) if self.entry else game
 
 
 class State(Model):
     written: Written
-    form: Form | None = None  # as it was typed, for as long as it has an error
-    kept: list[Written] = []  # to be shown side by side
+    form: Form = []  # as it was typed, for as long as it has an error
+    kept: list[Written] = Field(default=[], max_length=MAX_KEPT)  # to be shown side by side
     hand: str = ""
     seen: str = ""
 
     def game(self) -> Game:
-        if self.form is not None:
+        if self.form:
             raise InputError("the form has an error. Mend it first.")
         return self.written.game().checked()
 

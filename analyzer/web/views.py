@@ -6,19 +6,24 @@ told (`spoken`) and what the tab is called (`title`).
 
 from collections.abc import Collection
 
+from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.cards import RANKS
 from analyzer.game.figures import OF_BET, exact_figure
+from analyzer.game.notation import ranks_in
 from analyzer.game.stated import Remarks
 from analyzer.questions.advice import advise, for_the_round, strategy
 from analyzer.questions.compare import compare
-from analyzer.questions.provenance import misgivings
+from analyzer.questions.limits import edge_under_cap
+from analyzer.questions.provenance import has_left_its_source, misgivings
 from analyzer.questions.validate import Validation, validate
 from analyzer.reading.remarks import rules_not_in_force
 from analyzer.web.drawing import drawn
-from analyzer.web.state import State, digest_of
+from analyzer.web.state import State, Written, digest_of
 from analyzer.writing.document import Block, Heading, Paragraph
 from analyzer.writing.escapes import printable
+from analyzer.writing.gamefile import fingerprint
 from analyzer.writing.pages import analysis as page
 from analyzer.writing.pages.advice import advice_page
 from analyzer.writing.pages.checks import evidence_blocks, verdict
@@ -36,14 +41,17 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     validation = validate(game := state.game())
     (analysis,) = validation.analyses
     bets, ante = analysis.bets.values(), analysis.bets.get(ANTE_PLAY.name)
+    said = f"{_scope(state.written)}{verdict(validation)}"
     edges = page.edges_sentence(analysis).for_readers(None).text
     rules = [Paragraph(rules_words(game)), *page.lines_blocks(game), *page.source(game)]
     return {
         "title": f"{printable(game.name)} · threecard",
-        "spoken": f"{edges} {verdict(validation)}",
+        "spoken": f"{edges} {said}",
         "glance": drawn("glance.html", bets=bets),
-        "summary": drawn("summary.html", game=game, bets=bets, basis=page.edge_basis),
-        "findings": _findings(validation, unfolded),
+        "summary": drawn(
+            "summary.html", game=game, bets=bets, basis=page.edge_basis, capped=edge_under_cap
+        ),
+        "findings": _findings(validation, said, unfolded),
         "bets": drawn(
             "bets.html",
             bets=[(one, _returns(one), _citable(one)) for one in bets],
@@ -56,16 +64,24 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     }
 
 
-def _findings(validation: Validation, unfolded: Collection[str]) -> str:
+def _scope(written: Written) -> str:
+    """A verdict on the game must not be taken for one on the source that stands above it."""
+    if written.has_other_pays:
+        return "For the pays as you changed them, and not for the source: "
+    return "For the chosen table alone: " if written.is_one_of_several else ""
+
+
+def _findings(validation: Validation, said: str, unfolded: Collection[str]) -> str:
     (analysis,) = validation.analyses
     game, remarks = analysis.game, analysis.game.remarks or Remarks()
+    left = misgivings(analysis)[:1] if has_left_its_source(game) else []  # the rest are findings
     told = {finding.message for finding in validation.findings}
     return drawn(
         "findings.html",
         validation=validation,
-        verdict=verdict(validation),
-        warnings=misgivings(analysis),
-        notes=[note for note in game.notes if note not in told],
+        verdict=said,
+        is_clear=said == verdict(validation) and not validation.findings and not left,
+        notes=[*left, *(note for note in game.notes if note not in told)],
         settings={remarks.placed(rule): rule.setting for rule in rules_not_in_force(game)},
         is_held_to_a_source=any((remarks.doubts, remarks.rules, remarks.figures)),
         evidence=lambda: evidence_blocks(validation),
@@ -97,36 +113,46 @@ def _play(ante: BetAnalysis, unfolded: Collection[str]) -> str:
 def hand(state: State) -> Parts:
     game = state.game()
     seen = (state.seen.strip() or None) if game.rules.sees else None  # its field is hidden
-    title, *_ = blocks = advice_page(advise(game, state.hand, seen)).blocks
+    title, *_ = blocks = advice_page(advise(game, _cards(state.hand), seen)).blocks
     assert isinstance(title, Heading)
     advice = drawn("document.html", blocks=blocks, about="One hand", level=4)
     return {"hand": advice, "spoken": title.text}
 
 
+def _cards(hand: str) -> str:
+    """The chart names hands by their ranks. The advice shows the suits that they were given."""
+    if not (shape := ranks_in(hand)) or len(shape.ranks) < 3:
+        return hand
+    suits = "sss" if shape.suited else "shd"
+    return " ".join(RANKS[rank] + suit for rank, suit in zip(shape.ranks, suits, strict=True))
+
+
+def kept(state: State) -> str:
+    """Their buttons are no part of the comparison, so that a game which fails it can be removed."""
+    games = named_apart([written.game() for written in state.kept])
+    return drawn("kept.html", kept=zip(games, state.kept, strict=True))
+
+
 def comparison(state: State) -> Parts:
-    """The kept games, and last the one in hand unless it is among them."""
-    games = [written.game() for written in state.kept]
-    same = [game._replace(name="", notes=(), remarks=None, claims={}) for game in games]
-    if (now := state.game())._replace(name="", notes=(), remarks=None, claims={}) not in same:
-        games.append(now._replace(name=f"{now.name} (in hand)"))
+    """The kept games, and last the present one unless it is among them."""
+    games, now = [written.game() for written in state.kept], state.game()
+    if fingerprint(now) not in map(fingerprint, games):
+        games.append(now._replace(name=f"{now.name} (now)"))
     games = named_apart(games)
-    compared = comparison_page(compare([game for game in games if not game.gaps()]))
+    compared = comparison_page(compare(priced := [game for game in games if not game.gaps()]))
     notes = [f"{game.name} is left out: {gap}" for game in games for gap in game.gaps()]
-    kept = zip(games, state.kept, strict=False)
-    return {
-        "comparison": drawn(
-            "comparison.html", kept=kept, blocks=compared.blocks, notes=[*notes, *compared.notes]
-        )
-    }
+    notes += compared.notes
+    notes += [text for game in priced if not game.source for text in misgivings(Analysis(game))]
+    return {"comparison": drawn("comparison.html", blocks=compared.blocks, notes=notes)}
 
 
 def versions(state: State, *, has_ante: bool) -> dict[str, str]:
     """For each view, a digest of all that it rests on. It is empty if there is nothing to show."""
     game = state.written.digest
     is_asked = has_ante and state.hand.strip()
-    kept = "".join(written.digest for written in state.kept)
+    others = "".join(written.digest for written in state.kept)
     return {
         "answer": game,
         "hand": digest_of(repr((game, state.hand, state.seen))) if is_asked else "",
-        "comparison": digest_of(game + kept) if kept else "",
+        "comparison": digest_of(game + others) if others else "",
     }

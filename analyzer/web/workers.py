@@ -4,11 +4,11 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-import anyio
-from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
+from anyio import BrokenWorkerProcess, CancelScope, CapacityLimiter, move_on_after, to_process
 from pydantic import ValidationError
 
 from analyzer.arguments import spelt
@@ -29,6 +29,10 @@ class Lane(NamedTuple):
 QUICK, SLOW = Lane(workers=4, seconds=4), Lane(workers=2, seconds=120)
 
 
+class StoppedError(Exception):
+    """The server is on its way down."""
+
+
 class Workers:
     """Work that outlasts the quick lane starts again in the slow one, and waits its turn there."""
 
@@ -36,13 +40,28 @@ class Workers:
         os.environ.update(ENVIRONMENT)
         self._lanes = [(CapacityLimiter(lane.workers), lane.seconds) for lane in (quick, slow)]
         self._all = CapacityLimiter(quick.workers + slow.workers)
+        self._running: set[CancelScope] = set()
 
     async def run(self, job: Job, *arguments: object, is_slow: bool = False) -> Reply:
+        with CancelScope() as running:
+            self._running.add(running)
+            try:
+                return await self._in_lanes(job, arguments, is_slow)
+            finally:
+                self._running.remove(running)
+        raise StoppedError
+
+    def stop(self) -> None:
+        for running in self._running:
+            running.cancel()
+
+    async def _in_lanes(self, job: Job, arguments: tuple[object, ...], is_slow: bool) -> Reply:
         for turn, seconds in self._lanes[is_slow:]:
             async with turn:
-                with anyio.move_on_after(seconds), suppress(BrokenWorkerProcess):
+                # Ctrl+C reaches the workers too, and comes back from them as an exception.
+                with move_on_after(seconds), suppress(BrokenWorkerProcess, KeyboardInterrupt):
                     return await to_process.run_sync(
-                        _work, job, arguments, cancellable=True, limiter=self._all
+                        _work, job, arguments, seconds, cancellable=True, limiter=self._all
                     )
         raise InputError(
             f"this takes more than the page allows: {seconds:g} seconds, or {MAX_MEMORY >> 20:,} "
@@ -50,17 +69,10 @@ class Workers:
         )
 
 
-def _work(job: Job, arguments: tuple[object, ...]) -> Reply:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it is for the server to end its workers
+def _work(job: Job, arguments: tuple[object, ...], seconds: float) -> Reply:
     gc.set_threshold(100_000, 100)  # as for the command, and for the same reason
-    if sys.platform == "linux":
-        import resource
-
-        _, most = resource.getrlimit(resource.RLIMIT_DATA)
-        if most == resource.RLIM_INFINITY or most > MAX_MEMORY:
-            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     try:
-        with spelt(on_the_page, has_terminal=False):
+        with _held_to(seconds), spelt(on_the_page, has_terminal=False):
             return job(*arguments)
     except ValidationError:
         raise InputError("this is no request of this page. Load the page again.") from None
@@ -68,3 +80,21 @@ def _work(job: Job, arguments: tuple[object, ...]) -> Reply:
         raise InputError(str(error)) from None  # only the plain kind can be sent back
     except MemoryError:
         os._exit(1)  # what it has cached goes with it
+
+
+@contextmanager
+def _held_to(seconds: float) -> Iterator[None]:
+    """The alarm ends a worker whose server was killed, and so can no longer end it."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    _, most = resource.getrlimit(resource.RLIMIT_DATA)
+    if most == resource.RLIM_INFINITY or most > MAX_MEMORY:
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    signal.alarm(int(seconds) + 2)
+    try:
+        yield
+    finally:
+        signal.alarm(0)

@@ -166,10 +166,20 @@ def write_logs(rng):
             log.writelines(rng.choices(pool, k=size))
 
 
+def page_rows(words):
+    if sys.platform != "linux" or (words and "page" not in words):
+        return []
+    sys.path.append(str(Path(__file__).resolve().parent.parent))
+    import page
+
+    return list(page.rows())
+
+
 def main(words):
     source = Path(__file__).resolve().with_name("walk.c")
     compileall.compile_dir(Path(analyzer.__file__).parent, quiet=1)  # as an installer does
     chosen = [case for case in cases() if not words or any(word in case.name for word in words)]
+    served = page_rows(words)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         subprocess.run(["cc", "-O3", "-march=native", source, "-o", "walk"], check=True)
@@ -192,6 +202,8 @@ def main(words):
         ratio = f"{(seconds - empty * case.beyond_typer) / walk:.1f}" + " *" * case.beyond_typer
         rows.append([case.name, f"{seconds:.3f}", ratio, f"{megabytes:.0f}", case.target])
     rows.append(["library: another paytable", f"{warm:.4f}", f"{warm / walk:.2f}", "", "2 ms"])
+    for name, seconds, megabytes, target in served:
+        rows.append([name, f"{seconds:.4f}", f"{seconds / walk:.2f}", f"{megabytes:.0f}", target])
     table = Table(["Job", "CPU s", "x C walk", "Peak MB", "Target"], rows)
     print(FORMATS["markdown"](Document([table]), None))
     print("* beyond the empty typer app")

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from analyzer.arguments import argument
+from analyzer.arguments import argument, in_advice
 from analyzer.errors import listing
 from analyzer.game.bets import ANTE_PLAY, BETS, ENVY, PROGRESSIVE, SECTIONS
 from analyzer.game.paytable import Section
@@ -128,5 +128,6 @@ def _guessed(draft: Draft, mentions: list[Term], outline: Outline) -> Section:
     raise RefusalError(
         draft.entries[0].hand,
         "no heading says for sure which bet this table is for, and its lines do not settle it. "
-        f"Put a heading above it, or set {argument('read_as')} to {listing(BETS)}.",
+        f"Put a heading above it, or set {argument('read_as')} to "
+        f"{in_advice(listing(BETS), 'bet')}.",
     )

@@ -4,6 +4,7 @@ import { $, redraw, say, speak } from "./dom.js";
 import { Lined } from "./lined.js";
 
 const file = new Lined($("text-lines"));
+let lostFocus = "";
 
 export function formNow() {
   return [...$("form").querySelectorAll(".part")].map((part) => ({
@@ -18,10 +19,14 @@ export function formNow() {
   }));
 }
 
-/** Until the server has answered, the other editor is behind, and would undo what was typed. */
-export function lockAgainst(editor) {
-  if (editor === "file") $("form").hidden = true;
-  if (editor === "form") $("text").readOnly = true;
+export function lockEditors(locks) {
+  // A control that is locked loses the focus, and gets it back when its editor is drawn anew.
+  const focused = document.activeElement;
+  for (const [editor, isLocked] of Object.entries(locks)) {
+    const side = $(`${editor}-side`);
+    if (isLocked && !side.disabled && side.contains(focused)) lostFocus = focused.id;
+    side.disabled = isLocked;
+  }
 }
 
 export function showEditors(editors) {
@@ -33,7 +38,10 @@ export function showEditors(editors) {
   $("file-locked").hidden = editors.locked !== "file";
   for (const [list, names] of Object.entries(editors.names)) offer($(list), names);
   showErrors(editors);
+  if (document.activeElement === document.body) $(lostFocus)?.focus({ preventScroll: true });
+  lostFocus = "";
   $(editors.focus)?.focus();
+  $(editors.focus)?.select?.();
 }
 
 /** An open list would close if it were filled again with the same. */

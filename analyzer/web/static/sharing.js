@@ -1,5 +1,6 @@
 // What leaves the page: copies, citations, links and files.
 
+import { isCurrent, settled } from "./changes.js";
 import { $, on, toast } from "./dom.js";
 import { Channel, Refusal } from "./server.js";
 
@@ -31,35 +32,36 @@ function telling(work) {
     });
 }
 
-/** `settled` gives the address once it holds all that was typed, or refuses. */
-export function share(settled) {
-  const citing = new Channel();
+const citing = new Channel();
 
-  on("click", "[data-copy]", ({ dataset }) => copy(JSON.parse(dataset.copy), "The table is copied."));
-  on("click", "#copy-link", telling(async () => {
-    await settled();
-    await copy(location.href, "The link is copied. It holds the whole game.");
-  }));
-  on("click", "[data-cite]", telling(async ({ dataset }) => {
-    const figure = $(dataset.cite).value;
-    const sentence = await citing.ask("cite", { address: await settled(), figure });
-    await copy(sentence, `Copied: ${sentence}`);
-  }));
-  on("click", "[data-download]", telling(async (button) => {
-    const { download, ending } = button.dataset;
-    closeMenu();
-    if (button.ariaDisabled === "true") return;
-    const address = await settled();
-    if (ending) toast("Recounting every deal for the report…", { stays: true });
-    button.ariaDisabled = true;
-    const file = await new Channel()
-      .ask(download, { address, ending }, { read: save })
-      .finally(() => (button.ariaDisabled = false));
-    Object.assign(document.createElement("a"), file).click();
-    setTimeout(() => URL.revokeObjectURL(file.href), 60_000);
-    toast(`${file.download} is saved.`);
-  }));
-}
+on("click", "[data-copy]", (button) => {
+  const isFresh = isCurrent() && !button.closest('[data-state="waiting"]');
+  if (isFresh) copy(JSON.parse(button.dataset.copy), "The table is copied.");
+  else toast("This table is not up to date yet, so nothing was taken. Try again when it is.");
+});
+on("click", "#copy-link", telling(async () => {
+  await settled();
+  await copy(location.href, "The link is copied. It holds the whole game.");
+}));
+on("click", "[data-cite]", telling(async ({ dataset }) => {
+  const figure = $(dataset.cite).value;
+  const sentence = await citing.ask("cite", { address: await settled(), figure });
+  await copy(sentence, `Copied: ${sentence}`);
+}));
+on("click", "[data-download]", telling(async (button) => {
+  const { download, ending } = button.dataset;
+  closeMenu();
+  if (button.ariaDisabled === "true") return;
+  const address = await settled();
+  if (ending) toast("Recounting every deal for the report…", { stays: true });
+  button.ariaDisabled = true;
+  const file = await new Channel()
+    .ask(download, { address, ending }, { read: save })
+    .finally(() => (button.ariaDisabled = false));
+  Object.assign(document.createElement("a"), file).click();
+  setTimeout(() => URL.revokeObjectURL(file.href), 60_000);
+  toast(`${file.download} is saved.`);
+}));
 
 function closeMenu() {
   $("downloads").open = false;

@@ -4,27 +4,28 @@ import { $, on, redraw, speak } from "./dom.js";
 import { Lined } from "./lined.js";
 import { Channel, Refusal } from "./server.js";
 
-const NOTHING = { text: "", file: "", data: null, readAs: "", read: null };
+const NOTHING = { text: "", file: "", data: null, readAs: "", read: null, isEdited: false };
 const PAUSE = 250; // milliseconds without a key, before a paste is read again
 const paste = new Lined($("paste-lines"));
 const channel = new Channel();
 let source = NOTHING; // it is kept with each entry of the tab's history, and is in no link
 let listener;
 
-/** `began` is told that a reading is under way, and `ended` gets the game's address or "". */
-export function onReading(handlers) {
-  listener = handlers;
+/** It is told that a reading `began`, that it `ended`, or that the source was `cleared`. */
+export function tellOfReadings(someone) {
+  listener = someone;
 }
 
 export const sourceNow = () => source;
 
-export function dropReading() {
-  channel.drop();
-  $("understood").dataset.state = "fresh";
+/** The game has gone its own way since it was read. */
+export function markEdited() {
+  source = { ...source, isEdited: Boolean(source.read) };
+  $("edited").hidden = !source.isEdited;
 }
 
 export function showSource(saved) {
-  dropReading();
+  channel.drop();
   source = saved ?? NOTHING;
   paste.text = source.text;
   $("read-as").value = source.readAs;
@@ -41,6 +42,7 @@ function draw() {
   const { read, file, data } = source;
   $("source-name").textContent = file || "Your table";
   $("paste-lines").hidden = Boolean(data);
+  $("edited").hidden = !source.isEdited;
   $("rows").hidden = !data;
   $("rows").innerHTML = read?.rows ?? "";
   paste.mark(read?.marks ?? []);
@@ -68,7 +70,7 @@ async function readAgain(changes, { delay = 0, picks = [] } = {}) {
 }
 
 function finish(read) {
-  source = { ...source, read };
+  source = { ...source, read, isEdited: false };
   if (read.text) {
     source = { ...source, text: read.text, data: null, read: { ...read, text: null } };
     paste.text = read.text;
@@ -92,9 +94,8 @@ function clear() {
 
 async function take(file) {
   showSource({ ...NOTHING, file: file.name });
-  const most = Number($("file").dataset.most);
-  if (file.size > most) return finish(refused($("file").dataset.tooLarge));
   listener.began();
+  if (file.size > Number($("file").dataset.most)) return finish(refused($("file").dataset.tooLarge));
   const mine = source;
   // A copy, since the file itself cannot be read again once it has changed on the disk.
   const bytes = await file.arrayBuffer().catch(() => null);
@@ -154,8 +155,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (type !== "drop") return;
     const { files } = event.dataTransfer;
     if (files.length === 1) return take(files[0]);
-    showSource(null);
-    unfold(true);
+    clear();
     finish(refused("Drop one file at a time. To compare them, keep each under “Side by side”."));
   });
 }

@@ -61,13 +61,15 @@ const views = [
 ];
 let newest = null;
 
-/** The page came with this answer in it. */
-export function cameWith(versions) {
-  answer.version = versions.answer;
+/** The page came with this version of the answer in it, or with one that a link must not show. */
+export function cameWith(version) {
+  answer.version = version;
+  if (!version) for (const part of answer.parts) part.replaceChildren();
 }
 
 /** One after another, so that they share a worker and what it has counted. */
-export async function showViews(edited) {
+export async function showViews(edited, kept = null) {
+  if (kept !== null) redraw($("kept"), kept);
   const turn = (newest = edited && { ...edited });
   for (const view of views) view.expect(edited?.versions[view.name]);
   for (const view of views) {

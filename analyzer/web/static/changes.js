@@ -1,0 +1,154 @@
+// The state is the address. A change goes to the server, which answers with the next address.
+
+import { $, say, toast } from "./dom.js";
+import { lockEditors, showEditors } from "./editors.js";
+import { Channel, Refusal } from "./server.js";
+import { markEdited, showSource, sourceNow } from "./source.js";
+import { beginStep, remember } from "./steps.js";
+import { showViews } from "./views.js";
+
+const PAUSE = 120; // milliseconds without a key, before the figures follow
+const OF_THE_GAME = ["show", "open", "form", "file", "recall", "apply", "leave_source"];
+const UNREAD = "The source was not read.";
+
+export const opening = JSON.parse($("opening").textContent);
+const channel = new Channel();
+const waiting = []; // for the address to catch up
+let address = opening.address;
+let pending = []; // the changes that have had no reply; each request sends them all
+let reading = ""; // "under way" or "refused", while the game is not that of the source
+// Why there are no figures: the game has an error, or what was typed could not even be sent.
+const trouble = { inGame: "", unsent: "" };
+
+const isTyped = (change) => ["form", "file", "hand"].includes(change.do) && !change.button;
+const isOfTheGame = (change) => OF_THE_GAME.includes(change.do);
+const isBusy = () => pending.length > 0 || reading === "under way";
+const problem = () => (reading === "refused" ? UNREAD : trouble.unsent || trouble.inGame);
+
+export const isCurrent = () => !isBusy() && !problem();
+
+/** Make a change that Back can undo. `field` is where it is being typed, if it is. */
+export function change(one, field = null) {
+  beginStep(field, { isMending: Boolean(trouble.inGame) });
+  if (isOfTheGame(one)) {
+    if (reading === "refused") reading = ""; // a part of it is taken, or another game
+    markEdited();
+  }
+  queue(one);
+}
+
+function queue(one) {
+  // What is typed comes whole each time, so the last of a run says it all.
+  const last = pending.at(-1);
+  if (last?.do === one.do && isTyped(last) && isTyped(one)) pending.pop();
+  if (isOfTheGame(one)) trouble.unsent = "";
+  pending.push(one);
+  send(isTyped(one) ? PAUSE : 0);
+}
+
+function send(delay) {
+  showStatus();
+  channel.ask("edit", { address, changes: pending }, { delay }).then(show, refuse);
+}
+
+export function show(edited) {
+  if (pending[0]?.do === "show") [$("cards").value, $("seen").value] = [edited.hand, edited.seen];
+  [address, pending, trouble.inGame] = [edited.address, [], edited.editors.problem];
+  $("entry").value = edited.entry;
+  if (!trouble.inGame) {
+    $("strategy").hidden = !edited.has_ante;
+    $("seeing").hidden = !edited.sees;
+  }
+  showDesk(true);
+  showStatus();
+  showEditors(edited.editors);
+  showViews(trouble.inGame ? null : edited, edited.kept);
+  save();
+}
+
+function refuse(error) {
+  if (!(error instanceof Refusal)) throw error;
+  const [first, typed, count] = [pending[0], pending.filter(isTyped), pending.length];
+  pending = [];
+  if (first.do === "show") {
+    [address, trouble.unsent] = [opening.address, error.message];
+    $("broken").querySelector("p").textContent = error.message;
+    showDesk(false);
+  } else if (typed.length === count) {
+    trouble.unsent = error.message;
+  } else {
+    toast(error.message); // it was a button's work that failed, so what was typed goes again
+    typed.forEach(queue);
+  }
+  showStatus();
+}
+
+function showDesk(isShown) {
+  $("desk").hidden = !isShown;
+  $("broken").hidden = isShown;
+  document.body.classList.add("ready");
+}
+
+/** Figures that are not those of what stands on the page are dimmed, and cannot be used. */
+function showStatus() {
+  const why = problem();
+  say($("problem"), why && `${why} Any figures below are from before, and do not hold.`);
+  document.body.classList.toggle("busy", isBusy());
+  document.body.classList.toggle("stale", Boolean(why));
+  for (const figures of document.querySelectorAll(".figures")) figures.inert = Boolean(why);
+  document.body.classList.toggle("unread", reading === "refused");
+  $("keep").disabled = Boolean(why) || reading === "under way";
+  // An editor is locked while it holds another game than the one that is wanted.
+  const behind = (editor) =>
+    Boolean(reading) ||
+    pending.some((one) => isOfTheGame(one) && !(isTyped(one) && one.do === editor));
+  lockEditors({ form: behind("form"), file: behind("file") });
+  if (!isBusy()) for (const resolve of waiting.splice(0)) resolve();
+}
+
+function save() {
+  if (!$("desk").hidden) remember(address, { source: sourceNow(), reading });
+}
+
+/** The address, once it holds all that was typed. */
+export async function settled() {
+  if (isBusy()) await new Promise((resolve) => waiting.push(resolve));
+  if (reading) throw new Refusal(`${UNREAD} Correct it or clear it first.`);
+  if (trouble.unsent) throw new Refusal(trouble.unsent);
+  return address;
+}
+
+/** Show what the address and the tab's history say, after a link, a reload or Back. */
+export function follow() {
+  showSource(history.state?.source);
+  reading = history.state?.reading === "refused" ? "refused" : "";
+  [address, pending] = [location.hash.slice(1) || opening.address, []];
+  queue({ do: "show" });
+}
+
+/** Put the source away, for a game that comes from elsewhere. */
+export function dropSource() {
+  showSource(null);
+  reading = "";
+}
+
+export const onReading = {
+  began() {
+    beginStep("source");
+    reading = "under way";
+    showStatus();
+  },
+  /** `game` is an address, or empty if the source was refused. */
+  ended(game) {
+    reading = game ? "" : "refused";
+    if (game) return queue({ do: "open", address: game });
+    save();
+    showStatus();
+  },
+  cleared() {
+    beginStep("source");
+    reading = "";
+    save();
+    showStatus();
+  },
+};
