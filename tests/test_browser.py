@@ -205,6 +205,9 @@ def test_files_are_opened_or_dropped_and_alternatives_stand_side_by_side(visit):
     book = {"name": "bonus.xlsx", "mimeType": "application/zip", "buffer": workbook(4, 3, 1)}
     page.locator("#file").set_input_files(book)
     edge(page, "ante_play").to_have_text(re.compile(r"^3\.8[23]"))  # published as 3.83%
+    page.locator("#entry").select_option("standard")
+    edge(page, "ante_play").to_have_text("3.3730%")
+    page.go_back()
     expect(page.locator("#rows")).to_contain_text("Trips | 3")
 
     table = "Pair Plus,A,B\nStraight flush,40,40\nTrips,30,25\nStraight,6,6\nFlush,3,4\nPair,1,1\n"

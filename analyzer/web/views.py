@@ -47,7 +47,7 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     return {
         "title": f"{printable(game.name)} · threecard",
         "spoken": f"{edges} {said}",
-        "glance": drawn("glance.html", bets=bets),
+        "glance": drawn("glance.html", bets=bets, is_entangled=game.entangles(game.bets)),
         "summary": drawn(
             "summary.html", game=game, bets=bets, basis=page.edge_basis, capped=edge_under_cap
         ),
@@ -136,7 +136,8 @@ def kept(state: State) -> str:
 def comparison(state: State) -> Parts:
     """The kept games, and last the present one unless it is among them."""
     games, now = [written.game() for written in state.kept], state.game()
-    if fingerprint(now) not in map(fingerprint, games):
+    alike = [game.name for game in games if fingerprint(game) == fingerprint(now)]
+    if not (now.name in alike or (alike and state.written.is_one_of_several)):
         games.append(now._replace(name=f"{now.name} (now)"))
     games = named_apart(games)
     compared = comparison_page(compare(priced := [game for game in games if not game.gaps()]))

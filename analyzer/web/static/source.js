@@ -4,9 +4,10 @@ import { $, on, redraw, speak } from "./dom.js";
 import { Lined } from "./lined.js";
 import { Channel, Refusal } from "./server.js";
 
-const NOTHING = { text: "", file: "", data: null, readAs: "", read: null, isEdited: false };
+const NOTHING = { text: "", file: "", document: 0, readAs: "", read: null, isEdited: false };
 const PAUSE = 250; // milliseconds without a key, before a paste is read again
 const paste = new Lined($("paste-lines"));
+const documents = new Map(); // by `source.document`, since a tab's history cannot hold a file
 const channel = new Channel();
 let source = NOTHING; // it is kept with each entry of the tab's history, and is in no link
 let listener;
@@ -39,11 +40,11 @@ function unfold(isOpen) {
 }
 
 function draw() {
-  const { read, file, data } = source;
+  const { read, file } = source;
   $("source-name").textContent = file || "Your table";
-  $("paste-lines").hidden = Boolean(data);
+  $("paste-lines").hidden = Boolean(source.document);
   $("edited").hidden = !source.isEdited;
-  $("rows").hidden = !data;
+  $("rows").hidden = !source.document;
   $("rows").innerHTML = read?.rows ?? "";
   paste.mark(read?.marks ?? []);
   redraw($("understood"), read?.understood ?? "");
@@ -52,19 +53,20 @@ function draw() {
 
 async function readAgain(changes, { delay = 0, picks = [] } = {}) {
   source = { ...source, ...changes };
-  const { text, file, data, readAs } = source;
-  if (!data && !text.trim()) return clear();
+  const { text, file, readAs } = source;
+  const data = documents.get(source.document);
+  if (!source.document && !text.trim()) return clear();
   listener.began();
+  if (source.document && !data) return finish(refused("A reload forgets a file. Open it again."));
   $("understood").dataset.state = "waiting";
   const asked = { file, picks, read_as: readAs };
   const query = new URLSearchParams({ asked: JSON.stringify(asked) });
   let read;
   try {
-    // A file that a closed tab left in its history can no longer be opened.
-    await data?.slice(0, 1).arrayBuffer();
     read = await channel.ask(data ? `upload?${query}` : "read", data ?? { ...asked, text }, { delay });
   } catch (error) {
-    read = refused(error instanceof Refusal ? error.message : "Open the file again.");
+    if (!(error instanceof Refusal)) throw error;
+    read = refused(error.message);
   }
   finish(read);
 }
@@ -72,7 +74,7 @@ async function readAgain(changes, { delay = 0, picks = [] } = {}) {
 function finish(read) {
   source = { ...source, read, isEdited: false };
   if (read.text) {
-    source = { ...source, text: read.text, data: null, read: { ...read, text: null } };
+    source = { ...source, text: read.text, document: 0, read: { ...read, text: null } };
     paste.text = read.text;
   }
   draw();
@@ -100,8 +102,10 @@ async function take(file) {
   // A copy, since the file itself cannot be read again once it has changed on the disk.
   const bytes = await file.arrayBuffer().catch(() => null);
   if (source !== mine) return;
-  if (bytes) readAgain({ data: new Blob([bytes]) });
-  else finish(refused("It cannot be opened. If it is a folder, drop one file of it."));
+  if (!bytes) return finish(refused("It cannot be opened. If it is a folder, drop one file of it."));
+  const key = Date.now();
+  documents.set(key, new Blob([bytes]));
+  readAgain({ document: key });
 }
 
 function takeText(text) {
@@ -115,7 +119,7 @@ const isAllSelected = ({ selectionStart, selectionEnd, value }) =>
   selectionEnd - selectionStart === value.length;
 
 on("click", "#show-source", () => {
-  if (source.data) clear();
+  if (source.document) clear();
   else unfold($("source").hidden);
   if (!$("source").hidden) paste.area.focus();
 });
@@ -136,7 +140,7 @@ on("input", "#paste", (area) => readAgain({ text: area.value }, { delay: PAUSE, 
 on("change", "#read-as", (select) => readAgain({ readAs: select.value }));
 on("change", "#understood input", () => readAgain({}, { picks: picked() }));
 on("click", "[data-place]", ({ dataset }) => {
-  if (!source.data) return paste.select(Number(dataset.line));
+  if (!source.document) return paste.select(Number(dataset.line));
   const rows = [...$("rows").querySelectorAll("[data-places]")];
   rows.find((row) => JSON.parse(row.dataset.places).includes(dataset.place))?.focus();
 });
