@@ -70,6 +70,14 @@ def test_every_catalog_game_comes_through_the_form_whole():
         assert state.game() == game
 
 
+def test_every_catalog_file_can_be_dropped_with_its_comments():
+    for name, game in analyzer.catalog().items():
+        text = analyzer.catalog_text(name)
+        state = State.at(sources.read(sources.Asked(file=f"{name}.toml"), text.encode()).game)
+        assert state.game() == game
+        assert state.written.text.startswith(text.partition("\n")[0])
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_an_invented_game_comes_through_the_form_whole(seed):
     game = inventions.load(inventions.game(random.Random(seed)))
@@ -125,6 +133,7 @@ def test_an_error_in_the_game_file_has_its_line(text, line):
     state, editors = edit(state_of(), {"do": "file", "text": text})
     assert (editors["file_error"]["line"], editors["locked"]) == (line, "form")
     assert state.written.text == text
+    assert sources.read(sources.Asked(file="a.toml"), text.encode()).marks == [line]
 
 
 def test_what_a_game_lacks_is_asked_for_at_its_field():

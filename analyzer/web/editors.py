@@ -1,17 +1,16 @@
 """The two editors as the browser is to show them, with each error in its place."""
 
 import re
-from bisect import bisect_left
 
 from analyzer.arguments import spelt
-from analyzer.errors import InputError
 from analyzer.game.model import Game
 from analyzer.game.vocabulary import READY_LINES
 from analyzer.web.drawing import drawn, sentence
 from analyzer.web.editing import Desk
+from analyzer.web.faults import error_in, line_of
 from analyzer.web.fields import on_the_page
 from analyzer.web.form import Errors, Filled, form_of, line_name
-from analyzer.web.state import Model, Written
+from analyzer.web.state import Model
 
 CLAIMED = ("house_edge", "rtp", "element_of_risk", "hit_rate", "std_dev")  # most often
 
@@ -39,14 +38,14 @@ class Editors(Model):
 def editors(desk: Desk) -> Editors:
     written = desk.state.written
     shown = Editors(file=written.text if "file" in desk.redraw else None, focus=desk.focus)
-    filled, message = None, _error_in(written.text)
+    filled, message = None, error_in(written.text)
     if not message:
         filled = desk.filled or Filled(desk.state.form or form_of(written.typed()))
         # The form has no place for the stake of a bet that is not offered, and would drop it.
         if not desk.state.form and filled.game != written.typed():
             message = " ".join(written.typed().gaps())
     if message or not filled:
-        shown.file_error = Mark(line=_line_of(message, written.text), message=sentence(message))
+        shown.file_error = Mark(line=line_of(message, written.text), message=sentence(message))
         shown.locked, shown.problem = "form", "The game file has an error."
         return shown
     shown.form = drawn("form.html", form=filled.form) if "form" in desk.redraw else None
@@ -70,21 +69,3 @@ def _names(game: Game) -> dict[str, list[str]]:
     lines = dict.fromkeys((*game.lines, *READY_LINES, *own))
     figures = [f"{bet.name}.{figure}" for bet in game.bets for figure in CLAIMED]
     return {"lines": [*map(line_name, lines)], "figures": figures}
-
-
-def _error_in(text: str) -> str:
-    try:
-        Written(text=text).typed()
-    except InputError as error:
-        return str(error)
-    return ""
-
-
-def _line_of(message: str, text: str) -> int:
-    """The line with which the text, read from the top, first gives this error."""
-    if said := re.search(r"\bline (\d+),? column", message):
-        return int(said[1])
-    lines = text.split("\n")
-    counts = range(len(lines) + 1)
-    line = bisect_left(counts, True, key=lambda n: _error_in("\n".join(lines[:n])) == message)
-    return line if line in counts else 0

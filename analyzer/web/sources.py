@@ -17,6 +17,7 @@ from analyzer.reading.paste.survey import PartlyReadError
 from analyzer.reading.remarks import rules_not_in_force
 from analyzer.reading.source import content_of, name_and_ending, read_content
 from analyzer.web.drawing import drawn
+from analyzer.web.faults import error_in, line_of
 from analyzer.web.state import MAX_KEPT, Model, State, Written
 
 PASTE = "Pasted table"
@@ -80,7 +81,9 @@ def read(asked: Asked, data: bytes | None) -> Read:
         found.understood = drawn("refused.html", points=points, part=part, address=address)
     except InputError as error:
         points, found.understood = [], drawn("refused.html", reason=str(error))
-    found.marks = [point.quote.line for point in points]
+        if isinstance(content, str) and error_in(content) == str(error):  # it is a game file
+            found.marks.append(line_of(str(error), content))
+    found.marks += [point.quote.line for point in points]
     if data is not None and _is_editable(content, file):
         found.text = str(content)
     elif data is not None:
@@ -109,14 +112,16 @@ def _picks(reading: Reading, asked: list[str]) -> dict[str, int]:
 
 def _chosen(reading: Reading, picks: dict[str, int]) -> Game:
     """Whoever gets the link must know that there were other tables."""
-    game = reading.game([f"{section}={number}" for section, number in picks.items()])
+    several = {section: tables for section, tables in reading.by_section.items() if tables[1:]}
+    game = reading.game(
+        [f"{section}={number}" for section, number in picks.items() if section in several]
+    )
     if game.remarks is None:
         return game
     notes = [
         f"of its {len(tables):,} {section_of(section).title} tables, this is number "
         f"{picks[section]:,} ({tables[picks[section] - 1].name})."
-        for section, tables in reading.by_section.items()
-        if len(tables) > 1
+        for section, tables in several.items()
     ]
     return game._replace(remarks=game.remarks._replace(notes=(*game.remarks.notes, *notes)))
 
