@@ -27,10 +27,11 @@ def with_comments(fresh: str, old: str) -> str:
         else:
             above.setdefault(place, []).extend(waiting)
             beside[place], waiting = f"{beside.get(place, '')} {comment}".strip(), []
-    lines = []
+    first = next(iter(above), None)
+    lines, above[first] = above.get(first, []), []  # what opens the file is about all of it
     for place, line, _ in _lines(fresh.rstrip("\n")):
         lines += [*above.pop(place, []), f"{line}  {beside.pop(place, '')}".rstrip()]
-    left = [text for place in above for text in (*above[place], beside[place]) if text]
+    left = [text for place in above for text in (*above[place], beside.get(place)) if text]
     return "\n".join([*lines, *left, *waiting]) + "\n"
 
 

@@ -113,9 +113,7 @@ def _picks(reading: Reading, asked: list[str]) -> dict[str, int]:
 def _chosen(reading: Reading, picks: dict[str, int]) -> Game:
     """Whoever gets the link must know that there were other tables."""
     several = {section: tables for section, tables in reading.by_section.items() if tables[1:]}
-    game = reading.game(
-        [f"{section}={number}" for section, number in picks.items() if section in several]
-    )
+    game = reading.game([f"{section}={picks[section]}" for section in several])
     if game.remarks is None:
         return game
     notes = [
