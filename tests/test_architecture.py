@@ -96,3 +96,12 @@ def test_analyzing_needs_no_third_party_package():
         [sys.executable, "-S", "-c", program], cwd=PACKAGE.parent, text=True
     )
     assert printed == "686689/20358520\n"
+
+
+def test_only_serve_imports_the_page():
+    command = [sys.executable, "-X", "importtime", "-m", "analyzer", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "analyzer.cli.serving" in imported
+    assert not any(
+        name in imported for name in ("analyzer.web", "starlette", "uvicorn", "pydantic")
+    )

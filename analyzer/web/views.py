@@ -41,17 +41,17 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     validation = validate(game := state.game())
     (analysis,) = validation.analyses
     bets, ante = analysis.bets.values(), analysis.bets.get(ANTE_PLAY.name)
-    said = f"{_scope(state.written)}{verdict(validation)}"
+    scope = _scope(state.written)
     edges = page.edges_sentence(analysis).for_readers(None).text
     rules = [Paragraph(rules_words(game)), *page.lines_blocks(game), *page.source(game)]
     return {
         "title": f"{printable(game.name)} · threecard",
-        "spoken": f"{edges} {said}",
+        "spoken": f"{edges} {scope}{verdict(validation)}",
         "glance": drawn("glance.html", bets=bets, is_entangled=game.entangles(game.bets)),
         "summary": drawn(
             "summary.html", game=game, bets=bets, basis=page.edge_basis, capped=edge_under_cap
         ),
-        "findings": _findings(validation, said, unfolded),
+        "findings": _findings(validation, scope, unfolded),
         "bets": drawn(
             "bets.html",
             bets=[(one, _returns(one), _citable(one)) for one in bets],
@@ -71,7 +71,7 @@ def _scope(written: Written) -> str:
     return "For the chosen table alone: " if written.is_one_of_several else ""
 
 
-def _findings(validation: Validation, said: str, unfolded: Collection[str]) -> str:
+def _findings(validation: Validation, scope: str, unfolded: Collection[str]) -> str:
     (analysis,) = validation.analyses
     game, remarks = analysis.game, analysis.game.remarks or Remarks()
     left = misgivings(analysis)[:1] if has_left_its_source(game) else []  # the rest are findings
@@ -79,8 +79,8 @@ def _findings(validation: Validation, said: str, unfolded: Collection[str]) -> s
     return drawn(
         "findings.html",
         validation=validation,
-        verdict=said,
-        is_clear=said == verdict(validation) and not validation.findings and not left,
+        verdict=scope + verdict(validation),
+        is_clear=not (scope or validation.findings or left),
         notes=[*left, *(note for note in game.notes if note not in told)],
         settings={remarks.placed(rule): rule.setting for rule in rules_not_in_force(game)},
         is_held_to_a_source=any((remarks.doubts, remarks.rules, remarks.figures)),
