@@ -43,7 +43,8 @@ class Workers:
         self._running: set[CancelScope] = set()
 
     async def run(self, job: Job, *arguments: object, is_slow: bool = False) -> Reply:
-        with CancelScope() as running:
+        # Ctrl+C reaches the workers too, and comes back from them as an exception.
+        with CancelScope() as running, suppress(KeyboardInterrupt):
             self._running.add(running)
             try:
                 return await self._in_lanes(job, arguments, is_slow)
@@ -58,8 +59,7 @@ class Workers:
     async def _in_lanes(self, job: Job, arguments: tuple[object, ...], is_slow: bool) -> Reply:
         for turn, seconds in self._lanes[is_slow:]:
             async with turn:
-                # Ctrl+C reaches the workers too, and comes back from them as an exception.
-                with move_on_after(seconds), suppress(BrokenWorkerProcess, KeyboardInterrupt):
+                with move_on_after(seconds), suppress(BrokenWorkerProcess, ProcessLookupError):
                     return await to_process.run_sync(
                         _work, job, arguments, seconds, cancellable=True, limiter=self._all
                     )
