@@ -83,7 +83,7 @@ def test_a_port_in_use_gets_a_plain_message(cli):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("--port 70000", "from 0 to 65,535"), ("--host ''", "--host is empty"), ("nothing.toml", "is not a file")],
+    [("--port 70000", "from 0 to 65,535"), ("--host ''", "--host is empty"), ("--host []", "--host is empty"), ("nothing.toml", "is not a file")],
 )  # fmt: skip
 def test_bad_options(cli, line, words):
     assert words in cli.error(f"serve --no-open {line}")

@@ -42,9 +42,9 @@ def serve(
 
     with at_argument("port"):
         number = parse_whole(port, 0, 65535)
-    if not host.strip():  # to the system it would mean every address
+    if not (host := host.strip("[] ")):  # to the system it would mean every address
         raise InputError("--host is empty. Leave it out, or give an address such as 0.0.0.0.")
-    server = Server(_opening(game, changes), host.strip("[]"), number, allow_host or ())
+    server = Server(_opening(game, changes), host, number, allow_host or ())
     write([f"{server.address}\n"])
     if server.is_shared:
         others = server.address_for_others

@@ -26,7 +26,7 @@ def settings_of(game: Game) -> Iterator[tuple[str, str]]:
     yield from ((f"raises.{size}", line.text) for size, line in game.raises.items())
     for key, value, default in zip(Rules._fields, game.rules, Rules(), strict=True):
         if value != default:
-            yield f"rules.{key}", rule_text(game.rules, key)
+            yield f"rules.{key}", _rule_text(game.rules, key)
     for bet in game.bets:
         if bet.stake in game.stakes:
             yield f"stakes.{bet.stake}", plain(game.stakes[bet.stake])
@@ -45,7 +45,7 @@ def settings_to_type(game: Game) -> Iterator[tuple[str, str]]:
         yield key, (value.rpartition(",")[0] or value) if key == "rules.sees" else value
 
 
-def rule_text(rules: Rules, key: str) -> str:
+def _rule_text(rules: Rules, key: str) -> str:
     if key == "sees":
         return "card" if len(rules.sees) == len(DECK) else ",".join(v.name for v in rules.sees)
     if key == "removed":
