@@ -307,8 +307,7 @@ def test_a_users_text_stays_text_everywhere():
 
 def test_downloads_are_those_of_the_command_line(cli):
     state = State(written=Written.of(analyzer.load("40-30-6-3-1")))
-    with spelt(on_the_page):
-        cli("report 40-30-6-3-1 -o report.md")
+    cli("report 40-30-6-3-1 -o report.md")
     assert saved(jobs.report, state, ending=".md") == Path("report.md").read_bytes()
     assert analyzer.load(saved(jobs.game_file, state_of()).decode()) == analyzer.load()
 

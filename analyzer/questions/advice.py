@@ -107,17 +107,13 @@ def strategy(game: Source) -> StrategyGuide:
         edge = BetAnalysis(game._replace(threshold=parse_floor(floor)), ANTE_PLAY).house_edge
         shortcuts.append(Shortcut(name, edge, edge - best))
     borderline = _borderline(game, analysis.strategy)
+    in_round = Round(game).strategy if round_differs(game) else None
     return StrategyGuide(
-        game, analysis.strategy, analysis.house_edge, borderline, shortcuts, for_the_round(game)
+        game, analysis.strategy, analysis.house_edge, borderline, shortcuts, in_round
     )
 
 
-def for_the_round(game: Game) -> Strategy | None:
-    """The play for all the stakes together, where it may differ from that for the Ante alone."""
-    return Round(game).strategy if _round_differs(game) else None
-
-
-def _round_differs(game: Game) -> bool:
+def round_differs(game: Game) -> bool:
     """Whether the round can call for other play than the Ante alone does."""
     return ANTE_PLAY in game.staked and game.entangles(game.staked)
 
@@ -185,7 +181,7 @@ def _advise(game: Game, hand: Hand, view: View | None) -> Advice:
     for result, n in enumerator_for(game, [ANTE_PLAY]).tally(hand).deals(view).items():
         qualifies, verdict = Showdown.of(result)
         dealer[verdict if qualifies else "unqualified"] += n
-    in_round = _worth(game._replace(threshold=None), hand, view) if _round_differs(game) else None
+    in_round = _worth(game._replace(threshold=None), hand, view) if round_differs(game) else None
     return Advice(
         game=game,
         hand=hand,

@@ -16,12 +16,7 @@ MOST_CLAIMS = 4  # that a warning spells out
 
 def misgivings(analysis: Analysis) -> list[str]:
     """What a reader must be told before the game goes out under that source."""
-    game, found = analysis.game, []
-    if has_left_its_source(game):
-        found.append(
-            f"The source given for {game.name} is that of a catalog entry with other pays or "
-            "rules, so it does not vouch for this game. Change or remove it."
-        )
+    game, found = analysis.game, about_its_source(analysis.game)
     if wrong := list(_wrong_claims(analysis)):
         more = [f"{len(wrong) - MOST_CLAIMS:,} more"] * (len(wrong) > MOST_CLAIMS)
         found.append(
@@ -29,6 +24,15 @@ def misgivings(analysis: Analysis) -> list[str]:
             f"{listing([*wrong[:MOST_CLAIMS], *more], 'and')}. They may belong to other pays."
         )
     return found
+
+
+def about_its_source(game: Game) -> list[str]:
+    if not has_left_its_source(game):
+        return []
+    return [
+        f"The source given for {game.name} is that of a catalog entry with other pays or "
+        "rules, so it does not vouch for this game. Change or remove it."
+    ]
 
 
 def _wrong_claims(analysis: Analysis) -> Iterator[str]:

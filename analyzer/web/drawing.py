@@ -9,7 +9,7 @@ from analyzer.game.bets import SECTIONS
 from analyzer.game.paytable import label
 from analyzer.web.fields import field_of
 from analyzer.web.form import id_of
-from analyzer.writing.document import Amount, Block, Document, Paragraph, Table, rate, root
+from analyzer.writing.document import Amount, Block, Document, Paragraph, Table, rate
 from analyzer.writing.formats import FORMATS
 from analyzer.writing.report.page import fitting, templates
 
@@ -53,7 +53,6 @@ _TEMPLATES.filters["sentence"] = sentence
 _TEMPLATES.globals.update(
     shown=shown,
     rate=rate,
-    root=root,
     label=label,
     field_of=field_of,
     id_of=id_of,

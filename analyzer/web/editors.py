@@ -18,7 +18,7 @@ CLAIMED = ("house_edge", "rtp", "element_of_risk", "hit_rate", "std_dev")  # mos
 class Mark(Model):
     """Something to be said of one line of a text. Line 0 is none."""
 
-    line: int = 0
+    line: int
     message: str
 
 
@@ -38,29 +38,32 @@ class Editors(Model):
 def editors(desk: Desk) -> Editors:
     written = desk.state.written
     shown = Editors(file=written.text if "file" in desk.redraw else None, focus=desk.focus)
-    filled, message = None, error_in(written.text)
-    if not message:
-        filled = desk.filled or Filled(desk.state.form or form_of(written.typed()))
-        # The form has no place for the stake of a bet that is not offered, and would drop it.
-        if not desk.state.form and filled.game != written.typed():
-            message = " ".join(written.typed().gaps())
-    if message or not filled:
-        shown.file_error = Mark(line=line_of(message, written.text), message=sentence(message))
-        shown.locked, shown.problem = "form", "The game file has an error."
-        return shown
+    if message := error_in(written.text):
+        return _with_a_file_error(shown, message, written.text)
+    typed = written.typed()
+    filled = desk.filled or Filled(desk.state.form or form_of(typed))
+    # The form has no place for the stake of a bet that is not offered, and would drop it.
+    if not desk.state.form and filled.game != typed and (gaps := typed.gaps()):
+        return _with_a_file_error(shown, " ".join(gaps), written.text)
     shown.form = drawn("form.html", form=filled.form) if "form" in desk.redraw else None
     shown.names = _names(filled.game)
     if desk.state.form:
         shown.errors = {field: sentence(error) for field, error in filled.errors.items()}
         shown.locked, shown.problem = "file", "The form has an error."
-    elif gaps := written.game().gaps():
+    elif gaps := (game := written.game()).gaps():
         with spelt(on_the_page):  # for a terminal, a gap names the key that would fill it
-            keyed = written.game().gaps()
+            keyed = game.gaps()
         for gap, with_keys in zip(gaps, keyed, strict=True):
             keys = re.findall(r"\[[\w.]+\]|\w+\.\w+", with_keys)
             if field := next(filter(None, map(filled.fields.get, keys)), None):
                 shown.errors[field] = sentence(gap)
         shown.problem = " ".join(map(sentence, gaps))
+    return shown
+
+
+def _with_a_file_error(shown: Editors, message: str, text: str) -> Editors:
+    shown.file_error = Mark(line=line_of(message, text), message=sentence(message))
+    shown.locked, shown.problem = "form", "The game file has an error."
     return shown
 
 

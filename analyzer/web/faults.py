@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left
 
 from analyzer.errors import InputError
-from analyzer.web.state import Written
+from analyzer.web.state import parsed
 
 
 def error_in(text: str) -> str:
     try:
-        Written(text=text).typed()
+        parsed(text)
     except InputError as error:
         return str(error)
     return ""

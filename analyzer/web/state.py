@@ -34,7 +34,7 @@ def digest_of(text: str) -> str:
 
 
 @lru_cache(maxsize=4)  # one request asks several times
-def _parsed(text: str) -> Game:
+def parsed(text: str) -> Game:
     return parse_game(text, syntax_of(text) or "toml", "game")
 
 
@@ -94,7 +94,7 @@ class Written(Model):
 
     def typed(self) -> Game:
         """The game that the text alone says."""
-        return _parsed(self.text)
+        return parsed(self.text)
 
     def rewritten(self, typed: Game) -> "Written":
         return self.model_copy(update={"text": with_comments(to_toml(typed), self.text)})

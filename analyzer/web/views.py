@@ -8,15 +8,16 @@ from collections.abc import Collection
 
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.round import Round
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import RANKS
 from analyzer.game.figures import OF_BET, exact_figure
 from analyzer.game.notation import ranks_in
 from analyzer.game.stated import Remarks
-from analyzer.questions.advice import advise, for_the_round, strategy
+from analyzer.questions.advice import advise, round_differs, strategy
 from analyzer.questions.compare import compare
 from analyzer.questions.limits import edge_under_cap
-from analyzer.questions.provenance import has_left_its_source, misgivings
+from analyzer.questions.provenance import about_its_source, misgivings
 from analyzer.questions.validate import Validation, validate
 from analyzer.reading.remarks import rules_not_in_force
 from analyzer.web.drawing import drawn
@@ -32,7 +33,6 @@ from analyzer.writing.pages.returns import Layout, return_table
 from analyzer.writing.pages.round import round_blocks
 from analyzer.writing.pages.strategy import cost_blocks, play_blocks, round_play_blocks
 from analyzer.writing.report.charts import return_chart, threshold_chart
-from analyzer.writing.words import rules_words
 
 Parts = dict[str, str]
 
@@ -43,7 +43,6 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     bets, ante = analysis.bets.values(), analysis.bets.get(ANTE_PLAY.name)
     scope = _scope(state.written)
     edges = page.edges_sentence(analysis).for_readers(None).text
-    rules = [Paragraph(rules_words(game)), *page.lines_blocks(game), *page.source(game)]
     return {
         "title": f"{printable(game.name)} · threecard",
         "spoken": f"{edges} {scope}{verdict(validation)}",
@@ -59,8 +58,10 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
             round=round_blocks(analysis.round) if analysis.round else None,
             unfolded=unfolded,
         ),
-        "play": _play(ante, unfolded) if ante else "",
-        "rules": drawn("document.html", blocks=rules, about="Your lines", level=3),
+        "play": _play(ante, analysis.round, unfolded) if ante else "",
+        "rules": drawn(
+            "document.html", blocks=page.rules_blocks(game), about="Your lines", level=3
+        ),
     }
 
 
@@ -72,9 +73,9 @@ def _scope(written: Written) -> str:
 
 
 def _findings(validation: Validation, scope: str, unfolded: Collection[str]) -> str:
-    (analysis,) = validation.analyses
-    game, remarks = analysis.game, analysis.game.remarks or Remarks()
-    left = misgivings(analysis)[:1] if has_left_its_source(game) else []  # the rest are findings
+    (game,) = validation.games
+    remarks = game.remarks or Remarks()
+    left = about_its_source(game)
     told = {finding.message for finding in validation.findings}
     return drawn(
         "findings.html",
@@ -99,9 +100,10 @@ def _citable(one: BetAnalysis) -> dict[str, str]:
     return {f"{one.bet.name}.{name}": OF_BET[name].title for name in names}
 
 
-def _play(ante: BetAnalysis, unfolded: Collection[str]) -> str:
+def _play(ante: BetAnalysis, whole: Round | None, unfolded: Collection[str]) -> str:
     assert ante.strategy
-    in_round = round_play_blocks(ante.game, for_the_round(ante.game))
+    for_the_round = whole.strategy if whole and round_differs(ante.game) else None
+    in_round = round_play_blocks(ante.game, for_the_round)
     return drawn(
         "play.html",
         blocks=[*play_blocks(ante.strategy), *threshold_chart(ante.strategy), *in_round],
@@ -136,11 +138,13 @@ def kept(state: State) -> str:
 def comparison(state: State) -> Parts:
     """The kept games, and last the present one unless it is among them."""
     games, now = [written.game() for written in state.kept], state.game()
-    alike = [game.name for game in games if fingerprint(game) == fingerprint(now)]
+    own = fingerprint(now)
+    alike = [game.name for game in games if fingerprint(game) == own]
     if not (now.name in alike or (alike and state.written.is_one_of_several)):
         games.append(now._replace(name=f"{now.name} (now)"))
     games = named_apart(games)
-    compared = comparison_page(compare(priced := [game for game in games if not game.gaps()]))
+    priced = [game for game in games if not game.gaps()]
+    compared = comparison_page(compare(priced))
     notes = [f"{game.name} is left out: {gap}" for game in games for gap in game.gaps()]
     notes += compared.notes
     notes += [text for game in priced if not game.source for text in misgivings(Analysis(game))]

@@ -57,7 +57,7 @@ def analysis_page(
     if analysis.round:
         blocks += [Heading("The whole round"), *round_blocks(analysis.round)]
         data["round"] = round_data(analysis.round)
-    blocks += [Heading("Rules"), Paragraph(rules_words(game)), *lines_blocks(game), *source(game)]
+    blocks += [Heading("Rules"), *rules_blocks(game)]
     notes = [*game.notes, *warnings]
     data["notes"] = [*notes, *(note for one in analysis.bets.values() for note in caveats(one))]
     return Document(blocks, data, notes)
@@ -92,6 +92,10 @@ def _bet_blocks(one: BetAnalysis, layout: Layout) -> Iterator[Block]:
     yield from map(Paragraph, terms(one))
     yield from (return_table(one, layout), *legend(one), figures_table(one))
     yield from map(Paragraph, caveats(one))
+
+
+def rules_blocks(game: Game) -> list[Block]:
+    return [Paragraph(rules_words(game)), *lines_blocks(game), *source(game)]
 
 
 def source(game: Game) -> list[Block]:
