@@ -56,6 +56,15 @@ def plain(value: Exact, *, grouped: bool = False) -> str:
     return str(value) if places is None else rounded(value, places, grouped=grouped)
 
 
+def plain_rate(rate: Exact) -> str:
+    """A rate in full: as a percentage if one ends, otherwise as a fraction.
+
+    >>> plain_rate(Fraction(7, 40)), plain_rate(Fraction(1, 6))
+    ('17.5%', '1/6')
+    """
+    return str(rate) if "/" in plain(rate * 100) else f"{plain(rate * 100)}%"
+
+
 def _decimal(steps: int, places: int, grouped: bool) -> str:
     whole, part = divmod(steps, 10**places)
     return f"{whole:{',' if grouped else ''}}" + (f".{part:0{places}}" if places else "")

@@ -275,26 +275,35 @@ def shoe(game):
     return list(left.elements())
 
 
-def by_net(game):
-    """Deal every physical hand against every other, and play each as well as it can be played."""
+def played(game):
+    """Deal every physical hand against every other, and play each as well as it can be played.
+
+    Each deal is the places in the shoe of the two hands, that of any card seen, and the net.
+    """
     cards, sees = shoe(game), game.get("rules", {}).get("sees")
     groups = [] if sees in (None, "card") else sees.split(",")
-    floor, nets = game.get("strategy", {}).get("threshold"), Counter()
+    floor = game.get("strategy", {}).get("threshold")
     settled = cache(lambda *round_: settle(game, *round_))
     for places in combinations(range(len(cards)), 3):
         player, views = tuple(cards[place] for place in places), defaultdict(list)
-        for dealer in combinations([c for place, c in enumerate(cards) if place not in places], 3):
-            for seen in dealer if sees else ["no"]:
-                view = seen if sees == "card" else tuple(seen[0] in group for group in groups)
-                views[view].append(dealer)
+        for theirs in combinations([p for p in range(len(cards)) if p not in places], 3):
+            for seen in theirs if sees else theirs[:1]:
+                card = cards[seen]
+                view = card if sees == "card" else tuple(card[0] in group for group in groups)
+                views[view].append((theirs, seen))
         sizes = [0, *raises(game, player)] if "ante" in game["stakes"] else [1]
         if floor and len(sizes) > 1:
             strength = Strength(Deal(game, player, player).ranked[0][0], game.get("rules", {}))
             sizes = sizes[1:] if strength >= floor else [0]
-        for hands in views.values():
+        for deals in views.values():
+            hands = [tuple(cards[place] for place in theirs) for theirs, _ in deals]
             choices = [[settled(player, dealer, size) for dealer in hands] for size in sizes]
-            nets.update(max(choices, key=sum))  # the first of equals stakes least
-    return nets
+            nets = max(choices, key=sum)  # the first of equals stakes least
+            yield from ((places, *deal, net) for deal, net in zip(deals, nets, strict=True))
+
+
+def by_net(game):
+    return Counter(net for *_, net in played(game))
 
 
 def dealers(player):

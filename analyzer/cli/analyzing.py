@@ -8,6 +8,7 @@ import analyzer
 from analyzer.cli.options import Columns, GameArgument, Group, option
 from analyzer.cli.terminal import Output, progress_bar, tell, write
 from analyzer.errors import InputError
+from analyzer.game.bets import ANTE_PLAY
 from analyzer.reading.changes import Changes
 
 
@@ -28,8 +29,10 @@ def analyze(
       threecard analyze house.toml --stake ante=10 --stake pair_plus=5
     """
     from analyzer.writing.pages.analysis import analysis_page
+    from analyzer.writing.unused import unused
 
-    output.show(analysis_page(analyzer.analyze(analyzer.load(game, **changes)), columns, group))
+    loaded = analyzer.load(game, **changes)
+    output.show(analysis_page(analyzer.analyze(loaded), columns, group), unused([loaded], "table"))
 
 
 def strategy(
@@ -50,14 +53,16 @@ def strategy(
     """
     from analyzer.writing.pages.advice import advice_page
     from analyzer.writing.pages.strategy import strategy_page
+    from analyzer.writing.unused import unused
 
     loaded = analyzer.load(game, **changes)
+    left_out = unused([loaded], "seat", [bet for bet in loaded.bets if bet == ANTE_PLAY])
     if hand is not None:
-        output.show(advice_page(analyzer.advise(loaded, hand, seen)))
+        output.show(advice_page(analyzer.advise(loaded, hand, seen)), left_out)
     elif seen is not None:
         raise InputError('--seen goes with a hand. Add one, as in --hand "Qs 6h 4d".')
     else:
-        output.show(strategy_page(analyzer.strategy(loaded)))
+        output.show(strategy_page(analyzer.strategy(loaded)), left_out)
 
 
 def hands(
@@ -79,10 +84,11 @@ def hands(
       threecard hands --six --format markdown
     """
     from analyzer.writing.pages.returns import hands_page
+    from analyzer.writing.unused import unused
 
     loaded = analyzer.load(game, **changes)
     tell(loaded.notes)
-    output.show(hands_page(analyzer.hands(loaded, six=six), columns))
+    output.show(hands_page(analyzer.hands(loaded, six=six), columns), unused([loaded], "bet", []))
 
 
 def tables(
@@ -117,8 +123,9 @@ def verify(game: GameArgument = "standard", *, output: Output, changes: Changes)
       threecard verify house.toml
     """
     from analyzer.writing.pages.checks import verification_page
+    from analyzer.writing.unused import unused
 
     loaded = analyzer.load(game, **changes)
     with progress_bar("Recounting") as progress:
         verification = analyzer.verify(loaded, progress)
-    output.show(verification_page(verification), ok=verification.ok)
+    output.show(verification_page(verification), unused([loaded], "seat"), ok=verification.ok)

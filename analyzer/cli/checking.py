@@ -62,6 +62,7 @@ def validate(
       threecard validate rack-card.txt --max-edge pair_plus=8% --approved approved.csv
     """
     from analyzer.writing.pages.checks import validation_page
+    from analyzer.writing.unused import unused
 
     changes["claims"] = claim or ()
     allowed, least = (
@@ -79,7 +80,7 @@ def validate(
     )
     found = {finding.message for finding in validation.findings}
     tell(note for reading in (*allowed, *least) for note in reading.notes if note not in found)
-    output.show(validation_page(validation), ok=validation.ok)
+    output.show(validation_page(validation), unused(validation.games, "seat"), ok=validation.ok)
 
 
 def compare(
@@ -99,6 +100,8 @@ def compare(
       threecard compare standard evolution --stake pair_plus=5 --rounds-per-hour 50
     """
     from analyzer.writing.pages.comparison import comparison_page
+    from analyzer.writing.unused import unused
 
-    comparison = analyzer.compare(analyzer.load_all(*games, **changes), rounds_per_hour, sort=sort)
-    output.show(comparison_page(comparison, columns))
+    loaded = analyzer.load_all(*games, **changes)
+    comparison = analyzer.compare(loaded, rounds_per_hour, sort=sort)
+    output.show(comparison_page(comparison, columns), unused(loaded, "table"))

@@ -35,6 +35,7 @@ def design(
     """
     from analyzer.writing.gamefile import spare_edits
     from analyzer.writing.pages.designing import design_page
+    from analyzer.writing.unused import unused
 
     if save:
         spare_edits(game, save)
@@ -49,7 +50,7 @@ def design(
     elif save:
         analyzer.save(found.tables[choose - 1].game, save)
         tell([save], "saved")
-    output.show(design_page(found))
+    output.show(design_page(found), unused([loaded], "bet", [found.current.bet]))
 
 
 def formula(
@@ -69,10 +70,11 @@ def formula(
       threecard formula 40-30-6-3-1 --solve straight_flush --edge 5%
     """
     from analyzer.writing.pages.designing import formula_page
+    from analyzer.writing.unused import unused
 
-    output.show(
-        formula_page(analyzer.formula(analyzer.load(game, **changes), bet, solve=solve, edge=edge))
-    )
+    loaded = analyzer.load(game, **changes)
+    found = analyzer.formula(loaded, bet, solve=solve, edge=edge)
+    output.show(formula_page(found), unused([loaded], "bet", [found.analysis.bet]))
 
 
 def risk(
@@ -96,6 +98,7 @@ def risk(
       threecard risk --stake pair_plus=5 --rounds 500 --banker --ruin 1%
     """
     from analyzer.writing.pages.risk import risk_page
+    from analyzer.writing.unused import unused
 
     loaded = analyzer.load(game, **changes)
     with progress_bar("Convolving") as progress:
@@ -108,4 +111,4 @@ def risk(
             rounds_per_hour=rounds_per_hour,
             progress=progress,
         )
-    output.show(risk_page(found))
+    output.show(risk_page(found), unused([loaded], "table", []))

@@ -27,9 +27,13 @@ def cite(
       threecard cite --figure ante_play.house_edge
       threecard cite 40-30-6-3-1 --figure pair_plus.house_edge --bare --places 2
     """
+    from analyzer.writing.unused import unused
+
     loaded = analyzer.load(game, **changes)
     citation = analyzer.cite(loaded, figure, places=output.places, full=full)
-    tell((*loaded.notes, *citation.figure.notes))
+    cited = [bet for bet in loaded.bets if bet.name == citation.figure.name.owner]
+    left_out = unused([loaded], "bet" if cited else "seat", cited)
+    tell((*loaded.notes, *citation.figure.notes, *left_out))
     write([citation.written(output.format, bare=bare), "\n"])
 
 
@@ -93,10 +97,11 @@ def report(
     from analyzer.questions.provenance import misgivings
     from analyzer.writing.files import spare
     from analyzer.writing.pages.common import notes_of
+    from analyzer.writing.unused import unused
 
     spare(sources := games or ["standard"], output)
     loaded = analyzer.load_all(*sources, **changes)
-    tell(notes_of(loaded))
+    tell((*notes_of(loaded), *unused(loaded, "table")))
     with progress_bar("Recounting") as progress:
         verification = analyzer.report(
             loaded,

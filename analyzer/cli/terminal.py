@@ -24,9 +24,9 @@ class Output(NamedTuple):
     format: str
     places: int | None
 
-    def show(self, document: Document, *, ok: bool = True) -> None:
+    def show(self, document: Document, notes: Iterable[str] = (), *, ok: bool = True) -> None:
         """Print a result, and exit with 1 if it is that of a failed check."""
-        tell(document.notes)
+        tell((*document.notes, *notes))
         if self.format == "text":
             width = max(shutil.get_terminal_size((WIDTH, 0)).columns, NARROWEST)
             write([text(document, self.places, width)])

@@ -10,6 +10,9 @@ from analyzer.cli.terminal import Output, progress_bar, tell, write
 from analyzer.errors import InputError
 from analyzer.reading.changes import Changes
 
+# The decision is given, and envy pays rest on other players' cards.
+NOT_IN_A_SETTLEMENT = ("strategy.threshold", "table.players")
+
 
 def settle(
     game: GameArgument = "standard",
@@ -31,9 +34,13 @@ def settle(
       threecard settle --player "9c 6d 3h" --dealer "Ks 7d 2c" --fold --stake ante=10
     """
     from analyzer.writing.pages.settlement import settlement_page
+    from analyzer.writing.unused import unused
 
     loaded = analyzer.load(game, **changes)
-    output.show(settlement_page(analyzer.settle(loaded, player, dealer, fold=fold, raise_=size)))
+    settled = analyzer.settle(loaded, player, dealer, fold=fold, raise_=size)
+    output.show(
+        settlement_page(settled), unused([settled.game], "seat", [], but=NOT_IN_A_SETTLEMENT)
+    )
 
 
 def vectors(
@@ -51,11 +58,13 @@ def vectors(
       threecard vectors house.toml > cases.csv
       threecard vectors --random 1000 --seed 7 --format json
     """
+    from analyzer.writing.unused import unused
+
     loaded = analyzer.load(game, **changes)
     lines = analyzer.vector_lines(
         analyzer.vectors(loaded, random=random, seed=seed), format.lower()
     )
-    tell(loaded.notes)
+    tell((*loaded.notes, *unused([loaded.with_unit_stakes()], "seat", [], but=["table.players"])))
     write(lines)
 
 
@@ -83,6 +92,7 @@ def audit(
       threecard audit rounds.csv --column net=Profit --column decision=Move
     """
     from analyzer.writing.pages.audit import audit_page
+    from analyzer.writing.unused import unused
 
     if log == game == "-":
         raise InputError("the log and the game cannot both be standard input. Put one in a file.")
@@ -91,4 +101,7 @@ def audit(
         found = analyzer.audit(
             log, loaded, columns=column or (), decimal=decimal, limit=limit, progress=progress
         )
-    output.show(audit_page(found), ok=found.ok)
+    every_bet = loaded._replace(stakes={}).with_unit_stakes()
+    output.show(
+        audit_page(found), unused([every_bet], "seat", but=NOT_IN_A_SETTLEMENT), ok=found.ok
+    )

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from analyzer.answer import Answer
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.meter import metered
 from analyzer.counting.round import Round
 from analyzer.exact import percent
 from analyzer.game.model import Game
@@ -13,7 +14,7 @@ class Analysis(Answer):
     """`bets` holds each bet on its own; `round` holds them together, if the game has stakes."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
+        self.game = metered(game)
         self.bets = {bet.name: BetAnalysis(game, bet) for bet in game.bets}
 
     def _gist(self) -> str:

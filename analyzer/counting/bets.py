@@ -9,6 +9,7 @@ from analyzer.answer import Answer
 from analyzer.counting.decisions import Deals, Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.lines import line_counts
+from analyzer.counting.meter import metered
 from analyzer.counting.outcomes import outcomes_of
 from analyzer.counting.stock import count, dealer_for
 from analyzer.counting.strategy import Strategy
@@ -24,6 +25,7 @@ class BetAnalysis(Answer):
     """The figures of one bet alone: uncapped, never forfeited, per unit first staked."""
 
     def __init__(self, game: Game, bet: Bet) -> None:
+        game = metered(game)
         self.game, self.bet, self.pays = game, bet, game.pays(bet)
         self.stake = game.stake_or_unit(bet)
         cashier = Cashier(game.alone(bet))
@@ -40,7 +42,7 @@ class BetAnalysis(Answer):
             self.actions[action] += n
         money_down = sum(cashier.wagered(action) * n for action, n in self.actions.items())
         self.average_wager = money_down / (total * self.stake)
-        self.element_of_risk = -self.distribution.mean / self.average_wager
+        self.element_of_risk = self.house_edge / self.average_wager
         self.rtp_on_turnover = 1 - self.element_of_risk
 
     def _gist(self) -> str:
@@ -116,9 +118,13 @@ class BetAnalysis(Answer):
     @property
     def break_even(self) -> Fraction | None:
         """The meter at which the house edge is zero."""
-        if self.per_thousand is None or self.game.jackpot is None:
+        if self.per_thousand is None or self.game.meter is None:
             return None
-        return self.game.jackpot + 1000 * self.house_edge / self.per_thousand
+        return self.game.meter + 1000 * self.house_edge / self.per_thousand
+
+    @property
+    def average_jackpot(self) -> Fraction | None:
+        return self.game.average_jackpot if self.bet in self.game.jackpot_bets else None
 
     def _decisions(self) -> list[Decided]:
         return decide(self.game.alone(self.bet))

@@ -67,11 +67,16 @@ class Enumerator:
 
     def tally(self, hand: Hand) -> Tally:
         """The tally of one hand, without counting the others."""
-        look = Look(self.lookup, hand, self.lookup.ranking.strength(shape_of(hand)))
-        cells, raises = self._read(look, [])
+        cells, raises = self._read(self._look(hand), [])
         alone = Tallies(cells, raises, self._width)
         self._count(alone, [HandClass(hand, 0, Orbit(0, {}), 1)], cells)
         return Tally(alone, 0)
+
+    def cells(self, hand: Hand) -> Cells:
+        return self._read(self._look(hand), [])[0]
+
+    def _look(self, hand: Hand) -> Look:
+        return Look(self.lookup, hand, self.lookup.ranking.strength(shape_of(hand)))
 
     def classes_of(self, place: int) -> Iterator[tuple[list[HandClass], Cells, tuple[int, ...]]]:
         """The classes of one shape, grouped with the cells and the raises that they share."""

@@ -9,6 +9,8 @@ from analyzer.arguments import argument
 from analyzer.counting.bets import expected_envy
 from analyzer.counting.decisions import Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
+from analyzer.counting.full_table import FullTable, full_table, two_seats
+from analyzer.counting.meter import metered
 from analyzer.counting.strategy import Strategy
 from analyzer.errors import InputError
 from analyzer.exact import percent, rounded
@@ -24,7 +26,7 @@ class Round(Answer):
         if not game.stakes:
             stakes = argument("stakes", {game.bets[0].stake: 10})
             raise InputError(f"{game.name} has no stakes. Add [stakes], or {stakes}.")
-        self.game = game
+        self.game = game = metered(game)
         deals, cashier = deals_of(self._decisions), Cashier(game)
         self.distribution = Distribution((cashier.total(*deal), n) for deal, n in deals.items())
         self.envy = expected_envy(game) if PROGRESSIVE in game.staked else Fraction(0)
@@ -55,6 +57,13 @@ class Round(Answer):
     @cached_property
     def strategy(self) -> Strategy | None:
         return Strategy(self.game, self._decisions) if ANTE_PLAY in self.game.staked else None
+
+    @cached_property
+    def table(self) -> FullTable | None:
+        """All the seats together, if there are several and the shoe can deal to them."""
+        if self.game.players == 1 or self.game.too_many_players:
+            return None
+        return full_table(self.game.players, self.distribution, two_seats(self.game, self.strategy))
 
     @cached_property
     def _uncapped(self) -> "Round":

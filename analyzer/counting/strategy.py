@@ -104,6 +104,11 @@ class Strategy(Answer):
         place, raised = self._dealer.lookup.index[hand], self._raised[self._view_of[seen]]
         return next((size for size, hands in raised.items() if hands >> place & 1), FOLD)
 
+    def actions(self, seen: Card = 0) -> dict[Action, HandSet]:
+        """The hands that take each action."""
+        raised = self._raised[self._view_of[seen]]
+        return {FOLD: self._dealer.lookup.every ^ reduce(or_, raised.values()), **raised}
+
     def plays(self, hand: Hand, seen: Card = 0) -> bool:
         return self.action(hand, seen) != FOLD
 

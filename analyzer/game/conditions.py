@@ -4,7 +4,7 @@
 `referee.py` on one deal, and in `counting/sets.py` for all the dealer's hands at once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from analyzer.game.cards import OF_RANK, Cards, Shape
@@ -83,6 +83,34 @@ def walk(condition: Condition) -> Iterator[Condition]:
     for part in parts_of(condition):
         yield from walk(part)
     yield condition
+
+
+def rewritten(ladder: Ladder, change: Callable[[Comparison], Condition]) -> Ladder:
+    """The ladder with each of its comparisons changed."""
+
+    def anew(condition: Condition) -> Condition:
+        if isinstance(condition, Comparison):
+            return change(condition)
+        if isinstance(condition, Junction):
+            return Junction(condition.word, tuple(map(anew, condition.parts)))
+        return (
+            anew(condition.condition)
+            if isinstance(condition, Line)
+            else Negation(anew(condition.part))
+        )
+
+    return Ladder(ladder.name, tuple(Line(line.name, anew(line)) for line in ladder.lines))
+
+
+def mirrored(ladder: Ladder) -> Ladder:
+    """The same lines, with the player's cards read as the dealer's and the dealer's as theirs."""
+    across = {PLAYER: DEALER, DEALER: PLAYER, BOTH: BOTH}
+
+    def swapped(test: Comparison) -> Comparison:
+        fact, *other = (fact._replace(holder=across[fact.holder]) for fact in test.facts)
+        return Comparison(fact, test.sign, other[0] if other else test.other)
+
+    return rewritten(ladder, swapped)
 
 
 def comparisons(condition: Condition) -> list[Comparison]:

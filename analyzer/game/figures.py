@@ -87,9 +87,13 @@ OF_BET = {
         "the meter at which the house edge is zero",
         heading="Break-even meter",
     ),
+    "average_jackpot": Measure(
+        "average jackpot", "money", "the long-run mean of the meter", heading="Average jackpot"
+    ),
 }
 OF_PLAY = {THRESHOLD: Measure("weakest hand played", "hand")}
 OF_THE_ANTE_ALONE = ("fold_rate", "qualify_rate", THRESHOLD)
+OF_THE_METER = ("per_thousand", "break_even", "average_jackpot")
 OF_LINE = {
     "probability": Measure("probability", "rate", "per deal"),
     "combinations": Measure("number of combinations", "count", "among the equally likely hands"),

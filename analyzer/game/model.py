@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from analyzer.answer import brief
 from analyzer.arguments import argument, in_advice
-from analyzer.errors import InputError, listing
+from analyzer.errors import InputError, counted, listing
 from analyzer.game.bets import (
+    ANTE_PLAY,
     BETS,
     ENVY,
     OF_BETS,
@@ -37,7 +38,7 @@ class Game(NamedTuple):
     rules: Rules = Rules()
     stakes: Mapping[str, Fraction] = {}  # by Bet.stake
     max_payout: Fraction | None = None
-    jackpot: Fraction | None = None
+    jackpot: Fraction | None = None  # the meter today
     players: int = 1
     threshold: Shape | None = None  # "play this or better", in place of best play
     claims: Mapping[str, Claim] = {}  # by figure
@@ -45,6 +46,9 @@ class Game(NamedTuple):
     remarks: Remarks | None = None  # None for a game file, which says all that it means
     lines: Mapping[str, Line] = {}  # the user's, in the order written
     raises: Mapping[int, Line] = {}  # when each size of Play is allowed; empty for the usual
+    seed: Fraction | None = None  # what the meter starts from
+    contribution: Fraction | None = None  # the share of each stake that is added to it
+    average_jackpot: Fraction | None = None  # counted from those two, by `metered`
 
     def __repr__(self) -> str:
         tables = (f"{s.title} {s.shorthand(self.paytables[s.name])}" for s in self.sections)
@@ -65,6 +69,16 @@ class Game(NamedTuple):
     @property
     def staked(self) -> list[Bet]:
         return [bet for bet in self.bets if bet.stake in self.stakes]
+
+    @property
+    def jackpot_bets(self) -> list[Bet]:
+        """Those with a line that pays a share of the meter."""
+        return [bet for bet in self.bets if any(p.kind == "jackpot" for p in self._pays_of(bet))]
+
+    @property
+    def meter(self) -> Fraction | None:
+        """The jackpot that figures are for: today's if it is given, and otherwise the average."""
+        return self.average_jackpot if self.jackpot is None else self.jackpot
 
     @property
     def sections(self) -> list[Section]:
@@ -148,7 +162,7 @@ class Game(NamedTuple):
         """What a pay nets for each unit of the bet's stake. No pay is a loss, or no bonus."""
         section = table.section if isinstance(table, Bet) else table
         stake, staked = self.stake_or_unit(bet_of(section)), section.staked
-        return pay.net(stake, self.jackpot, staked=staked) / stake if pay else Fraction(-staked)
+        return pay.net(stake, self.meter, staked=staked) / stake if pay else Fraction(-staked)
 
     def with_pays(self, section: str, pays: Paytable) -> "Game":
         return self._replace(paytables={**self.paytables, section: pays})
@@ -160,14 +174,16 @@ class Game(NamedTuple):
 
     def needs_stake(self, bet: Bet) -> bool:
         """Whether the bet pays sums of money, so that its return depends on the stake."""
-        tables = (self.paytables[section.name] for section in self.sections_of(bet))
-        return any(pay.kind != "odds" for pays in tables for pay in pays.values())
+        return any(pay.kind != "odds" for pay in self._pays_of(bet))
+
+    def _pays_of(self, bet: Bet) -> list[Pay]:
+        return [pay for s in self.sections_of(bet) for pay in self.paytables[s.name].values()]
 
     def gaps(self) -> list[str]:
         """What must be added or mended before the game makes sense."""
         if not self.paytables:
             return ["it has no paytable. Add a section such as [pair_plus] or [ante_bonus]."]
-        return [*self._gaps_in_bets(), *self.gaps_in_the_shoe()]
+        return [*self._gaps_in_bets(), *self._gaps_in_the_meter(), *self.gaps_in_the_shoe()]
 
     def _gaps_in_bets(self) -> Iterator[str]:
         bets = self.bets
@@ -186,16 +202,33 @@ class Game(NamedTuple):
                     f"{bet.title} is not offered, but it is named by {listing(uses, 'and')}. "
                     f"Add [{bet.section.name}] or {a_table(bet.section)}, or take that out."
                 )
-        kinds = {pay.kind for pays in self.paytables.values() for pay in pays.values()}
-        if "jackpot" in kinds and self.jackpot is None:
-            either = f"table.jackpot, or {argument('settings', {'table.jackpot': 10000})}"
-            meter = in_advice(either, "jackpot")
-            yield f"a line pays the jackpot, but there is no meter. Add {meter}."
         for section in self.sections:
             if not section.tried and not self.paytables[section.name]:
                 yield f"[{section.name}] has no line. Add one, such as {section.name}.pair = 1."
             for line in sorted(self.lines.keys() & section.tried):
                 yield f"lines.{line} has the name of a line of [{section.name}]. Rename it."
+
+    def _gaps_in_the_meter(self) -> Iterator[str]:
+        if not (bets := self.jackpot_bets):
+            return
+        if self.seed is None and self.contribution is None:
+            if self.jackpot is None:
+                either = f"table.jackpot, or {argument('settings', {'table.jackpot': 10000})}"
+                growing = in_advice("table.seed and table.contribution", "growth")
+                yield (
+                    "a line pays the jackpot, but there is no meter. "
+                    f"Add {in_advice(either, 'jackpot')}. For its average, give {growing}."
+                )
+        elif self.seed is None or self.contribution is None:
+            key, example = ("seed", 1000) if self.seed is None else ("contribution", "17%")
+            either = f"table.{key}, or {argument('settings', {f'table.{key}': example})}"
+            yield f"a growing meter has a seed and a contribution. Add {in_advice(either, key)}."
+        elif len(bets) > 1 or ANTE_PLAY in bets:
+            yield (
+                "a growing meter belongs to one side bet, but the jackpot is paid by "
+                f"{listing([bet.title for bet in bets], 'and')}. Give table.jackpot in place of "
+                "table.seed and table.contribution."
+            )
 
     def _uses_of(self, bet: Bet) -> list[str]:
         uses = {
@@ -217,6 +250,13 @@ class Game(NamedTuple):
         for key, floor in (("rules.qualifier", rules.qualifier), ("the threshold", self.threshold)):
             if floor and floor.suited and len(set(floor.ranks)) < 3 and rules.decks == 1:
                 yield f"{key} is {floor}, which one deck cannot deal. Name another hand."
+
+    @property
+    def too_many_players(self) -> str:
+        """In words, if the shoe cannot deal to them all. Envy pays are counted all the same."""
+        shoe = self.rules.shoe
+        words = f"{shoe.size} cards deal to {counted(shoe.seats, 'player')}, not to {self.players}"
+        return words if self.players > shoe.seats else ""
 
     def checked(self) -> "Game":
         if gaps := self.gaps():

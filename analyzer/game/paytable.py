@@ -21,7 +21,10 @@ class Pay(NamedTuple):
         """The money won. A prize takes the place of the stake, if one was `staked`."""
         if self.kind == "odds":
             return self.amount * stake
-        prize = self.amount if self.kind == "prize" else self.amount * (jackpot or 0)
+        prize = self.amount
+        if self.kind == "jackpot":
+            assert jackpot is not None, "the game was not checked, or not metered"
+            prize *= jackpot
         return prize - stake if staked else prize
 
     @property

@@ -57,6 +57,6 @@ class Cashier:
     def _net(self, name: str, line: str | None, action: Action) -> Exact:
         if (key := (name, line, action)) not in self._nets:
             wager = self.wagers[name]
-            net = wager.net(line, action, self.game.stakes[wager.bet.stake], self.game.jackpot)
+            net = wager.net(line, action, self.game.stakes[wager.bet.stake], self.game.meter)
             self._nets[key] = net.numerator if net.denominator == 1 else net  # ints add faster
         return self._nets[key]

@@ -41,6 +41,11 @@ class Shoe(NamedTuple):
         return self.hands * comb(self.size - 3, 3)
 
     @property
+    def seats(self) -> int:
+        """How many players it can deal to, beside the dealer."""
+        return self.size // 3 - 1
+
+    @property
     def cards(self) -> list[Card]:
         return [card for card in DECK for _ in range(self.copies[card])]
 

@@ -6,7 +6,7 @@ from analyzer.counting.analysis import Analysis
 from analyzer.errors import listing
 from analyzer.exact import rounded
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.figures import OF_BET, ROUND
+from analyzer.game.figures import OF_BET, OF_THE_METER, ROUND
 from analyzer.game.paytable import Pay, Paytable, label
 from analyzer.game.stated import Claim
 from analyzer.questions.compare import differing_lines, known_tables
@@ -52,7 +52,7 @@ def diagnoses(analysis: Analysis, claim: Claim, actual: Figure) -> Iterator[tupl
 
     def holds_for(pays: Paytable) -> bool:
         other = game.with_pays(bet.section.name, pays)
-        if other.gaps() or (name.measure in ("break_even", "per_thousand") and pays is not to_one):
+        if other.gaps() or (name.measure in OF_THE_METER and pays is not to_one):
             return False
         return holds(claim, number(Analysis(other), name))
 

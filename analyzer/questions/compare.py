@@ -87,7 +87,8 @@ def _sorted(tables: list[BetAnalysis], sort: str) -> list[BetAnalysis]:
 
 def _is_a_round(game: Game) -> bool:
     """Whether the round says more than its bets do alone."""
-    return len(game.stakes) > 1 or (bool(game.stakes) and game.max_payout is not None)
+    is_joint = len(game.stakes) > 1 or game.max_payout is not None or game.players > 1
+    return bool(game.stakes) and is_joint
 
 
 class Published(Answer, list[BetAnalysis]):

@@ -42,20 +42,35 @@ class Totals(NamedTuple):
         return self.money(int(reached.argmax()) if reached.any() else len(reached) - 1)
 
 
+class Moves(NamedTuple):
+    """The results of one round, in steps of the grid, and the chance of each."""
+
+    step: Fraction
+    moves: list[int]
+    chances: Chances
+
+    @classmethod
+    def of(cls, results: Distribution) -> "Moves":
+        scale = lcm(*(net.denominator for net in results.weights))
+        step = Fraction(gcd(*(int(net * scale) for net in results.weights)) or 1, scale)
+        chances = np.array([n / results.total for n in results.weights.values()])
+        return cls(step, [int(net / step) for net in results.weights], chances)
+
+    def for_the_other_side(self) -> "Moves":
+        return self._replace(moves=[-move for move in self.moves])
+
+
 class Walk:
     """Independent rounds with one distribution of results."""
 
-    def __init__(self, results: Distribution, rounds: int) -> None:
-        scale = lcm(*(net.denominator for net in results.weights))
-        self.step = Fraction(gcd(*(int(net * scale) for net in results.weights)) or 1, scale)
-        self.moves = [int(net / self.step) for net in results.weights]
-        self.chances = np.array([n / results.total for n in results.weights.values()])
+    def __init__(self, one_round: Moves, rounds: int) -> None:
+        self.step, self.moves, self.chances = one_round
         self.rounds = rounds
 
     def totals(self) -> Totals:
         """The total after all the rounds: one transform, raised to a power."""
         first, last = -self._reach(-1), self._reach(1)
-        size = self._size(last - first + 1)
+        size = transform_size(last - first + 1, self.step)
         spectrum = self._spectrum(self.moves, size)
         np.power(spectrum, self.rounds, out=spectrum)
         chances = np.roll(np.fft.irfft(spectrum, size), -first % size)[: last - first + 1]
@@ -67,7 +82,7 @@ class Walk:
             return self.totals(), 0.0, float(self.rounds)
         drop, alive = -min(self.moves), self._reach(1, ever=True) - floor + 1
         moves = [min(move, alive) + drop for move in self.moves]
-        size = self._size(alive + max(moves), each_round=True)
+        size = transform_size(alive + max(moves), self.step, self.rounds)
         spectrum = self._spectrum(moves, size)
         playing, stopped, played = np.zeros(alive), np.zeros(drop), 0.0
         playing[-floor] = 1
@@ -90,7 +105,7 @@ class Walk:
         depths = self._reach(-1, ever=True) + 1
         gain = min(max(*self.moves, 0), depths)
         moves = [gain - max(min(move, gain), -depths) for move in self.moves]
-        size = self._size(max(depths + max(moves), gain + depths), each_round=True)
+        size = transform_size(max(depths + max(moves), gain + depths), self.step, self.rounds)
         spectrum = self._spectrum(moves, size)
         chances = np.ones(1)
         for done in range(self.rounds):
@@ -104,7 +119,10 @@ class Walk:
         """How far sign * total gets, but for a chance of TAIL: at the end, or `ever`."""
         moves = sign * np.array(self.moves, dtype=float)
         slopes = np.geomspace(1e-7, 1e7, 1500) / max(np.abs(moves).max(), 1)
-        shifted = np.exp(np.outer(slopes, moves - moves.max())) @ self.chances
+        # A full table has thousands of moves, and its approximate chances can dip below zero.
+        below, weights = moves - moves.max(), abs(self.chances)
+        parts = np.array_split(slopes, min(len(moves) // 500 + 1, len(slopes)))
+        shifted = np.concatenate([np.exp(np.outer(some, below)) @ weights for some in parts])
         growth = self.rounds * (np.log(shifted) + slopes * moves.max())
         bound = (((np.maximum(growth, 0) if ever else growth) - log(TAIL)) / slopes).min()
         farthest = self.rounds * max(sign * move for move in self.moves)
@@ -113,14 +131,15 @@ class Walk:
     def _spectrum(self, moves: list[int], size: int) -> NDArray[np.complex128]:
         return np.fft.rfft(np.bincount([move % size for move in moves], self.chances, size))
 
-    def _size(self, points: int, *, each_round: bool = False) -> int:
-        """A quick length for the transform, if the work is within the limits."""
-        limit = min(MAX_POINTS, MAX_WORK // self.rounds - 1000) if each_round else MAX_POINTS
-        if points > limit:
-            raise InputError(
-                f"in steps of {plain(self.step)} the results span {points:,} amounts, over the "
-                f"limit of {limit:,} for this many rounds. Use fewer rounds, stakes with a larger "
-                "common divisor, or a cap on the largest prize."
-            )
-        odd = (threes * fives for threes in (1, 3, 9, 27, 81) for fives in (1, 5, 25, 125))
-        return min(n << max((-(-points // n) - 1).bit_length(), 1) for n in odd)
+
+def transform_size(points: int, step: Fraction, times: int = 1) -> int:
+    """A quick length for a transform that is made so many times, if that is within the limits."""
+    limit = min(MAX_POINTS, MAX_WORK // times - 1000)
+    if points > limit:
+        raise InputError(
+            f"in steps of {plain(step)} the results span {points:,} amounts, over the limit of "
+            f"{limit:,} for this session. Use fewer rounds or players, stakes with a larger "
+            "common divisor, or a cap on the largest prize."
+        )
+    odd = (threes * fives for threes in (1, 3, 9, 27, 81) for fives in (1, 5, 25, 125))
+    return min(n << max((-(-points // n) - 1).bit_length(), 1) for n in odd)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import hands_dealt, line_counts, times_dealt
+from analyzer.game.bets import ENVY
 from analyzer.game.figures import OF_BET, OF_ROUND, ROUND, FigureName, countable_lines, exact_figure
 from analyzer.game.stated import AND_UP, TOTAL
 from analyzer.questions.figures import Figure, chances, number
@@ -35,8 +36,11 @@ def _of_bet(one: BetAnalysis) -> Iterator[Figure]:
         if (value := exact_figure(one, measure)) is not None:
             yield named(measure, None, value)
     yield named("mean", None, -one.house_edge)
-    yield named("contribution", TOTAL, one.distribution.mean)
-    yield named("payback", TOTAL, 1 + one.distribution.mean)
+    for mean in dict.fromkeys((-one.house_edge, one.distribution.mean)):  # with envy, and without
+        yield named("contribution", TOTAL, mean)
+        yield named("payback", TOTAL, 1 + mean)
+    if one.envy:
+        yield named("contribution", ENVY.name, one.envy)
     yield from _chances(bet.name, TOTAL, one.total_combinations, one.total_combinations)
 
     total, paid, won = line_counts(game, bet.section).total(), 0, Fraction(0)

@@ -1,6 +1,7 @@
 """What many rounds do to a player's pocket, or to the bank."""
 
 from fractions import Fraction
+from functools import cache
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -9,13 +10,15 @@ import numpy as np
 from analyzer.answer import Answer
 from analyzer.arguments import at_argument
 from analyzer.counting.distribution import Distribution
+from analyzer.counting.full_table import full_table, two_seats
 from analyzer.counting.round import Round
 from analyzer.errors import InputError, counted
 from analyzer.exact import percent, plain, rounded
 from analyzer.game.model import Game
 from analyzer.game.settlement import Cashier
 from analyzer.progress import Progress, silent
-from analyzer.questions.convolution import Totals, Walk
+from analyzer.questions.bank import of_all_seats
+from analyzer.questions.convolution import Moves, Totals, Walk
 from analyzer.reading.numbers import parse_money, parse_number, parse_rate, parse_whole
 from analyzer.reading.source import Source, load
 
@@ -39,10 +42,18 @@ class Reserves(NamedTuple):
     banker: Fraction
 
 
+class _Side(NamedTuple):
+    """One round, for the player or for the bank."""
+
+    moves: Moves
+    mean: Fraction
+    variance: Fraction
+
+
 class _Risk(NamedTuple):
     game: Game
     rounds: int
-    banker: bool  # results are the bank's, not the player's
+    banker: bool  # results are the bank's against all the seats, not one player's
     bankroll: Fraction | None
     mean: Fraction | float  # exact, unless a bankroll can end the session
     variance: Fraction | float
@@ -52,7 +63,7 @@ class _Risk(NamedTuple):
     risk_of_ruin: float | None
     rounds_played: float | None  # on average, with a bankroll
     reserves: Reserves | None
-    loss_per_hour: Fraction | None  # the player's
+    loss_per_hour: Fraction | None  # one player's
 
 
 class Risk(Answer, _Risk):
@@ -75,7 +86,7 @@ def risk(
     rounds_per_hour: object = None,
     progress: Progress = silent,
 ) -> Risk:
-    """The result of `rounds` rounds at the game's stakes. Chances are floats, good to 1e-9."""
+    """The result of `rounds` rounds at the game's stakes. Chances are floats."""
     with at_argument("rounds"):
         rounds = parse_whole(rounds, 1, MAX_ROUNDS)
     with at_argument("rounds_per_hour"):
@@ -85,10 +96,9 @@ def risk(
         if chance is not None and not Fraction(1, 10**6) <= chance < 1:
             raise InputError("give a chance from 0.0001% up to but not including 100%.")
     game = load(game)
-    player = Round(game).distribution
-    bank = Distribution((-net, n) for net, n in player.weights.items())
+    seat = Round(game)
     most = Cashier(game).wagered(max(game.allowed))  # that a round can put on the table
-    results, needed = (bank, Fraction(0)) if banker else (player, most)
+    needed = Fraction(0) if banker else most
     with at_argument("bankroll"):
         money = None if bankroll is None else parse_money(bankroll)
         if money is not None and money < needed:
@@ -97,7 +107,10 @@ def risk(
                 f"{plain(needed)}: bring that much, or lower the stakes."
             )
 
-    walk = Walk(results, rounds)
+    player = _Side(Moves.of(seat.distribution), seat.distribution.mean, seat.variance)
+    bank = cache(lambda: _bank(seat))
+    results = bank() if banker else player
+    walk = Walk(results.moves, rounds)
     mean: Fraction | float = rounds * results.mean
     variance: Fraction | float = rounds * results.variance
     risk_of_ruin = played = None
@@ -109,7 +122,7 @@ def risk(
         variance = _variance(totals, mean) if risk_of_ruin else float(variance)
     reserves = None
     if chance is not None:
-        depths = (Walk(side, rounds).deepest_loss(progress) for side in (player, bank))
+        depths = (Walk(side.moves, rounds).deepest_loss(progress) for side in (player, bank()))
         own, banks = (depth.percentile(float(1 - chance)) for depth in depths)
         reserves = Reserves(chance, own + most, banks)
     return Risk(
@@ -127,6 +140,19 @@ def risk(
         reserves=reserves,
         loss_per_hour=None if pace is None else -player.mean * pace,
     )
+
+
+def _bank(seat: Round) -> _Side:
+    """It pays all that the seats win, and takes all that they lose."""
+    game, results = seat.game, seat.distribution
+    if game.players == 1:
+        return _Side(Moves.of(results).for_the_other_side(), -results.mean, results.variance)
+    if game.too_many_players:
+        raise InputError(f"{game.too_many_players}. Lower table.players.")
+    pairs = list(two_seats(game, seat.strategy))
+    table = full_table(game.players, results, pairs)
+    moves = of_all_seats(game.players, results, pairs)
+    return _Side(moves.for_the_other_side(), -table.mean, table.variance)
 
 
 def _variance(totals: Totals, mean: float) -> float:
@@ -163,7 +189,7 @@ class Spread(NamedTuple):
 
 def spread(results: Distribution, rounds: int) -> Spread:
     try:
-        totals = Walk(results, rounds).totals()
+        totals = Walk(Moves.of(results), rounds).totals()
     except InputError:
         middle, half = 1 + float(results.mean), 1.96 * sqrt(results.variance / rounds)
         return Spread(rounds, middle - half, middle + half, by_convolution=False)

@@ -124,5 +124,5 @@ def _essence(game: Game) -> dict[str, object]:
 
 def _terms(game: Game, bet: Bet) -> tuple[object, ...]:
     """What a bet's own figures depend on, beside pays and rules."""
-    money = (game.stakes.get(bet.stake), game.jackpot, game.players)
+    money = (game.stakes.get(bet.stake), game.jackpot, game.seed, game.contribution, game.players)
     return money if game.needs_stake(bet) else None, game.threshold if bet == ANTE_PLAY else None

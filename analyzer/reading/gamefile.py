@@ -24,7 +24,7 @@ from analyzer.reading.settings import (
 
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 6
-OPTIONAL = ("source", "max_payout", "jackpot")  # keys that JSON may set to null
+OPTIONAL = ("source", "max_payout", "jackpot", "seed", "contribution")  # JSON may set these to null
 
 
 def syntax_of(text: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from typing import Any
 
 from analyzer.errors import InputError, at, listing, quote, unknown
@@ -174,12 +175,17 @@ def _stake(game: Game, key: str, value: object) -> Game:
 def _table(game: Game, key: str, value: object) -> Game:
     if key == "players":
         return game._replace(players=parse_whole(value, 1, MAX_PLAYERS))
-    money = None if as_text(value).lower() == "none" else parse_money(value)
-    if key == "jackpot":
-        return game._replace(jackpot=money)
-    if money == 0:
+    parse = _share if key == "contribution" else parse_money
+    amount: Any = None if as_text(value).lower() == "none" else parse(value)
+    if key == "max_payout" and amount == 0:
         raise InputError(f'a cap of {quote(value)} would pay nothing. For no cap write "none".')
-    return game._replace(max_payout=money)
+    return game._replace(**{key: amount})
+
+
+def _share(value: object) -> Fraction:
+    if not 0 <= (share := parse_stated(value, rate=True).value) <= 1:
+        raise InputError(f"{quote(value)} is no share of a stake. Write one from 0% to 100%.")
+    return share
 
 
 def _strategy(game: Game, key: str, value: object) -> Game:
@@ -211,7 +217,7 @@ _SETTERS: dict[str, Callable[[Game, str, object], Game]] = {
 }
 _KEYS = {
     "rules": Rules._fields,
-    "table": ("max_payout", "jackpot", "players"),
+    "table": ("max_payout", "jackpot", "seed", "contribution", "players"),
     "strategy": ("threshold",),
 }
 _SPELLERS: dict[str, Callable[[Game, str], str]] = {

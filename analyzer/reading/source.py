@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack
 
+from analyzer.counting.meter import metered
 from analyzer.errors import CallError, InputError, at, nearest, quote
 from analyzer.game.model import Game
 from analyzer.game.stated import Remarks
@@ -28,8 +29,8 @@ def load(source: Source = "standard", **changes: Unpack[Changes]) -> Game:
     """The game that `source` stands for, with any changes made."""
     check_keywords(changes)
     if isinstance(source, Game) and not changes:
-        return source.checked()
-    return draft(read(source, read_as=changes.get("read_as")), source, changes).checked()
+        return metered(source.checked())
+    return metered(draft(read(source, read_as=changes.get("read_as")), source, changes).checked())
 
 
 def draft(reading: Reading, source: Source, changes: Changes) -> Game:
@@ -59,7 +60,7 @@ def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
             found += [(game, reading.published) for game in reading.games(changes.get("pick", ()))]
     offered = Game(paytables={section: {} for game, _ in found for section in game.paytables})
     return [
-        changed(game, fitting(changes, game, offered), published=published).checked()
+        load(changed(game, fitting(changes, game, offered), published=published))
         for game, published in found
     ]
 

@@ -58,8 +58,10 @@ FIELDS = {
     "rules.sees": Field("Dealer card seen", "card, or only its group of ranks: JQK", "nothing"),
     "strategy.threshold": Field("Weakest hand played", "A fixed rule, such as K", "best"),
     "table.max_payout": Field("Most paid in one round", blank="none"),
-    "table.jackpot": Field("Jackpot meter", blank="none"),
-    "table.players": Field("Players", "They count for envy pays", "1"),
+    "table.jackpot": Field("Jackpot meter", "Leave it empty for the average", "none"),
+    "table.seed": Field("Seed of the meter", "What it starts from", "none"),
+    "table.contribution": Field("Contribution", "The meter's share of a stake: 17%", "none"),
+    "table.players": Field("Players", "For envy pays and the whole table", "1"),
     "source": Field("Source"),
 }
 # Each side bet has a box of its own for a forfeit. Any other rule gets a field, words or not.
@@ -73,6 +75,9 @@ GROUPS = {
 _CONTROLS = {
     "stakes": "its “Stake”",
     "jackpot": "the “Jackpot meter”",
+    "seed": "the “Seed of the meter”",
+    "contribution": "the “Contribution”",
+    "growth": "its seed and contribution",
     "bet": "the right one",
     "pays": "one under “Add a bet”",
     "read_as": "“Bet of a table with no heading”",

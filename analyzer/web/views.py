@@ -5,6 +5,7 @@ told (`spoken`) and what the tab is called (`title`).
 """
 
 from collections.abc import Collection
+from functools import partial
 
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
@@ -30,7 +31,7 @@ from analyzer.writing.pages.advice import advice_page
 from analyzer.writing.pages.checks import evidence_blocks, verdict
 from analyzer.writing.pages.comparison import comparison_page, named_apart
 from analyzer.writing.pages.returns import Layout, return_table
-from analyzer.writing.pages.round import round_blocks
+from analyzer.writing.pages.round import round_blocks, table_blocks
 from analyzer.writing.pages.strategy import cost_blocks, play_blocks, round_play_blocks
 from analyzer.writing.report.charts import return_chart, threshold_chart
 
@@ -41,7 +42,7 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     validation = validate(game := state.game())
     (analysis,) = validation.analyses
     bets, ante = analysis.bets.values(), analysis.bets.get(ANTE_PLAY.name)
-    scope = _scope(state.written)
+    scope, whole = _scope(state.written), analysis.round
     edges = page.edges_sentence(analysis).for_readers(None).text
     return {
         "title": f"{printable(game.name)} · threecard",
@@ -55,10 +56,11 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
             "bets.html",
             bets=[(one, _returns(one), _citable(one)) for one in bets],
             more=lambda one: [page.figures_table(one), return_chart(one, Layout())],
-            round=round_blocks(analysis.round) if analysis.round else None,
+            round=round_blocks(whole) if whole else None,
+            table=partial(table_blocks, whole) if whole and game.players > 1 else None,
             unfolded=unfolded,
         ),
-        "play": _play(ante, analysis.round, unfolded) if ante else "",
+        "play": _play(ante, whole, unfolded) if ante else "",
         "rules": drawn(
             "document.html", blocks=page.rules_blocks(game), about="Your lines", level=3
         ),

@@ -18,12 +18,15 @@ def cut_down(game: Game, bets: list[Bet], *, in_round: bool = False) -> Game:
     paytables = {s.name: game.paytables[s.name] for bet in bets for s in game.sections_of(bet)}
     rules, has_ante = game.rules, ANTE_PLAY in bets
     forfeits = tuple(bet.name for bet in bets if has_ante and bet.name in rules.fold_forfeits)
-    metered = any(pay.kind == "jackpot" for pays in paytables.values() for pay in pays.values())
+    metered = game if any(bet in game.jackpot_bets for bet in bets) else Game()
     cited = Game(
         paytables=paytables,
         stakes={b.stake: game.stakes[b.stake] for b in bets if in_round or game.needs_stake(b)},
         max_payout=game.max_payout if in_round else None,
-        jackpot=game.jackpot if metered else None,
+        jackpot=metered.jackpot,
+        seed=metered.seed,
+        contribution=metered.contribution,
+        average_jackpot=metered.average_jackpot,
         players=game.players if ENVY.name in paytables else 1,
         threshold=game.threshold if has_ante else None,
         lines=game.lines,
@@ -56,8 +59,7 @@ def in_full(game: Game) -> Iterator[str]:
     elif game.asks_who_qualifies:
         yield words.qualifier_words(game.rules)
     yield from words.table_clauses(game)
-    if game.players > 1 and game.jackpot is None:
-        yield f"there are {counted(game.players, 'player')} at the table"
+    yield from words.meter_clauses(game)
 
 
 def departures(game: Game) -> Iterator[str]:
@@ -70,7 +72,7 @@ def departures(game: Game) -> Iterator[str]:
         if getattr(rules, rule) != getattr(USUAL, rule) and not is_idle:
             yield clause
     yield from words.choice_clauses(game)
-    yield from words.table_clauses(game._replace(jackpot=None))
+    yield from words.table_clauses(game)
 
 
 def amounts(game: Game) -> Iterator[str]:
@@ -81,8 +83,11 @@ def amounts(game: Game) -> Iterator[str]:
 
 
 def meter(game: Game) -> Iterator[str]:
+    growth = words.growth_words(game)
     if game.jackpot is not None:
-        yield f"a meter of {words.money(game.jackpot)}"
+        yield f"a meter of {words.money(game.jackpot)}" + f" (it {growth})" * bool(growth)
+    elif growth:
+        yield f"the average meter (it {growth})"
     if game.players > 1:
         yield counted(game.players, "player")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.errors import InputError
-from analyzer.exact import plain
+from analyzer.exact import plain, plain_rate
 from analyzer.game.bets import SECTIONS, section_of
 from analyzer.game.cards import DECK, spell
 from analyzer.game.conditions import meaning
@@ -30,9 +30,11 @@ def settings_of(game: Game) -> Iterator[tuple[str, str]]:
     for bet in game.bets:
         if bet.stake in game.stakes:
             yield f"stakes.{bet.stake}", plain(game.stakes[bet.stake])
-    for key, money in (("max_payout", game.max_payout), ("jackpot", game.jackpot)):
-        if money is not None:
+    for key in ("max_payout", "jackpot", "seed"):
+        if (money := getattr(game, key)) is not None:
             yield f"table.{key}", plain(money)
+    if game.contribution is not None:
+        yield "table.contribution", plain_rate(game.contribution)
     if game.players != 1:
         yield "table.players", str(game.players)
     if game.threshold is not None:
@@ -66,7 +68,7 @@ def _sections(game: Game) -> dict[str, dict[str, str]]:
         if path in ("rules.fold_forfeits", "rules.removed"):
             spelt = json.dumps(value.split(","))
         else:
-            spelt = value if is_number and "/" not in value else _text(value)
+            spelt = value if is_number and not set(value) & set("/%") else _text(value)
         sections.setdefault(section, {})[key] = spelt
     if game.claims:
         sections["claims"] = {name: _text(claim.text) for name, claim in game.claims.items()}

@@ -1,11 +1,12 @@
 """A game and its rounds in words."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import groupby
 from operator import attrgetter
 
 from analyzer.errors import capitalized, counted, listing
-from analyzer.exact import Exact, plain
+from analyzer.exact import Exact, plain, plain_rate, rounded
 from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, PROGRESSIVE, Bet
 from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, hand_of, shape_of, spell
 from analyzer.game.conditions import ALWAYS
@@ -228,11 +229,32 @@ def table_clauses(game: Game) -> Iterator[str]:
     if game.max_payout is not None:
         aside = ", the progressive aside" if PROGRESSIVE in game.bets else ""
         yield f"one player's winnings in a round are capped at {money(game.max_payout)}{aside}"
-    if game.jackpot is not None and PROGRESSIVE in game.bets:
-        players = counted(game.players, "player")
-        yield f"the meter is {money(game.jackpot)}, with {players} at the table"
-    elif game.jackpot is not None:
-        yield f"the meter is {money(game.jackpot)}"
+
+
+def meter_clauses(game: Game) -> Iterator[str]:
+    """The meter, and the players, who bring envy pays."""
+    players, growth = f"{counted(game.players, 'player')} at the table", growth_words(game)
+    beside = f", with {players}" if game.meter is not None and PROGRESSIVE in game.bets else ""
+    if game.jackpot is not None:
+        yield f"the meter is {money(game.jackpot)}{beside}"
+        yield from [f"it {growth}"] if growth else []
+    elif game.average_jackpot is not None:
+        average = about(game.average_jackpot)
+        yield f"the meter {growth}, and is taken at its average of {average}{beside}"
+    if game.players > 1 and not beside:
+        yield f"there are {players}"
+
+
+def growth_words(game: Game) -> str:
+    if game.seed is None or game.contribution is None or not game.jackpot_bets:
+        return ""
+    return f"starts at {money(game.seed)} and gains {plain_rate(game.contribution)} of each stake"
+
+
+def about(amount: Fraction) -> str:
+    """Money that was counted, and not given, may run past the cents."""
+    is_in_cents = (100 * amount).denominator == 1
+    return money(amount) if is_in_cents else f"about {rounded(amount, 2, grouped=True)}"
 
 
 def line_clauses(game: Game) -> Iterator[str]:
@@ -263,5 +285,9 @@ def rules_words(game: Game, *, as_data: bool = False) -> str:
             clauses.append(f"the Ante Bonus is paid {bonus_words(rules)}")
     elif game.asks_who_qualifies:
         clauses.append(qualifier_words(rules))
-    clauses += (*table_clauses(game), *(line_clauses(game) if as_data else ()))
+    clauses += (
+        *table_clauses(game),
+        *meter_clauses(game),
+        *(line_clauses(game) if as_data else ()),
+    )
     return " ".join(f"{capitalized(clause)}." for clause in clauses)

@@ -68,6 +68,9 @@ def verify(game: Source, progress: Progress = silent) -> Verification:
         mean = -one.house_edge - envy * (one.bet == PROGRESSIVE) / one.stake
         ok = _agree(per_unit, one.distribution.weights, mean)
         checks.append(Check(f"{one.bet.title}: the chance of each result, and the edge", ok))
+        if one.average_jackpot is not None:
+            ok = _is_steady(game, one.bet, ledgers[name], one.average_jackpot)
+            checks.append(Check(f"{one.bet.title}: the average jackpot", ok))
     if analysis.round:
         mean = analysis.round.mean - envy * (PROGRESSIVE in game.staked)
         ok = _agree(whole_round.by_net(), analysis.round.distribution.weights, mean)
@@ -110,6 +113,17 @@ def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: 
     chances = {net: Fraction(n, recounted.total()) for net, n in recounted.items()}
     stated = {net: Fraction(n, sum(weights.values())) for net, n in weights.items()}
     return chances == stated and mean == sum(net * chance for net, chance in chances.items())
+
+
+def _is_steady(game: Game, bet: Bet, ledger: Ledger, average: Fraction) -> bool:
+    """Whether a meter of this size is expected to gain as much in a round as it loses."""
+    stake, seed, lost = game.stake_or_unit(bet), game.seed or 0, Fraction(0)
+    at_one, empty = (game._replace(jackpot=Fraction(meter)) for meter in (1, 0))
+    for (result, _), n in ledger.deals.items():
+        share = returned(at_one, bet.section, result, stake)
+        share -= returned(empty, bet.section, result, stake)
+        lost += n * (share * average - seed * (share == 1))
+    return lost == (game.contribution or 0) * stake * ledger.deals.total()
 
 
 def _envy(game: Game, ledger: Ledger) -> Fraction:

@@ -26,7 +26,7 @@ def returned(game: Game, section: Section, result: Result, stake: Fraction) -> F
     amount, kind = pays[line][:2]
     if kind == "odds":
         return stake * (amount + (section.name != "ante_bonus"))
-    return amount * (game.jackpot or 0) if kind == "jackpot" else amount
+    return amount * (game.meter or 0) if kind == "jackpot" else amount
 
 
 def net(game: Game, result: Result, raised: int) -> Fraction:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.errors import capitalized, counted
+from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
-from analyzer.game.figures import OF_BET, exact_figure
+from analyzer.game.figures import OF_BET, OF_THE_METER, exact_figure
 from analyzer.game.model import Game
 from analyzer.game.paytable import label
 from analyzer.questions.compare import known_as
@@ -27,14 +28,13 @@ from analyzer.writing.document import (
 from analyzer.writing.pages.columns import Columns
 from analyzer.writing.pages.common import Data, figure_row, pays_data, wagers_data
 from analyzer.writing.pages.returns import Layout, return_table
-from analyzer.writing.pages.round import round_blocks, round_data
+from analyzer.writing.pages.round import round_blocks, round_data, table_blocks
 from analyzer.writing.pages.strategy import strategy_data
 from analyzer.writing.playing import forced_folds, strategy_words
 from analyzer.writing.words import pays_words, rules_words
 
 # Programs read the table of figures by its rows, so CSV keeps to these.
 NOT_IN_CSV = ("push_rate", "loss_rate", "fold_rate", "qualify_rate")
-OF_THE_METER = ("per_thousand", "break_even")
 
 
 def analysis_page(
@@ -56,6 +56,7 @@ def analysis_page(
     }
     if analysis.round:
         blocks += [Heading("The whole round"), *round_blocks(analysis.round)]
+        blocks += table_blocks(analysis.round)
         data["round"] = round_data(analysis.round)
     blocks += [Heading("Rules"), *rules_blocks(game)]
     notes = [*game.notes, *warnings]
@@ -173,9 +174,11 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
     elif bet == PROGRESSIVE and ENVY.name in game.paytables:
         yield (
             f"Envy pays from {counted(game.players - 1, 'other player')} rest on cards outside the "
-            "deal, so they enter only the house edge, the return to player, the break-even meter "
-            "and the round's mean."
+            "deal, so they enter the house edge and the figures that follow from it, but no "
+            "chance or variance."
         )
+    if one.average_jackpot is not None:
+        yield _of_the_average(one)
     yield from forced_folds(game) if bet == ANTE_PLAY else ()
     for section, line in one.unreachable:
         if line not in section.tried:
@@ -183,6 +186,16 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
     if ignored := _left_to_the_round(game, one):
         where = "The whole round" if game.stakes else "With stakes, the whole round"
         yield f"These figures are for {bet.title} alone, {ignored}. {where} takes that in."
+
+
+def _of_the_average(one: BetAnalysis) -> str:
+    if one.game.jackpot is None:
+        return (
+            "The meter is taken at its average. That gives the long-run edge exactly, but leaves "
+            "the swings of the meter out of the variance."
+        )
+    edge = BetAnalysis(one.game._replace(jackpot=None), one.bet).house_edge
+    return f"These figures are for today's meter. At its average the house edge is {percent(edge)}."
 
 
 def _left_to_the_round(game: Game, one: BetAnalysis) -> str:

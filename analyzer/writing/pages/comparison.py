@@ -25,10 +25,12 @@ from analyzer.writing.document import (
     decimal,
     rate,
     root,
+    whole,
 )
 from analyzer.writing.pages.columns import Columns, chosen
 from analyzer.writing.pages.common import notes_of, pay_cell, table_data
 from analyzer.writing.pages.differences import crossed, differences
+from analyzer.writing.pages.round import full_table_data
 from analyzer.writing.words import floor_words, line_clauses, line_words, pays_words, stakes_words
 
 FIGURES: dict[str, tuple[str, Callable[[BetAnalysis], Cell]]] = {
@@ -55,6 +57,7 @@ def comparison_page(comparison: Comparison, columns: Columns = None) -> Document
             blocks += [table, *group.terms(columns)]
     if comparison.rounds:
         blocks += [Heading("The whole round"), _rounds(comparison)]
+        blocks += _full_tables(comparison.rounds)
     tables = [
         table_data(one)
         | {"worth": one.line_chances, "loss_per_hour": comparison.loss_per_hour(one)}
@@ -67,6 +70,7 @@ def comparison_page(comparison: Comparison, columns: Columns = None) -> Document
             "std_dev": one.std_dev,
             "loss_per_hour": comparison.loss_per_hour(one),
         }
+        | full_table_data(one)
         for one in comparison.rounds
     ]
     games = {id(one.game): one.game for one in comparison.tables}.values()
@@ -231,6 +235,27 @@ def _rounds(comparison: Comparison) -> Table:
         **_per_hour(comparison, rounds),
     }
     return Table(list(columns), [*zip(*columns.values(), strict=True)])
+
+
+def _full_tables(rounds: list[Round]) -> list[Block]:
+    rows: list[list[Cell]] = [
+        [
+            one.game.name,
+            whole(table.players),
+            decimal(table.mean, signed=True),
+            root(table.variance),
+        ]
+        for one in rounds
+        if (table := one.table)
+    ]
+    intro = Paragraph("All the players together, against one dealer hand and without envy pays:")
+    blocks: list[Block] = [intro, Table(("Game", "Players", "Expected result", "Std dev"), rows)]
+    left_out = ((one.game.name, one.game.too_many_players) for one in rounds)
+    return blocks * bool(rows) + [
+        Paragraph(f"{name} has no figures for the whole table: {why}.")
+        for name, why in left_out
+        if why
+    ]
 
 
 def _per_hour(

@@ -10,7 +10,7 @@ from analyzer.counting.lines import HandCount
 from analyzer.counting.outcomes import Outcome
 from analyzer.errors import InputError, capitalized, unknown
 from analyzer.exact import plain
-from analyzer.game.bets import ANTE_PLAY, Bet
+from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
 from analyzer.game.paytable import label
 from analyzer.writing.document import (
     Cell,
@@ -67,10 +67,13 @@ def return_table(one: BetAnalysis, layout: Layout, usual: Sequence[str] = USUAL)
     else:
         data = [_row(row.name, row.net, row.combinations, total) for row in one.outcomes]
         rows = [row | _in_words(one, o) for row, o in zip(data, one.outcomes, strict=True)]
-    foot = _foot(total) | {"return": rate(one.distribution.mean, signed=True)}
+    foot = _foot(total) | {"return": rate(-one.house_edge, signed=True)}
     is_by_hand = not is_ante and not one.bet.section.added(one.pays)
     headings = HEADINGS if is_by_hand else HEADINGS | {"hand": "Outcome"}
     columns = layout.columns or usual
+    if one.envy and "return" in columns:  # it is no outcome of this deal, so it has no chance
+        envy: Row = {"hand": ENVY.title, "return": rate(one.envy, signed=True)}
+        rows, data = [*rows, envy], [*data, envy]
     return _table(columns, headings, rows, foot)._replace(
         data=[_table(columns, IN_CSV, data, foot)]
     )

@@ -19,15 +19,14 @@ from analyzer.writing.document import (
     root,
     whole,
 )
-from analyzer.writing.words import money, stakes_words
+from analyzer.writing.words import about, money, stakes_words
 
 BAR = 40
-FLOAT = "floating point"
+FLOAT, APPROXIMATE = "floating point", "approximate"
 
 
 def risk_page(risk: Risk) -> Document:
-    side = "the bank" if risk.banker else "the player"
-    intro = f"Stakes: {stakes_words(risk.game)}. Results are those of {side}."
+    intro = f"Stakes: {stakes_words(risk.game)}. {_whose(risk)}"
     if risk.bankroll is not None:
         play = "the largest Play bet" if risk.game.raises else "a Play bet"
         stop = (
@@ -40,6 +39,8 @@ def risk_page(risk: Risk) -> Document:
         and risk.game.players > 1
     ):
         intro += " Envy pays rest on cards outside the deal, and are left out."
+    if any(bet in risk.game.staked for bet in risk.game.jackpot_bets):
+        intro += f" The meter is taken as constant, at {about(risk.game.meter or Fraction(0))}."
     tallest = max(band.chance for band in risk.histogram)
     bars: list[list[Cell]] = [
         [band_words(band), rate(band.chance), "#" * round(BAR * band.chance / tallest)]
@@ -52,15 +53,15 @@ def risk_page(risk: Risk) -> Document:
         Heading(f"{counted(risk.rounds, 'round')} of {risk.game.name}", 1),
         Paragraph(intro),
         risk_table(risk),
-        Paragraph(
-            "Chances and percentiles come from a convolution in floating point, good to 1e-9."
-        ),
+        Paragraph(_method(risk)),
         Table(("Percentile", "Result"), percentiles),
         Table(("Result", "Chance", ""), bars),
     ]
     data = {
         "rounds": risk.rounds,
         "side": "banker" if risk.banker else "player",
+        "players": risk.game.players,
+        "approximate": _is_approximate(risk),
         "bankroll": risk.bankroll,
         "mean": risk.mean,
         "variance": risk.variance,
@@ -73,34 +74,66 @@ def risk_page(risk: Risk) -> Document:
         "reserves": risk.reserves._asdict() if risk.reserves else None,
         "loss_per_hour": risk.loss_per_hour,
     }
-    return Document(blocks, data, risk.game.notes)
+    notes = [*risk.game.notes, *([_method(risk)] if _is_approximate(risk) else [])]
+    return Document(blocks, data | {"notes": notes}, risk.game.notes)
+
+
+def _whose(risk: Risk) -> str:
+    if (seats := risk.game.players) == 1:
+        return f"Results are those of the {'bank' if risk.banker else 'player'}."
+    if risk.banker:
+        return f"Results are those of the bank, against {seats} players who each stake this."
+    return f"Results are those of one of the {seats} players."
+
+
+def _is_approximate(risk: Risk) -> bool:
+    """Two seats are counted exactly."""
+    return risk.game.players > 2 and (risk.banker or risk.reserves is not None)
+
+
+def _method(risk: Risk) -> str:
+    exactly = "come from a convolution in floating point, good to 1e-9."
+    if not _is_approximate(risk):
+        return f"Chances and percentiles {exactly}"
+    return ("" if risk.banker else f"The player's chances and percentiles {exactly} ") + (
+        "The bank's chances, percentiles and reserves are approximate: seats are taken as "
+        "independent given the dealer's hand, but for the cards that each two of them cannot both "
+        "hold. That keeps the mean and the variance of a round exact."
+    )
 
 
 def risk_table(risk: Risk) -> Table:
-    is_exact = isinstance(risk.mean, Fraction)
+    is_exact, seats = isinstance(risk.mean, Fraction), risk.game.players
+    of_the_bank = APPROXIMATE if _is_approximate(risk) else FLOAT
+    method = of_the_bank if risk.banker else FLOAT
     rows: list[list[Cell]] = [
         [
             "Expected result",
             decimal(risk.mean, 2, signed=True),
-            fraction(Fraction(risk.mean)) if is_exact else FLOAT,
+            fraction(Fraction(risk.mean)) if is_exact else method,
         ],
         [
             "Standard deviation",
             root(risk.variance, 2),
-            "from the exact variance" if is_exact else FLOAT,
+            "from the exact variance" if is_exact else method,
         ],
-        ["Chance of ending ahead", rate(risk.p_ahead), FLOAT],
+        ["Chance of ending ahead", rate(risk.p_ahead), method],
     ]
     if risk.risk_of_ruin is not None and risk.rounds_played is not None:
-        rows.append(["Risk of ruin", rate(risk.risk_of_ruin), FLOAT])
-        rows.append(["Rounds played, on average", decimal(risk.rounds_played, 1), FLOAT])
+        rows.append(["Risk of ruin", rate(risk.risk_of_ruin), method])
+        rows.append(["Rounds played, on average", decimal(risk.rounds_played, 1), method])
     if risk.reserves:
         ruin = f"for at most {plain(risk.reserves.chance * 100)}% ruin"
         rows.append([f"Player's bankroll {ruin}", whole(risk.reserves.player), FLOAT])
-        rows.append([f"Bank {ruin}", whole(risk.reserves.banker), FLOAT])
+        against = f" against {seats} players" * (seats > 1)
+        rows.append([f"Bank{against} {ruin}", whole(risk.reserves.banker), of_the_bank])
     if risk.loss_per_hour is not None:
         loss = risk.loss_per_hour
         rows.append(["Player's theoretical loss per hour", decimal(loss, 2), fraction(loss)])
+        if seats > 1:
+            rows.append(
+                [f"That of all {seats} players", decimal(seats * loss, 2), fraction(seats * loss)]
+            )
     return Table(("Figure", "Value", "Exact"), rows)
 
 

@@ -24,7 +24,8 @@ from analyzer.writing.words import stake_title, stakes_words
 
 
 def round_page(whole_round: Round) -> Document:
-    return Document(round_blocks(whole_round), round_data(whole_round), whole_round.game.notes)
+    blocks = [*round_blocks(whole_round), *table_blocks(whole_round)]
+    return Document(blocks, round_data(whole_round), whole_round.game.notes)
 
 
 def round_blocks(whole_round: Round) -> list[Block]:
@@ -57,6 +58,23 @@ def round_blocks(whole_round: Round) -> list[Block]:
         *_cap_blocks(whole_round),
         Table(("Net result", "Combinations", "Probability", "1 in"), outcomes),
     ]
+
+
+def table_blocks(whole_round: Round) -> list[Block]:
+    if crowded := whole_round.game.too_many_players:
+        return [Paragraph(f"There are no figures for the whole table: {crowded}.")]
+    if not (table := whole_round.table):
+        return []
+    intro = (
+        f"All {table.players} players together, each with these stakes and seeing no other "
+        f"player's cards, against one dealer hand{', envy aside' * bool(whole_round.envy)}:"
+    )
+    rows: list[list[Cell]] = [
+        ["Expected result", decimal(table.mean, signed=True), fraction(table.mean)],
+        ["Variance", decimal(table.variance), fraction(table.variance)],
+        ["Standard deviation", root(table.variance), ""],
+    ]
+    return [Paragraph(intro), Table(("The whole table", "Value", "Exact"), rows)]
 
 
 def _cap_blocks(whole_round: Round) -> list[Block]:
@@ -97,4 +115,10 @@ def round_data(whole_round: Round) -> Data:
         data["strategy"] = strategy_data(whole_round.strategy)
     if whole_round.game.max_payout is not None:
         data |= {"cap_cost": whole_round.cap_cost, "cap_bites_above": whole_round.cap_bites_above}
-    return data
+    return data | full_table_data(whole_round)
+
+
+def full_table_data(whole_round: Round) -> Data:
+    if table := whole_round.table:
+        return {"table": table._asdict() | {"std_dev": table.std_dev}}
+    return {"table": None} if whole_round.game.too_many_players else {}

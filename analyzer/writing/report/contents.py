@@ -84,8 +84,6 @@ def _summary(analyses: list[Analysis]) -> Iterator[Block]:
     yield Table(list(columns), [*zip(*columns.values(), strict=True)])
     if analyses[0].game.entangles(analyses[0].game.bets):
         yield Paragraph("Each figure is for that bet alone, before any cap or forfeit.")
-    if any(one.envy for one in tables):
-        yield Paragraph("Envy pays lower the house edge, but not the element of risk.")
     yield from source(analyses[0].game)
 
 

@@ -34,7 +34,7 @@ from analyzer.writing.pages.analysis import (
 from analyzer.writing.pages.checks import verification_blocks
 from analyzer.writing.pages.returns import Layout, hands_table, return_table
 from analyzer.writing.pages.risk import band_words, risk_table
-from analyzer.writing.pages.round import round_blocks
+from analyzer.writing.pages.round import round_blocks, table_blocks
 from analyzer.writing.pages.settlement import settlement_blocks
 from analyzer.writing.pages.strategy import strategy_blocks
 from analyzer.writing.report.charts import return_chart, threshold_chart
@@ -66,7 +66,10 @@ def sections_of(subject: Subject, layout: Layout) -> Iterator[Section]:
     for one in analysis.bets.values():
         yield Section(one.bet.title, [*_bet(one, layout)])
     if analysis.round:
-        yield Section("The whole round", [*round_blocks(analysis.round), *_session(game)])
+        yield Section(
+            "The whole round",
+            [*round_blocks(analysis.round), *table_blocks(analysis.round), *_session(game)],
+        )
     yield Section("Verification", [*_verification(subject)])
 
 

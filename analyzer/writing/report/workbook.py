@@ -156,7 +156,8 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
     sheet.at += 1
     headers = ("Outcome", "Net", "Combinations", "Probability", "Return")
     first = sheet.row(headers, bold=True, bottom=1) + 1
-    end = first + len(one.outcomes)
+    last = first + len(one.outcomes) - 1
+    end = last + 1 + bool(one.envy)
     for outcome in one.outcomes:
         row = sheet.row([outcome_words(one, outcome)])
         if outcome.paid:
@@ -166,21 +167,22 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
         sheet.number(row, 2, outcome.combinations, COUNT)
         sheet.formula(row, 3, f"C{row}/C{end}", outcome.probability, _percent(outcome.probability))
         sheet.formula(row, 4, f"B{row}*D{row}", outcome.contribution, PERCENT)
-    nets, counts, chances, shares = (f"{column}{first}:{column}{end - 1}" for column in "BCDE")
+    nets, counts, chances, shares = (f"{column}{first}:{column}{last}" for column in "BCDE")
+    if one.envy:
+        sheet.formula(sheet.row([ENVY.title]), 4, cells[ENVY.name, ""], one.envy, PERCENT)
     sheet.row(["Total"], bold=True)
     sheet.formula(end, 2, f"SUM({counts})", one.total_combinations, COUNT)
     sheet.formula(end, 3, f"SUM({chances})", 1, PERCENT)
-    sheet.formula(end, 4, f"SUM({shares})", one.distribution.mean, PERCENT)
+    sheet.formula(end, 4, f"SUM(E{first}:E{end - 1})", -one.house_edge, PERCENT)
 
     sheet.at += 1
-    envy = f"-{cells[ENVY.name, '']}" if one.envy else ""
     edge = sheet.at
     figures: list[tuple[str, str, Exact | float, str]] = [
-        ("House edge", f"-E{end}{envy}", one.house_edge, PERCENT),
+        ("House edge", f"-E{end}", one.house_edge, PERCENT),
         ("Element of risk", f"-E{end}/({one.average_wager})", one.element_of_risk, PERCENT),
         ("Return to player", f"1-B{edge}", one.rtp, PERCENT),
         ("Hit rate", f"SUMPRODUCT(({nets}>0)*{chances})", one.hit_rate, PERCENT),
-        ("Variance", f"SUMPRODUCT({nets},{nets},{chances})-E{end}^2", one.variance, DECIMAL),
+        ("Variance", f"SUMPRODUCT({nets},{nets},{chances})-SUM({shares})^2", one.variance, DECIMAL),
         ("Standard deviation", f"SQRT(B{edge + 4})", one.std_dev, DECIMAL),
     ]
     for name, formula, value, shown in figures:
@@ -197,7 +199,7 @@ def _net_formula(one: BetAnalysis, outcome: Outcome, cells: Cells) -> str:
     for section, line, units in outcome.paid:
         pay = one.game.paytables[section][line]
         terms.append(f"{units}*" * (units > 1 and pay.kind == "odds") + cells[section, line])
-        rest -= pay.net(one.stake * units, one.game.jackpot, staked=False) / one.stake
+        rest -= pay.net(one.stake * units, one.game.meter, staked=False) / one.stake
     return "+".join(terms) + ("+" * (rest > 0) + plain(rest) if rest else "")
 
 
@@ -221,7 +223,7 @@ def _inputs(sheet: _Sheet, one: BetAnalysis) -> Cells:
     if not game.needs_stake(one.bet):
         return cells
     stake = field("Stake", one.stake, "money")
-    meter = f"*{field('Meter', game.jackpot, 'money')}" if game.jackpot is not None else ""
+    meter = f"*{field('Meter', game.meter, 'money')}" if game.meter is not None else ""
     for name, line in cells:
         if (kind := game.paytables[name][line].kind) != "odds":
             cells[name, line] += f"{meter * (kind == 'jackpot')}/{stake}"
