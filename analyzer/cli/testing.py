@@ -70,7 +70,7 @@ def vectors(
 
 def audit(
     log: Annotated[
-        str, typer.Argument(metavar="LOG", help="CSV or JSON Lines, gzipped or not, or -.")
+        str, typer.Argument(metavar="LOG", help="CSV, JSON or JSON Lines, gzipped or not, or -.")
     ],
     game: GameArgument = "standard",
     column: Annotated[
@@ -84,7 +84,7 @@ def audit(
     output: Output,
     changes: Changes,
 ) -> None:
-    """Settle a log again; exit 1 on a mispaid or unreadable round.
+    """Settle a log again; exit 1 on a round that is wrong.
 
     \b
     Examples:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from analyzer.counting.classes import Symmetry, narrowed, orbit_of, symmetry_of
+from analyzer.counting.distribution import Distribution
 from analyzer.counting.enumerator import Enumerator
 from analyzer.counting.lookup import HandSet, Lookup, dress, suitings
 from analyzer.counting.stock import Stock, count
@@ -53,6 +54,15 @@ def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
                         net = total(result, action)
                         hands[net] = hands.get(net, 0) | both
             yield Facing(dealer, classes[dealer], hands, stock)
+
+
+def shared_variance(game: Game, strategy: Strategy | None) -> Fraction:
+    """The part of one seat's variance that is due to the dealer's hand, and so is shared by all."""
+    means = (
+        (Distribution(zip(facing.hands, facing.counts, strict=True)).mean, facing.ways)
+        for facing in facings(game, strategy)
+    )
+    return Distribution(means).variance
 
 
 def _symmetry(game: Game) -> Symmetry:

@@ -32,11 +32,11 @@ class Ranking(NamedTuple):
     trips: Ranks
 
     def strength(self, shape: Shape) -> Strength:
-        category, tiebreak = self._classify(shape)
+        category, tiebreak = self.classify(shape)
         return (self.categories.index(category), *tiebreak)
 
     def category(self, shape: Shape) -> str:
-        return self._classify(shape)[0]
+        return self.classify(shape)[0]
 
     def line(self, hand: Hand) -> str:
         """The most special paytable line that the hand makes."""
@@ -46,7 +46,8 @@ class Ranking(NamedTuple):
             return "mini_royal_spades" if hand[0] & 3 == SPADES else "mini_royal"
         return category
 
-    def _classify(self, shape: Shape) -> tuple[str, Ranks]:
+    def classify(self, shape: Shape) -> tuple[str, Ranks]:
+        """The category, and what breaks ties within it."""
         ranks, suited = shape
         if len(ranks) < 3:
             return "high_card", ranks

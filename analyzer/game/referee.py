@@ -101,9 +101,9 @@ class Deal(NamedTuple):
 
 @lru_cache(maxsize=32)
 def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Hand], Result]:
-    """`Deal.result` for an audit, which asks millions of times. Like deals are judged once."""
+    """`Deal.result` for those who ask many times. Like deals are judged once."""
     tests = [test for ladder in ladders for test in comparisons(ladder.anything)]
-    ours, theirs = (_sorter(dealing, tests, holder) for holder in (PLAYER, DEALER))
+    ours, theirs = (sorter(dealing, tests, holder) for holder in (PLAYER, DEALER))
     pooled = any(test.fact.name == "best_five" for test in tests)
     results: dict[object, Result] = {}
 
@@ -119,7 +119,7 @@ def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Ha
     return judge
 
 
-def _sorter(
+def sorter(
     dealing: Dealing, tests: list[Comparison], holder: str
 ) -> Callable[[Hand], tuple[Strength, int]]:
     """A hand's strength, and a number shared by the hands that no test but a showdown parts."""

@@ -24,7 +24,7 @@ LARGEST_RAISE = 100
 _TAKEN = (
     "name source rules stakes table strategy claims lines bets wagers raises "
     "play cap total round seat player dealer decision action raise net returned profit best case "
-    "figures hands six_card_hands catalog catalog_odds compare"
+    "meter record figures hands six_card_hands catalog catalog_odds compare"
 )
 
 

@@ -9,10 +9,13 @@ import random
 import subprocess
 import sys
 import tempfile
+from itertools import product
+from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
 import analyzer
+from analyzer.game.cards import spell
 from analyzer.writing.document import Document, Table
 from analyzer.writing.formats import FORMATS
 
@@ -37,6 +40,11 @@ for game in games:
     analyzer.analyze(game)
 print((time.process_time() - start) / len(games))
 """
+BARE, BARE_PASS = (
+    ": bare csv.reader",
+    "import csv, sys\nfor _ in csv.reader(open(sys.argv[1])): pass",
+)
+CAP = 5000  # which a large stake on the 6 Card Bonus reaches
 SIX_CARD_RANGES = {
     "royal_flush": "500..2400:100",
     "straight_flush": "110..300:10",
@@ -59,6 +67,7 @@ class Case(NamedTuple):
     target: str
     beyond_typer: bool = False
     repeats: int = 5
+    against: str | None = None  # another case, of which it is also given as a multiple
 
 
 # A child's peak memory starts at its parent's, so a small go-between starts it and reports.
@@ -86,6 +95,7 @@ def cases():
     vary = " ".join(f"--vary {line}={values}" for line, values in SIX_CARD_RANGES.items())
     design = f"design 1000-200-50-25-20-10-5 --edge 5%..15% {vary}"
     trio = "evolution --stake ante=15 --stake pair_plus=10 --stake six_card_bonus=7"
+    seats = "--stake ante=10 --stake pair_plus=5 --set table.players=6"
     return [
         Case("library: import and analyze", [PYTHON, "-c", LIBRARY], "2 x; goal 1 x", repeats=21),
         Case("analyze", cli("analyze"), "2.5 x, 100 MB", beyond_typer=True, repeats=11),
@@ -105,8 +115,17 @@ def cases():
         Case("design, the same by volatility", cli(f"{design} --order lowest-volatility"), "5 s, 500 MB", repeats=3),
         Case("risk, 10,000 rounds", cli("risk --stake ante=25 --stake pair_plus=24 --rounds 10000"), "2 s, 500 MB"),
         Case("risk, 1,000 rounds with a bankroll", cli(f"risk {trio} --rounds 1000 --bankroll 1000"), "5 s, 500 MB", repeats=3),
-        Case("audit, 100,000 rounds", cli("audit 100000.csv evolution"), "", repeats=1),
-        Case("audit, 1,000,000 rounds", cli("audit 1000000.csv evolution"), "15 s, flat memory", repeats=3),
+        Case("analyze, six seats", cli(f"analyze {seats}"), "10 s", repeats=3),
+        Case("risk, the bank against six seats", cli(f"risk {seats} --banker --rounds 1000"), "10 s", repeats=3),
+        *(
+            Case(f"audit, {size:,} rounds{how}", command, target, repeats=3, against=None if how == BARE else f"audit, {size:,} rounds{BARE}")
+            for size, target in ((100_000, ""), (1_000_000, "15 x bare, flat memory"))
+            for how, command, target in (
+                (BARE, [PYTHON, "-c", BARE_PASS, f"{size}.csv"], ""),
+                ("", cli(f"audit {size}.csv evolution"), target),
+                (", capped", cli(f"audit {size}-capped.csv evolution --set table.max_payout={CAP}"), target),
+            )
+        ),
         Case("read, 100 kB of prose", cli("read 100.txt"), "", repeats=3),
         Case("read, 900 kB of prose", cli("read 900.txt"), "linear", repeats=3),
         Case("read, 100 kB of tables", cli("read 100.md"), "", repeats=3),
@@ -143,27 +162,20 @@ def write_inputs(commands):
 
 
 def write_logs(rng):
-    """Rounds at forty different sets of stakes, shuffled together."""
-    pool = []
-    for seed in range(40):
-        stakes = {
-            "ante": rng.choice((5, 10, 15, 25, 50)),
-            "pair_plus": seed % 8 * 2.5,
-            "six_card_bonus": seed % 5,
-        }
-        game = analyzer.load("evolution", stakes=stakes)
-        for _, settled, best in list(analyzer.vectors(game, random=5000, seed=seed))[-5000:]:
-            hands = [
-                " ".join("23456789TJQKA"[c // 4] + "cdhs"[c % 4] for c in hand)
-                for hand in (settled.player, settled.dealer)
-            ]
-            pool.append(
-                ",".join(map(str, (*hands, best, *stakes.values(), float(settled.total)))) + "\n"
-            )
-    for size in (100_000, 1_000_000):
-        with open(f"{size}.csv", "w") as log:
+    """Three bets, with new stakes in cents on every row, and the cards in the order dealt."""
+    game, pool = analyzer.load("evolution"), []
+    for _, settled, best in list(analyzer.vectors(game, random=150_000))[-150_000:]:
+        hands = (spell(rng.sample(hand, 3)) for hand in (settled.player, settled.dealer))
+        pool.append((",".join((*hands, best)), [int(net) for net in settled.net.values()]))
+    for size, cap in product((100_000, 1_000_000), (None, CAP)):
+        with open(f"{size}{'-capped' * bool(cap)}.csv", "w") as log:
             log.write("player,dealer,decision,ante,pair_plus,six_card_bonus,net\n")
-            log.writelines(rng.choices(pool, k=size))
+            for deal, units in rng.choices(pool, k=size):
+                stakes = rng.randint(100, 20_000), rng.randint(0, 5000), rng.randint(0, 2500)
+                nets = [*map(mul, units, (stakes[0], stakes[0], *stakes))]
+                over = max(sum(net for net in nets if net > 0) - 100 * cap, 0) if cap else 0
+                amounts = (f"{cents / 100:.2f}" for cents in (*stakes, sum(nets) - over))
+                log.write(f"{deal},{','.join(amounts)}\n")
 
 
 def page_rows(words):
@@ -200,6 +212,8 @@ def main(words):
     for case in chosen:
         seconds, megabytes = min(costs[case.name])
         ratio = f"{(seconds - empty * case.beyond_typer) / walk:.1f}" + " *" * case.beyond_typer
+        if case.against in costs:
+            ratio += f" ({seconds / min(costs[case.against]).seconds:.1f} x bare)"
         rows.append([case.name, f"{seconds:.3f}", ratio, f"{megabytes:.0f}", case.target])
     rows.append(["library: another paytable", f"{warm:.4f}", f"{warm / walk:.2f}", "", "2 ms"])
     for name, seconds, megabytes, target in served:

@@ -1,107 +1,131 @@
-"""Mispaid rounds, grouped by the one change that would explain them."""
+"""Mispaid rounds, grouped by the change to the game that would explain them."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from functools import partial, reduce
+from itertools import chain, islice
+from typing import NamedTuple
 
+import numpy as np
+
+from analyzer.errors import listing
 from analyzer.game.model import Game
-from analyzer.questions.audit.faults import Fault, fitted_faults, together, usual_faults
-from analyzer.questions.audit.settler import Settler
-from analyzer.reading.log import LoggedRound
+from analyzer.questions.audit.faults import Fault, fitted_faults, usual_faults
+from analyzer.questions.audit.judge import Judge
+from analyzer.questions.audit.settler import Settled, Settler, as_stated
+from analyzer.reading.log.arrays import Bools
+from analyzer.reading.log.rows import Rows
 
-BATCH = 300  # unexplained rounds that are gathered before causes are sought
-MOST_BATCHES = 5
-MOST_CAUSES = 12
-WITNESSES = 1500  # rightly paid rounds that are kept, to test a cause against
+TRIED_ON = 200  # unexplained rounds, in search of one more cause
+MOST_FAULTS = 6
+MOST_FITTED = 30
+MOST_ALTERNATIVES = 2
+NEARLY_ALL = 0.9
 
 
-@dataclass(eq=False)
-class Cause:
-    fault: Fault = field(repr=False)
-    settler: Settler = field(repr=False)
-    rounds: int = 0
-    first_line: int = 0
-    always: bool = True  # no rightly paid round that was kept speaks against it
+class Cause(NamedTuple):
+    words: str  # to follow "these rounds fit"
+    rounds: int
+    first_line: int
+    alternatives: list[str]  # other changes that fit the same rounds
 
     @property
-    def words(self) -> str:
-        return self.fault.words
-
-    def fits(self, logged: LoggedRound) -> bool:
-        return self.settler.expected(logged) == logged.terms.amount
+    def always(self) -> bool:
+        """A change that a rightly paid round speaks against is no cause."""
+        return True
 
 
 class Diagnosis:
-    """Causes are sought in small batches; later rounds are only tested against those found."""
+    """Faults are added to the game one by one, for as long as each explains more rounds.
 
-    def __init__(self, game: Game, settler: Settler) -> None:
-        self._game, self._settler = game, settler
-        self._waiting: list[LoggedRound] = []
-        self._batches = 0
-        self._witnesses: dict[object, LoggedRound] = {}
-        self._causes: list[Cause] = []
+    None may change what a rightly paid round was paid, and each must fit nearly all the mispaid
+    rounds that it changes.
+    """
 
-    def paid_rightly(self, logged: LoggedRound, kind: object) -> None:
-        """Keep the first rounds, and after them one of every `kind`."""
-        self._witnesses[kind if len(self._witnesses) >= WITNESSES else logged.line] = logged
-
-    def mispaid(self, logged: LoggedRound) -> None:
-        if cause := next((cause for cause in self._causes if cause.fits(logged)), None):
-            cause.rounds += 1
-        elif self._batches < MOST_BATCHES:
-            self._waiting.append(logged)
-            if len(self._waiting) == BATCH:
-                self._explain()
+    def __init__(self, settler: Settler, mispaid: Rows, witnesses: Rows) -> None:
+        self._true, self._mispaid, self._witnesses = settler, mispaid, witnesses
+        self._alternatives: dict[str, list[str]] = {}
+        self._faults: list[Fault] = []
+        self.unexplained = np.ones(mispaid.size, bool)
+        while (
+            len(self._faults) < MOST_FAULTS and self.unexplained.any() and (fault := self._next())
+        ):
+            self._take([*self._faults, fault])
+        while loose := [f for f in self._faults if self._share_that_fits(f) < NEARLY_ALL]:
+            self._take([fault for fault in self._faults if fault is not loose[-1]])
 
     def causes(self) -> list[Cause]:
-        self._explain()
-        for cause in self._causes:
-            cause.always = self._is_consistent(cause)
-        return sorted(self._causes, key=lambda cause: -cause.rounds)
+        """A round in which several faults meet is counted once, under all of them together."""
+        changes = sum(self._changed_by(fault) << nth for nth, fault in enumerate(self._faults))
+        met, causes = changes * ~self.unexplained, []
+        for which in np.unique(met[met > 0]).tolist():
+            words = [fault.words for nth, fault in enumerate(self._faults) if which >> nth & 1]
+            said = "both " * (len(words) == 2) + listing(words, "and")
+            lines = self._mispaid.line[met == which]
+            causes.append(Cause(said, len(lines), int(lines[0]), self._alternatives.get(said, [])))
+        return sorted(causes, key=lambda cause: -cause.rounds)
 
-    def _explain(self) -> None:
-        rounds, self._waiting = self._waiting, []
-        self._batches += 1
-        fitting: dict[Cause, list[LoggedRound]] = {}
-        consistent: set[Cause] = set()
+    def _take(self, faults: list[Fault]) -> None:
+        self._faults = faults
+        self.unexplained = Settled(self._with(*faults), self._mispaid).wrong
 
-        def consider(faults: list[Fault], unexplained: list[LoggedRound]) -> None:
-            for fault in faults:
-                cause = Cause(fault, Settler(self._game, fault.change, fault.ranking, fault.logs))
-                fitting[cause] = [logged for logged in unexplained if cause.fits(logged)]
-                if fitting[cause] and self._is_consistent(cause):
-                    consistent.add(cause)
+    def _next(self) -> Fault | None:
+        places = np.flatnonzero(self.unexplained)
+        sample = self._mispaid.only(places[:: -(-len(places) // TRIED_ON)])
+        fitting = []
+        for fault in self._suspects(sample):
+            fits = ~Settled(self._with(*self._faults, fault), sample).wrong
+            # Among many wrong amounts, a few will fit anything.
+            fitting += [(fault, fits)] if 8 * fits.sum() >= sample.size else []
+        fitting.sort(key=lambda found: -found[1].sum())
+        for best, fitted in fitting:
+            if self._stands(best):
+                alike = (
+                    f for f, fits in fitting if f.words != best.words and (fits == fitted).all()
+                )
+                others = (fault.words for fault in alike if self._stands(fault))
+                self._alternatives[best.words] = list(islice(others, MOST_ALTERNATIVES))
+                return best
+        return None
 
-        def merit(cause: Cause) -> tuple[int, bool, bool]:
-            # A fault that comes and goes must explain several rounds, and counts for half.
-            count, steady = len(fitting[cause]), cause in consistent
-            return 2 * count if steady else count * (count >= 3), cause.fault.is_pair, steady
+    def _suspects(self, sample: Rows) -> Iterator[Fault]:
+        """A fault that was fitted to the amounts is less telling than one named beforehand."""
+        settler = self._with(*self._faults)
+        yield from usual_faults(settler.game, settler.judge.dealing.ranking)
+        fitted = list(fitted_faults(settler, sample))
+        by_words = {fault.words: fault for fault in fitted}
+        for words, votes in Counter(fault.words for fault in fitted).most_common(MOST_FITTED):
+            if votes >= by_words[words].least:
+                yield by_words[words]
 
-        consider(self._faults(rounds), rounds)
-        while rounds and len(self._causes) < MOST_CAUSES:
-            best = max(fitting, key=merit)
-            if not merit(best)[0] or 8 * len(fitting[best]) < len(rounds):
-                break  # among many wrong amounts, some will fit anything
-            lines = {logged.line for logged in fitting[best]}
-            best.rounds, best.first_line = len(lines), min(lines)
-            rounds = [logged for logged in rounds if logged.line not in lines]
-            for cause, fit in fitting.items():
-                fitting[cause] = [logged for logged in fit if logged.line not in lines]
-            singles = [c.fault for c in self._causes if not (c.fault.is_pair or best.fault.is_pair)]
-            consider([together(fault, best.fault) for fault in singles], rounds)
-            self._causes.append(best)
+    def _stands(self, fault: Fault) -> bool:
+        """Whether it leaves right all the rounds that were right, or were explained."""
+        settler, witnesses = self._with(*self._faults, fault), self._witnesses
+        # Most faults fall at the first few witnesses, so those are asked by themselves.
+        parts = (witnesses.only(part) for part in (slice(500), slice(500, 5000), slice(5000, None)))
+        asked = chain(parts, [self._mispaid.only(~self.unexplained)])
+        return not any(Settled(settler, rows).wrong.any() for rows in asked if rows.size)
 
-    def _faults(self, rounds: list[LoggedRound]) -> list[Fault]:
-        fitted: dict[str, Fault] = {}
-        votes: Counter[str] = Counter()
-        for logged in rounds:
-            excess = logged.terms.amount - self._settler.expected(logged)
-            for fault in fitted_faults(logged, self._settler.results([logged])[0], excess):
-                fitted[fault.words] = fault
-                votes[fault.words] += 1
-        likeliest = [fitted[words] for words, _ in votes.most_common(30)]
-        lines = [fault for fault in likeliest if not fault.words.startswith("a cap of")]
-        caps = [fault for fault in likeliest if fault not in lines and votes[fault.words] > 1]
-        return [*lines, *usual_faults(self._game), *caps] if rounds else []
+    def _changed_by(self, fault: Fault) -> Bools:
+        """The mispaid rounds that would be settled otherwise without it."""
+        others = (other for other in self._faults if other is not fault)
+        with_it, without = (
+            Settled(self._with(*faults), self._mispaid) for faults in (self._faults, others)
+        )
+        return with_it.differs_from(without)
 
-    def _is_consistent(self, cause: Cause) -> bool:
-        return all(map(cause.fits, self._witnesses.values()))
+    def _share_that_fits(self, fault: Fault) -> float:
+        changed = self._changed_by(fault)
+        return float(np.sum(changed & ~self.unexplained) / max(changed.sum(), 1))
+
+    def _with(self, *faults: Fault) -> Settler:
+        game: Game = reduce(lambda game, fault: fault.change(game), faults, self._true.game)
+        dealing, judge = game.rules.dealing, self._true.judge
+        ranking = reduce(
+            lambda r, fault: fault.ranks(r) if fault.ranks else r, faults, dealing.ranking
+        )
+        order = next((partial(f.compares, ranking) for f in faults if f.compares), None)
+        if order or ranking is not judge.dealing.ranking or dealing != judge.dealing:
+            judge = Judge(dealing._replace(ranking=ranking), judge.ladders, order)
+        logs = next((fault.logs for fault in faults if fault.logs), as_stated)
+        return Settler(game, judge, logs, [fault.omits for fault in faults if fault.omits])

@@ -1,80 +1,122 @@
 """What the players' decisions cost against best play."""
 
-from collections import defaultdict
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import permutations
+from typing import NamedTuple
 
-from analyzer.counting.decisions import worths
-from analyzer.counting.enumerator import enumerator_for, in_groups
-from analyzer.counting.tallies import Tallies, Tally
-from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.cards import DECK, Hand, View
+import numpy as np
+
+from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
+from analyzer.counting.tallies import Tallies
+from analyzer.game.bets import ANTE_PLAY, Bet
+from analyzer.game.cards import DECK, cards_in
 from analyzer.game.model import Game
-from analyzer.game.settlement import Cashier
-from analyzer.game.wagers import FOLD, STAY, Action
-from analyzer.reading.log import LoggedRound, Stakes
+from analyzer.game.wagers import ANTE, FOLD, STAY
+from analyzer.questions.audit.judge import Lines, places_of
+from analyzer.questions.audit.prices import Prices
+from analyzer.reading.log.arrays import Ints, grouped, recalled, scaled
+from analyzer.reading.log.cells import NO_CARD, hand_in
+from analyzer.reading.log.rows import Rows
 
-Forfeits = tuple[tuple[str, Fraction], ...]  # each bet that a fold lost, and what it was worth
+RENAMINGS = {renaming: nth for nth, renaming in enumerate(permutations(range(4)))}
+_UNDONE = np.argsort(list(RENAMINGS))  # for each, the suit that each suit came from
 
 
 class Choices:
     def __init__(self, game: Game) -> None:
         self.decisions = self.mistakes = 0
         self.cost = Fraction(0)
+        # What the side bets that were lost by a fold would have been expected to hand back.
         self.forfeited: dict[str, Fraction] = dict.fromkeys(game.rules.fold_forfeits, Fraction(0))
-        self._game, self._alone = game, not game.entangles(game.bets)
-        # Unless money ties the bets together, one Ante's choice is that of any other.
-        scales = self._alone and not game.needs_stake(ANTE_PLAY)
-        self._unit = Stakes(game, {ANTE_PLAY.stake: Fraction(1)}) if scales else None
-        self._views = [game.rules.view_of(card) for card in DECK]
-        self._always_right: dict[Action, set[Hand]] = defaultdict(set)
-        self._judged = lru_cache(maxsize=100_000)(self._judge)
-        self._by_hand, self._counted = lru_cache(maxsize=256)(self._tallies_for), cache(self._count)
+        self._game, self._counted = game, lru_cache(maxsize=8)(self._count)
+        # Unless money ties the bets together, only the Ante bears on the choice.
+        usual, *apart = in_groups(game, game.bets) if game.entangles(game.bets) else [[ANTE_PLAY]]
+        self._usual, self._apart = usual, [bet for (bet,) in apart]
 
-    def _tallies_for(self, stakes: Stakes) -> dict[Hand, Tally]:
-        """One count serves all the built-in bets. A user's may need its own, if it is staked."""
-        if self._alone:
-            return self._counted((ANTE_PLAY.name,))
-        usual = in_groups(self._game, self._game.bets)[0]
-        return self._counted(tuple(dict.fromkeys(b.name for b in (*usual, *stakes.game.staked))))
+    def add(self, rows: Rows) -> None:
+        if ANTE not in rows.money:
+            return
+        rows = rows.only(
+            (rows.money[ANTE] > 0) & ((rows.seen != NO_CARD) | (not self._game.rules.sees))
+        )
+        self.decisions += rows.size
+        # One count serves all the built-in bets. A user's may need its own, where it is staked.
+        staked = sum(
+            ((rows.money[bet.stake] > 0) << n for n, bet in enumerate(self._apart)), 0 * rows.line
+        )
+        for which, places in grouped(staked):
+            counted, some = self._counted(which), rows.only(places)
+            batches, situations = counted.situations(some)
+            for batch, alike in grouped(batches):
+                self._weigh(counted, batch, situations[alike], some.only(alike))
 
-    def _count(self, names: tuple[str, ...]) -> dict[Hand, Tally]:
-        return enumerator_for(self._game, [b for b in self._game.bets if b.name in names]).by_hand
+    def _count(self, which: int) -> "_Counted":
+        own = [bet for nth, bet in enumerate(self._apart) if which >> nth & 1]
+        return _Counted(self._game, [bet for bet in self._game.bets if bet in (*self._usual, *own)])
 
-    def add(self, rounds: list[LoggedRound]) -> None:
-        rounds = [logged for logged in rounds if logged.terms.stakes.has_ante]
-        if self._game.rules.sees:
-            rounds = [logged for logged in rounds if logged.seen is not None]
-        self.decisions += len(rounds)
-        for logged in [r for r in rounds if r.player not in self._always_right[r.terms.action]]:
-            self._add(logged)
-
-    def _add(self, logged: LoggedRound) -> None:
-        stakes, action = logged.terms.stakes, logged.terms.action
-        tallies, place, _ = tally = self._by_hand(stakes)[logged.player]
-        view = None if logged.seen is None else self._views[tally.column(logged.seen)]
-        regret, forfeits = self._judged(tallies, place, view, action, self._unit or stakes)
-        if regret:
-            self.mistakes += 1
-            self.cost += regret * (stakes.game.stakes[ANTE_PLAY.stake] if self._unit else 1)
-        elif self._unit and view is None:
-            self._always_right[action].add(logged.player)
-        for bet, value in forfeits:
-            self.forfeited[bet] += value
-
-    def _judge(
-        self, tallies: Tallies, place: int, view: View | None, action: Action, stakes: Stakes
-    ) -> tuple[Fraction | None, Forfeits]:
-        game, tally = stakes.game, Tally(tallies, place)
-        is_whole = not self._alone or stakes is self._unit
-        values = worths(stakes.cashier if is_whole else Cashier(game.alone(ANTE_PLAY)), tally, view)
-        lost = [bet for bet in game.staked if action == FOLD and bet.name in self.forfeited]
-        forfeits = tuple((bet.name, _value(Cashier(game.alone(bet)), tally, view)) for bet in lost)
-        return max(values.values()) - values[action] or None, forfeits
+    def _weigh(self, counted: "_Counted", batch: int, situations: Ints, rows: Rows) -> None:
+        """Each array has a row for each result that these hands can meet, and a column for each."""
+        (actions, lines, counts), prices = counted.batch(batch), counted.prices
+        deals = counts[:, situations]
+        worths = np.array(
+            [(deals * sum(prices.nets(rows, lines, a).values())).sum(0) for a in actions]
+        )
+        regrets = (
+            worths.max(0) - worths[np.searchsorted(actions, rows.action), np.arange(rows.size)]
+        )
+        self.mistakes += int(np.count_nonzero(regrets))
+        self.cost += _expected(regrets, deals) / (prices.finer * rows.scale)
+        for name in self.forfeited.keys() & prices.wagers.keys():
+            stake = scaled(rows.money[prices.wagers[name].bet.stake], prices.finer)
+            back = (deals * (prices.nets(rows, lines, STAY)[name] + stake)).sum(0)
+            lost = _expected(back * (rows.action == FOLD), deals)
+            self.forfeited[name] += lost / (prices.finer * rows.scale)
 
 
-def _value(cashier: Cashier, tally: Tally, view: View | None) -> Fraction:
-    """What a side bet is expected to hand back, stake included."""
-    deals = tally.deals(view)
-    nets = sum(n * cashier.total(result, STAY) for result, n in deals.items())
-    return cashier.wagered(STAY) + Fraction(nets, deals.total())
+class _Batch(NamedTuple):
+    actions: tuple[int, ...]
+    lines: Lines
+    counts: Ints  # by result and situation, with the cards that look alike pooled
+
+
+class _Counted:
+    """The enumerator's tallies for some bets, as arrays."""
+
+    def __init__(self, game: Game, bets: list[Bet]) -> None:
+        self._enumerator: Enumerator = enumerator_for(game, bets)
+        self._views, self._known = game.rules.sees, dict[int, int]()
+        self._numbers = {tallies: nth for nth, tallies in enumerate(self._enumerator.tallies)}
+        self.prices = Prices(game, self._enumerator.ladders, bets)
+        self.batch = lru_cache(maxsize=None)(self._batch)
+
+    def situations(self, rows: Rows) -> tuple[Ints, Ints]:
+        """The batch of tallies in which each row was counted, and its situation there."""
+
+        def found(row: int) -> int:
+            tallies, place, renaming = self._enumerator.by_hand[hand_in(int(rows.player[row]))]
+            return (self._numbers[tallies] << 16 | place) << 8 | RENAMINGS[renaming]
+
+        packed = recalled(self._known, rows.player, found)
+        batches, places, renamings = packed >> 24, packed >> 8 & 0xFFFF, packed & 0xFF
+        if self._views:
+            places = places * len(DECK) + (rows.seen & ~3 | _UNDONE[renamings, rows.seen & 3])
+        return batches, places
+
+    def _batch(self, number: int) -> _Batch:
+        tallies: Tallies = self._enumerator.tallies[number]
+        counts = np.array(list(tallies.counts.values()), np.int64).reshape(
+            len(tallies.counts), -1, tallies.width
+        )
+        for cards in (cards_in(view.cards) for view in self._views):
+            counts[:, :, cards] = counts[:, :, cards].sum(2, keepdims=True)
+        places = places_of(self._enumerator.ladders, list(tallies.counts))
+        lines = {ladder: made[:, None] for ladder, made in places.items()}
+        return _Batch((FOLD, *tallies.raises), lines, counts.reshape(len(counts), -1))
+
+
+def _expected(sums: Ints, deals: Ints) -> Fraction:
+    """The total of some sums over the dealer's hands, each divided by their number."""
+    some = np.flatnonzero(sums)
+    groups = grouped(deals[:, some].sum(0))
+    return sum((Fraction(sum(sums[some[at]].tolist()), n) for n, at in groups), Fraction(0))

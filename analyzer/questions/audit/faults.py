@@ -1,21 +1,23 @@
 """The single changes to a game that might explain its mispaid rounds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
-from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, TWO, Shape
+from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, Shape
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay, Paytable, Section, label
 from analyzer.game.ranking import POKER, Ranking
 from analyzer.game.referee import Result
 from analyzer.game.rules import CHOICES
-from analyzer.game.settlement import CAP
-from analyzer.questions.audit.settler import Change, Logging, as_stated, unchanged
-from analyzer.reading.log import LoggedRound
+from analyzer.game.settlement import CAP, Cashier
+from analyzer.game.wagers import Action
+from analyzer.questions.audit.rankings import Miscomparing, Misranking, miscomparisons, misrankings
+from analyzer.questions.audit.settler import Logging, Settled, Settler
+from analyzer.reading.log.columns import METER
+from analyzer.reading.log.rows import Rows
 
 RULES_IN_WORDS = {
     ("ties", "push"): "ties pushing",
@@ -43,17 +45,12 @@ QUALIFIERS = [
 
 class Fault(NamedTuple):
     words: str  # to follow "these rounds fit"
-    change: Change = unchanged
-    ranking: Ranking | None = None
-    is_pair: bool = False
-    logs: Logging = as_stated
-
-
-def together(first: Fault, second: Fault) -> Fault:
-    """Two faults that were each found alone, meeting in one round."""
-    words = f"both {first.words} and {second.words}"
-    ranking = first.ranking or second.ranking
-    return Fault(words, lambda game: second.change(first.change(game)), ranking, is_pair=True)
+    change: Callable[[Game], Game] = lambda game: game
+    ranks: Misranking | None = None
+    compares: Miscomparing | None = None
+    logs: Logging | None = None
+    omits: str = ""  # a side bet that is neither paid nor taken
+    least: int = 1  # rounds that must suggest it
 
 
 def _rule(words: str, **rules: Any) -> Fault:
@@ -66,10 +63,10 @@ def _table(words: str, section: Section, pays: Paytable) -> Fault:
 
 def _cap(cap: Fraction | None) -> Fault:
     words = "no cap being applied" if cap is None else f"a cap of {plain(cap, grouped=True)}"
-    return Fault(words, lambda game: game._replace(max_payout=cap))
+    return Fault(words, lambda game: game._replace(max_payout=cap), least=2)  # one fits any loss
 
 
-def usual_faults(game: Game) -> Iterator[Fault]:
+def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
     """Those that can be named before any round is seen."""
     for key, values in CHOICES.items():
         for value in values:
@@ -84,7 +81,8 @@ def usual_faults(game: Game) -> Iterator[Fault]:
             else "the dealer always qualifying"
         )
         yield _rule(words, qualifier=floor)
-    yield from _ranking_faults(game.rules.order)
+    yield from (Fault(words, ranks=change) for words, change in misrankings(ranking))
+    yield from (Fault(words, compares=order) for words, order in miscomparisons())
     for bet in game.bets:
         for section in game.sections_of(bet):
             yield from _table_faults(game, section) if section != ENVY else ()
@@ -102,31 +100,11 @@ def usual_faults(game: Game) -> Iterator[Fault]:
     )
 
 
-def _ranking_faults(ranking: Ranking) -> Iterator[Fault]:
-    for ranks in ranking.straights:
-        others = tuple(straight for straight in ranking.straights if straight != ranks)
-        yield Fault(
-            f"{Shape(ranks)} not counting as a straight", ranking=ranking._replace(straights=others)
-        )
-    corner = (ACE, KING, TWO)
-    for end, straights in (
-        ("low", (corner, *ranking.straights)),
-        ("high", (*ranking.straights, corner)),
-    ):
-        yield Fault(
-            f"K-A-2 counting as a {end} straight", ranking=ranking._replace(straights=straights)
-        )
-    for weaker, better in pairwise(ranking.categories[1:]):
-        swap = {weaker: better, better: weaker}
-        categories = tuple(swap.get(category, category) for category in ranking.categories)
-        words = f"a {label(weaker).lower()} ranking above a {label(better).lower()}"
-        yield Fault(words, ranking=ranking._replace(categories=categories))
-
-
 def _table_faults(game: Game, section: Section) -> Iterator[Fault]:
     title, pays = section.title, game.paytables[section.name]
     wins = {line: pay for line, pay in pays.items() if line in section.tried or pay.amount > 0}
-    yield _table(f"{title} never being paid", section, {})
+    nothing = Pay(Fraction(-section.staked))
+    yield _table(f"{title} never being paid", section, dict.fromkeys(pays, nothing))
     for change, words in ((1, "one unit too many"), (-1, "one unit too few")):
         shifted = {line: Pay(game.odds(section, pay) + change) for line, pay in wins.items()}
         yield _table(f"{title} paying {words} on every line", section, {**pays, **shifted})
@@ -137,10 +115,7 @@ def _table_faults(game: Game, section: Section) -> Iterator[Fault]:
 
 def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
     title = bet.title
-    yield Fault(
-        f"{title} being left out of the settlement",
-        lambda game: game._replace(stakes={k: v for k, v in game.stakes.items() if k != bet.stake}),
-    )
+    yield Fault(f"{title} being left out of the settlement", omits=bet.name)
     forfeits = tuple(set(game.rules.fold_forfeits) ^ {bet.name})
     yield _rule(
         f"a fold {'forfeiting' if bet.name in forfeits else 'not forfeiting'} {title}",
@@ -148,9 +123,18 @@ def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
     )
 
 
-def fitted_faults(logged: LoggedRound, result: Result, excess: Fraction) -> Iterator[Fault]:
-    """The other pay on one line, or the cap, that would account for this round's excess."""
-    cashier, action = logged.terms.stakes.cashier, logged.terms.action
+def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:
+    """For each round, the other pay on one line, or the cap, that would account for its amount."""
+    settled, game = Settled(settler, rows), settler.game
+    results = list(settler.judge.results)
+    for place, kind in enumerate(settled.kinds.tolist()):
+        stakes = {bet.stake: stake for bet in game.bets if (stake := rows.sum_of(bet.stake, place))}
+        cashier = Cashier(game._replace(stakes=stakes, jackpot=rows.sum_of(METER, place)))
+        if excess := settled.prices.money(settled.logged[place] - settled.expected[place], rows):
+            yield from _fitted(cashier, results[kind], int(rows.action[place]), excess)
+
+
+def _fitted(cashier: Cashier, result: Result, action: Action, excess: Fraction) -> Iterator[Fault]:
     game = cashier.game
     for wager in cashier.wagers.values():
         section, pays, made = wager.section, wager.pays, wager.made(result)

@@ -1,21 +1,23 @@
 """What each bet returned on the cards that were dealt, against what it is expected to."""
 
-from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import sqrt
 
+import numpy as np
+from numpy.typing import NDArray
+
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.seats import shared_variance
 from analyzer.game.bets import Bet
 from analyzer.game.model import Game
-from analyzer.game.referee import Result
 from analyzer.game.settlement import CAP
-from analyzer.game.wagers import Action
-from analyzer.reading.log import Stakes
+from analyzer.questions.audit.seating import SLOTS, Seated
+from analyzer.questions.audit.settler import Settled
+from analyzer.reading.log.arrays import Ints, grouped, scaled
 
 Z_95 = 1.959964
-MOST_STAKES = 5000  # before they are added up and forgotten
 
 
 @dataclass
@@ -29,7 +31,7 @@ class BetReturn:
     observed: Fraction = Fraction(0)
     expected: Fraction = Fraction(0)  # under best play
     expected_turnover: Fraction = Fraction(0)
-    variance: Fraction = Fraction(0)
+    variance: float = 0.0
 
     @property
     def margin(self) -> float:
@@ -40,51 +42,56 @@ class BetReturn:
 class Returns:
     def __init__(self, game: Game) -> None:
         self._game = game._replace(threshold=None)
-        self._rounds: Counter[tuple[Stakes, Action]] = Counter()
         self._bets = {bet.name: BetReturn(bet) for bet in game.bets}
-        self._analysis = lru_cache(maxsize=256)(self._analyze)
-        self._by_stake = {bet.name for bet in game.bets if game.needs_stake(bet)}
+        self._per_unit = lru_cache(maxsize=20_000)(self._figures)
+        self._staked = {name: np.zeros(SLOTS) for name in self._bets}  # so far, in each round
+        self._together = dict.fromkeys(self._bets, 0.0)
         self.capped = Fraction(0)
 
-    def add(self, result: Result, action: Action, stakes: Stakes, rounds: int) -> None:
-        for name, net in stakes.cashier.nets(result, action).items():
-            if name == CAP:
-                self.capped -= rounds * net
-            elif net:
-                self._bets[stakes.cashier.wagers[name].bet.name].observed += rounds * net
-        self._rounds[stakes, action] += rounds
-        if len(self._rounds) > MOST_STAKES:
-            self._add_up()
+    def add(self, settled: Settled, seated: Seated) -> None:
+        rows, prices = settled.rows, settled.prices
+        self.capped -= prices.money(settled.nets.get(CAP, 0), rows)
+        for name, wager in prices.wagers.items():
+            self._bets[wager.bet.name].observed += prices.money(settled.nets[name], rows)
+            self._bets[wager.bet.name].turnover += prices.money(settled.at_risk[name], rows)
+        for name, found in self._bets.items():
+            stakes = rows.money[found.bet.stake]
+            found.rounds += int(np.count_nonzero(stakes))
+            self._expect(found, stakes[stakes > 0], rows.scale)
+            self._together[name] += self._products(name, stakes.astype(float) / rows.scale, seated)
 
     def by_bet(self) -> list[BetReturn]:
-        self._add_up()
-        return [row for row in self._bets.values() if row.rounds]
+        for name, products in self._together.items():
+            if products > 0:
+                alone = BetAnalysis(self._game, (found := self._bets[name]).bet)
+                shared = shared_variance(alone.game.alone(found.bet), alone.strategy)
+                found.variance += products * float(shared / alone.stake**2)
+        return [found for found in self._bets.values() if found.rounds]
 
-    def _add_up(self) -> None:
-        rounds: Counter[tuple[str, Fraction]] = Counter()  # by bet and stake
-        units: Counter[tuple[str, Fraction]] = Counter()  # of that stake, over all its wagers
-        for (stakes, action), n in self._rounds.items():
-            at_risk: Counter[str] = Counter()
-            for wager in stakes.cashier.wagers.values():
-                at_risk[wager.bet.name] += wager.at_risk(action)
-            for name, times in at_risk.items():
-                key = name, stakes.game.stakes[self._bets[name].bet.stake]
-                rounds[key] += n
-                units[key] += n * times
-        for (name, stake), n in rounds.items():
-            self._expect(name, stake, n, units[name, stake])
-        self._rounds.clear()
+    def _expect(self, found: BetReturn, stakes: Ints, scale: int) -> None:
+        # Only a prize is worth more to one stake than to another.
+        kinds = stakes if self._game.needs_stake(found.bet) else scaled(np.sign(stakes), scale)
+        for stake, places in grouped(kinds):
+            mean, wager, variance = self._per_unit(found.bet.name, Fraction(stake, scale))
+            some = stakes[places]
+            money = Fraction(sum(some.tolist()), scale)
+            found.staked += money
+            found.expected += money * mean
+            found.expected_turnover += money * wager
+            found.variance += float(((some.astype(float) / scale) ** 2).sum()) * variance
 
-    def _expect(self, name: str, stake: Fraction, rounds: int, units: int) -> None:
-        alone = self._analysis(name, stake if name in self._by_stake else 1)
-        row, money = self._bets[name], rounds * stake
-        row.rounds += rounds
-        row.staked += money
-        row.turnover += units * stake
-        row.expected += money * alone.distribution.mean
-        row.expected_turnover += money * alone.average_wager
-        row.variance += money * stake * alone.variance
-
-    def _analyze(self, name: str, stake: Fraction | int) -> BetAnalysis:
+    def _figures(self, name: str, stake: Fraction) -> tuple[Fraction, Fraction, float]:
         bet = self._bets[name].bet
-        return BetAnalysis(self._game._replace(stakes={bet.stake: Fraction(stake)}), bet)
+        alone = BetAnalysis(self._game._replace(stakes={bet.stake: stake}), bet)
+        return alone.distribution.mean, alone.average_wager, float(alone.variance)
+
+    def _products(self, name: str, stakes: NDArray[np.float64], seated: Seated) -> float:
+        """Over each two seats of one round, in both orders, the sum of stake times stake."""
+        shared, so_far = seated.slot >= 0, self._staked[name]
+        so_far[seated.slot[shared & seated.opens]] = 0
+        if seated.opens.all():
+            so_far[seated.slot[shared]] = stakes[shared]
+            return 0
+        before = so_far @ so_far
+        np.add.at(so_far, seated.slot[shared], stakes[shared])
+        return float(so_far @ so_far - before - stakes[shared] @ stakes[shared])

@@ -1,66 +1,122 @@
-"""Logged rounds settled quickly: few results and stakes occur, so each is priced once."""
+"""Logged rounds settled again, and held against what the log says of them."""
 
-from collections.abc import Callable
-from fractions import Fraction
-from functools import cache, lru_cache
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
 
-from analyzer.game.cards import Hand
-from analyzer.game.conditions import OTHER, reads_dealer
+import numpy as np
+
+from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.model import Game
-from analyzer.game.ranking import Ranking
-from analyzer.game.referee import Deal, Result, referee
-from analyzer.game.settlement import Cashier
-from analyzer.game.wagers import Action, ladders_of
-from analyzer.reading.log import LoggedRound, Stakes
+from analyzer.game.settlement import CAP
+from analyzer.game.wagers import ANTE
+from analyzer.questions.audit.judge import Judge
+from analyzer.questions.audit.prices import Prices
+from analyzer.reading.log.arrays import Bools, Ints, scaled
+from analyzer.reading.log.columns import NET_OF
+from analyzer.reading.log.rows import AMOUNT, Rows
 
-Change = Callable[[Game], Game]
-Logging = Callable[[Fraction, Fraction, str], Fraction]  # net, money put down, measure -> amount
-
-
-def unchanged(game: Game) -> Game:
-    return game
+Logging = Callable[[Ints, Ints, Bools], Ints]  # net, money put down, where gross -> the amount
 
 
-def as_stated(net: Fraction, down: Fraction, measure: str) -> Fraction:
-    return net + down if measure == "returned" else net
+def as_stated(net: Ints, down: Ints, gross: Bools) -> Ints:
+    amount: Ints = net + down * gross
+    return amount
 
 
 class Settler:
-    """Settles by the game, or by a `change` to it or another `ranking` that a fault suggests."""
+    """Settles by a game. A fault may give it another way to log, or bets that it omits."""
 
     def __init__(
-        self,
-        game: Game,
-        change: Change = unchanged,
-        ranking: Ranking | None = None,
-        logs: Logging = as_stated,
+        self, game: Game, judge: Judge, logs: Logging = as_stated, omits: Collection[str] = ()
     ) -> None:
-        game, self._change, self._logs = change(game), change, logs
-        self._dealing = game.rules.dealing._replace(ranking=ranking or game.rules.order)
-        ladders = ladders_of(game, game.bets)
-        self._judge = referee(self._dealing, ladders)
-        self._ladders = [(ladder, reads_dealer(ladder.anything)) for ladder in ladders]
-        self._alone = cache(self._judge_alone)
-        self._cashier = lru_cache(maxsize=64)(lambda stakes: Cashier(change(stakes.game)))
-        self.amount = lru_cache(maxsize=20_000)(self._amount)
+        self.game, self.judge, self.logs, self.omits = game, judge, logs, omits
+        self.prices = Prices(game, judge.ladders, game.bets)
 
-    def results(self, rounds: list[LoggedRound]) -> list[Result]:
-        judge = self._judge
-        return [judge(r.player, r.dealer) if r.dealer else self._alone(r.player) for r in rounds]
 
-    def expected(self, logged: LoggedRound) -> Fraction:
-        (result,), terms = self.results([logged]), logged.terms
-        return self.amount(result, terms.action, terms.stakes, terms.measure)
+class Part(NamedTuple):
+    expected: Ints
+    logged: Ints
+    wrong: Bools
 
-    def _judge_alone(self, player: Hand) -> Result:
-        """No money depends on the dealer's cards, or the row would have been refused."""
-        deal = Deal(self._dealing, player)
-        return tuple(
-            (one.name, OTHER if shared else deal.line(one)) for one, shared in self._ladders
+
+class Settled:
+    """Money is in the units of the settler's prices."""
+
+    def __init__(self, settler: Settler, rows: Rows) -> None:
+        self.rows, self.prices = rows, settler.prices
+        self.kinds = settler.judge.kinds(rows.player, rows.dealer)
+        self.lines = settler.judge.lines(self.kinds)
+        self.nets = self.prices.nets(rows, self.lines, rows.action)
+        for name in settler.omits:
+            self.nets[name] = 0 * self.nets[name]
+        self.at_risk = self.prices.at_risk(rows)
+        self._nothing = np.zeros(rows.size, np.int64)
+        net, down = (sum(money.values(), self._nothing) for money in (self.nets, self.at_risk))
+        self.expected, self.logged = settler.logs(net, down, rows.gross), self._logged(AMOUNT)
+
+    def _logged(self, field: str) -> Ints:
+        return scaled(self.rows.money[field], self.prices.finer)
+
+    @cached_property
+    def wrong(self) -> Bools:
+        wrong: Bools = self.expected != self.logged
+        for part in self.parts.values():
+            wrong = wrong | part.wrong
+        return wrong
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        """One for each wager that has a column of its own."""
+        parts = {}
+        for field in (field for field in self.rows.given if field.startswith(NET_OF)):
+            name, logged = field.removeprefix(NET_OF), self._logged(field)
+            expected, *others = self._readings(name)
+            fits = [
+                (logged == net) | self._is_cut(name, logged, net) for net in (expected, *others)
+            ]
+            parts[name] = Part(expected, logged, self.rows.given[field] & ~np.any(fits, 0))
+        return parts
+
+    def differs_from(self, other: "Settled") -> Bools:
+        """Where two settlements of the same rows part, in an amount that the log has."""
+        pairs = [(self.expected, other.expected, self._nothing == 0)]
+        pairs += [
+            (part.expected, other.parts[n].expected, self._is_given(n))
+            for n, part in self.parts.items()
+        ]
+        ours, theirs = self.prices.finer, other.prices.finer
+        differs: Bools = np.any(
+            [(scaled(a, theirs) != scaled(b, ours)) & given for a, b, given in pairs], 0
         )
+        return differs
 
-    def _amount(self, result: Result, action: Action, stakes: Stakes, measure: str) -> Fraction:
-        cashier = stakes.cashier if self._change is unchanged else self._cashier(stakes)
-        if self._logs is as_stated and measure == "net":  # the usual case needs no stakes added up
-            return cashier.total(result, action)
-        return self._logs(cashier.total(result, action), stakes.cashier.wagered(action), measure)
+    def _readings(self, name: str) -> Iterator[Ints]:
+        """What a column may rightly hold, the likeliest first."""
+        of_the_ante = [n for n, wager in self.prices.wagers.items() if wager.bet == ANTE_PLAY]
+        if name == ANTE_PLAY.name:
+            yield sum((self.nets[wager] for wager in of_the_ante), self._nothing)
+        elif name == ANTE:  # alone, or with those of its wagers that have no amount of their own
+            rest = (self.nets[n] * ~self._is_given(n) for n in of_the_ante if n != ANTE)
+            whole = sum(rest, alone := self.nets[ANTE])
+            yield from (np.where(self._adds_up, whole, alone), whole, alone)
+        else:
+            yield self.nets.get(name, self._nothing)
+
+    def _is_given(self, name: str) -> Bools:
+        return self.rows.given.get(NET_OF + name, self._nothing > 0)
+
+    @cached_property
+    def _adds_up(self) -> Bools:
+        """Where the log's own nets make its total, so that they leave no wager out."""
+        nets = (self._logged(field) for field in self.rows.given if field.startswith(NET_OF))
+        down = sum(self.at_risk.values(), self._nothing)
+        adds_up: Bools = as_stated(sum(nets, self._nothing), down, self.rows.gross) == self.logged
+        return adds_up
+
+    def _is_cut(self, name: str, logged: Ints, net: Ints) -> Bools:
+        """A log with no column for the cap may take it off any winning wager."""
+        wager = self.prices.wagers.get(ANTE if name == ANTE_PLAY.name else name)
+        cut = self.nets.get(CAP, self._nothing) * ~self._is_given(CAP)
+        is_within: Bools = (np.maximum(net + cut, 0) <= logged) & (logged <= net)
+        return is_within & bool(wager and wager.bet.capped)

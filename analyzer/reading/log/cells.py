@@ -1,62 +1,75 @@
-"""The cells of a log: cards, decisions and signed money."""
+"""Columns of cards and of decisions. Looking a text up is quicker than reading it again."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 
-from analyzer.errors import InputError, quote
-from analyzer.game.cards import Card, Cards, Hand, card_set, hand_of
+import numpy as np
+
+from analyzer.errors import InputError
+from analyzer.game.cards import Card, Hand
 from analyzer.game.notation import read_cards
-from analyzer.reading.numbers import DASHES, without_currency
+from analyzer.reading.log.arrays import Ints
+from analyzer.reading.numbers import DASHES
 
-DECISIONS = dict.fromkeys(("play", "played", "raise", "raised", "call", "called", "p"), True)
-DECISIONS |= dict.fromkeys(("fold", "folded", "f"), False)
 BLANK = {"", "n/a", "na", "none", "null", *DASHES}
 MOST_SPELLINGS = 150_000  # enough for every hand in every order
 
+# Three cards are packed into one number, six bits to each.
+NO_CARD = 63
+NO_HAND = NO_CARD << 12 | NO_CARD << 6 | NO_CARD
+UNREADABLE = -1
+FOLDED, PLAYED, UNDECIDED = range(3)
+DECISIONS = dict.fromkeys(("play", "played", "raise", "raised", "call", "called", "p"), PLAYED)
+DECISIONS |= dict.fromkeys(("fold", "folded", "f"), FOLDED) | dict.fromkeys(BLANK, UNDECIDED)
 
-class Hands(dict[str, tuple[Hand, Cards]]):
-    """The cards of each text, and their set. Looking a text up is quicker than reading it."""
 
-    def __missing__(self, text: str) -> tuple[Hand, Cards]:
+class Spellings(dict[str, int]):
+    def __init__(self, read: Callable[[str], int]) -> None:
+        self._read = read
+
+    def __missing__(self, text: str) -> int:
         if len(self) >= MOST_SPELLINGS:
             self.clear()
-        found = _with_set(hand_of(shown_cards(text)))
+        found = self._read(text)
         if len(text) < 100:
             self[text] = found
         return found
 
+    def column(self, cells: Sequence[str]) -> Ints:
+        return np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
 
-@lru_cache(maxsize=25_000)
-def _with_set(hand: Hand) -> tuple[Hand, Cards]:
-    return hand, card_set(set(hand))
+
+def decision_in(text: str) -> int:
+    return DECISIONS.get(text.strip().lower(), UNREADABLE)
 
 
 def shown_cards(text: str) -> list[Card]:
     try:
         return read_cards(text)
     except InputError:
-        hidden = text.strip().lower() in BLANK
-        return [] if hidden else read_cards(re.sub(r"(?i)\bxx\b", "", text))
+        hidden = set(text.lower().split()) <= BLANK
+        return [] if hidden else read_cards(re.sub(r"(?i)\b(?:xx|n/?a|none|null)\b", "", text))
 
 
-def played_of(decision: str) -> bool:
-    if (word := decision.strip().lower()) not in DECISIONS:
-        raise InputError(f"the decision {quote(decision)} is neither play nor fold.")
-    return DECISIONS[word]
+def packed_in(text: str) -> int:
+    """Up to three cards, in the order written."""
+    try:
+        first, second, third, *rest = *shown_cards(text), NO_CARD, NO_CARD, NO_CARD
+    except InputError:
+        return UNREADABLE
+    return UNREADABLE if len(rest) > 3 else first << 12 | second << 6 | third
 
 
-def signed(text: str) -> tuple[bool, str]:
-    """Whether an amount is negative, and its digits.
+def cards_of(hands: Ints) -> Ints:
+    """A row for each of the three cards."""
+    return np.array([hands >> 12 & 63, hands >> 6 & 63, hands & 63])
 
-    >>> signed("-$5"), signed("€ -5"), signed("5-"), signed("($5)"), signed("+5")
-    ((True, '5'), (True, '5'), (True, '5'), (True, '5'), (False, '5'))
-    """
-    body, negative = text.strip()[:100], False
-    for _ in range(2):  # the sign may stand outside the currency or inside it
-        if not negative and body:
-            if (body[0], body[-1]) == ("(", ")"):
-                body, negative = body[1:-1], True
-            elif body[0] in DASHES or body[-1] in DASHES:
-                body, negative = (body[1:] if body[0] in DASHES else body[:-1]), True
-        body = without_currency(body.strip().removeprefix("+"))
-    return negative, body
+
+def hand_in(packed: int) -> Hand:
+    return () if packed == NO_HAND else (packed >> 12, packed >> 6 & 63, packed & 63)
+
+
+def highest_first(cards: Ints) -> Ints:
+    """Packed again, with no hand at all where a card is missing."""
+    high, low = cards.max(0), cards.min(0)
+    return np.where(high == NO_CARD, NO_HAND, high << 12 | (cards.sum(0) - high - low) << 6 | low)

@@ -2,40 +2,52 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from operator import itemgetter
+from functools import lru_cache
+from typing import NamedTuple
 
 from analyzer.arguments import argument
 from analyzer.errors import InputError, listing, quote, unknown
-from analyzer.game.bets import BETS
+from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.model import Game
-from analyzer.game.wagers import ANTE, PLAY
+from analyzer.game.settlement import CAP
+from analyzer.game.wagers import ANTE, PLAY, wagers_of
 from analyzer.reading.names import assignments, key_of
 
+NET, RETURNED, METER = "net", "returned", "meter"
+NET_OF = "net_"  # how the column of one wager's result begins
+LABELS = ("table", "round", "seat", "record", "case")  # by which a log names a row
+CARDS = {holder: [f"{holder}_{nth}" for nth in (1, 2, 3)] for holder in ("player", "dealer")}
 # Each field's names, the surest first: "player" may be a person where "player cards" is there too.
 NAMES = {
-    "player": ("player_cards", "player_hand", "player"),
-    "dealer": ("dealer_cards", "dealer_hand", "dealer"),
+    **{holder: (f"{holder}_cards", f"{holder}_hand", holder) for holder in CARDS},
+    **{
+        card: (card, f"{holder}_card_{nth}", f"{holder[0]}{nth}")
+        for holder, cards in CARDS.items()
+        for nth, card in enumerate(cards, 1)
+    },
     "decision": ("decision", "player_decision", "action", "player_action"),
-    "net": ("net", "net_win", "net_result", "profit"),
-    "returned": ("returned", "total_returned", "amount_returned"),
+    NET: (NET, "net_win", "net_result", "profit"),
+    RETURNED: (RETURNED, "total_returned", "amount_returned"),
+    METER: (METER,),
+    **{name: (f"{name}_id", name, f"{name}_number", f"{name}_no") for name in LABELS},
 }
 
 
-class Columns:
-    def __init__(
-        self, places: dict[str, int], delimiter: str, ignored: list[str], wagers: list[str]
-    ) -> None:
-        self.places, self.delimiter, self.ignored = places, delimiter, ignored
-        self.amount = "net" if "net" in places else "returned"
-        self.stakes = tuple(field for field in places if field not in (*NAMES, PLAY, *wagers))
-        self.wagers = [wager for wager in wagers if wager in places]  # each equals the Ante
-        self.player, self.dealer = places["player"], places.get("dealer")
-        self.terms = [field for field in places if field not in ("player", "dealer")]
-        # One place more, since `itemgetter` gives a tuple only for two or more.
-        self.term_cells = itemgetter(*(places[field] for field in self.terms), places[self.amount])
+class Columns(NamedTuple):
+    places: dict[str, int]  # of each field
+    header: Sequence[str]
+
+    @property
+    def ignored(self) -> list[str]:
+        used = set(self.places.values())
+        return [name for place, name in enumerate(self.header) if name and place not in used]
 
 
-def _squeezed(name: str) -> str:
+# A line's number, then the columns and cells of its record, or why it cannot be read.
+Record = tuple[int, Columns, Sequence[str]] | tuple[int, None, str]
+
+
+def squeezed(name: str) -> str:
     """A name without its case, separators or unit: "Pair Plus ($)" is "pairplus"."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name[:200].lower())
 
@@ -44,67 +56,117 @@ class Fields:
     """What a log of one game may hold, and the names that it may go by."""
 
     def __init__(self, game: Game, columns: Mapping[str, str] | Iterable[str]) -> None:
-        titles = {bet.stake: key_of(bet.title) for bet in (*BETS.values(), *game.bets)}
-        titles |= {PLAY: "raise"} if game.raises else {}
-        self._wagers = [s.key for s in game.wager_sections if s.key not in (ANTE, PLAY)]
-        titles |= {wager: wager for wager in self._wagers}
+        stakes = {bet.stake: key_of(bet.title) for bet in (*BETS.values(), *game.bets)}
+        wagers = {wager.name: wager for wager in wagers_of(game, game.bets)}
+        self.stakes = list(stakes)
+        self.with_the_ante = [s.key for s in game.wager_sections if s.key not in (ANTE, PLAY)]
+        self._staked = {bet.stake for bet in game.bets}
+        put_down = stakes | {wager: wager for wager in self.with_the_ante}
+        put_down |= {PLAY: "raise"} if ANTE in wagers else {}
         self._names = NAMES | {
             field: tuple(
                 name + ending
                 for name in (field, title)
                 for ending in ("", "_bet", "_stake", "_wager")
             )
-            for field, title in titles.items()
+            for field, title in put_down.items()
         }
-        self._with_ante = ["dealer", "decision", *[PLAY] * (len(game.allowed) > 1)]
-        self._renamed = {}
-        # `--column net=Profit`: our name, then the log's. The other way round is understood too.
-        for ours, theirs in dict(assignments(columns, "columns", {"net": "Profit"})).items():
+        for name in (*wagers, *[ANTE_PLAY.name] * (ANTE in wagers), CAP):
+            words = dict.fromkeys((name, stakes.get(name, name)))
+            self._names[NET_OF + name] = tuple(n for w in words for n in (NET_OF + w, f"{w}_net"))
+        self._needed = ["dealer", "decision", *[PLAY] * (len(game.allowed) > 1)]
+        self._renamed = self._renaming(columns)
+        self.named = {squeezed(name) for name in self._renamed.values() if name}
+        self._options = {field: self._options_for(field) for field in self._names}
+        self.has_a_hand = lru_cache(maxsize=256)(self._has_a_hand)
+
+    def _renaming(self, columns: Mapping[str, str] | Iterable[str]) -> dict[str, str]:
+        """`--column net=Profit`: our name, then the log's. The other way round is understood."""
+        renamed = {}
+        for ours, theirs in dict(assignments(columns, "columns", {NET: "Profit"})).items():
             if key_of(ours) not in self._names and key_of(theirs) in self._names:
                 ours, theirs = theirs, ours
             if key_of(ours) not in self._names:
                 raise unknown(argument("columns"), ours, self._names)
-            self._renamed[key_of(ours)] = theirs
+            renamed[key_of(ours)] = theirs
+        return renamed
+
+    def _options_for(self, field: str) -> list[str]:
+        if field in self._renamed:  # to no name at all, if the log's column means something else
+            return [squeezed(self._renamed[field])] * bool(self._renamed[field])
+        taken = self.named | {squeezed(name) for name in self._names if name != field}
+        return [name for name in map(squeezed, self._names[field]) if name not in taken]
 
     def places(self, header: Sequence[str]) -> dict[str, list[int]]:
         """The places in a header at which each field stands."""
-        names, renamed = [_squeezed(name) for name in header[:1000]], self._renamed
-        taken = {_squeezed(name) for name in renamed.values()}
-        found = {}
-        for field, usual in self._names.items():
-            others = {_squeezed(name) for name in self._names if name != field}
-            options = (
-                [_squeezed(renamed[field])]
-                if field in renamed
-                else [n for n in map(_squeezed, usual) if n not in taken | others]
-            )
+        names, found = [squeezed(name) for name in header[:1000]], {}
+        for field, options in self._options.items():
             if name := next((option for option in options if option in names), None):
                 found[field] = [place for place, other in enumerate(names) if other == name]
         return found
 
-    def columns(self, header: Sequence[str], delimiter: str) -> Columns:
+    def _has_a_hand(self, header: tuple[str, ...]) -> bool:
+        return any(field.removesuffix("_1") in CARDS for field in self.places(header))
+
+    def may_be_a_header(self, line: str) -> bool:
+        """A quick look, for lines that are too many to read as headers."""
+        letters = re.sub(r"[\W_]", "", line.lower())
+        return any(name in letters for f in ("player", "player_1") for name in self._options[f])
+
+    def columns(self, header: Sequence[str], *, is_whole: bool = True) -> Columns:
+        """A JSON record need not be whole: it may leave out what its round does without."""
         found, renamed = self.places(header), self._renamed
         has = f"Its columns are {quote(', '.join(header), 200)}."
-        if absent := [name for field, name in renamed.items() if field not in found and delimiter]:
-            raise InputError(
-                f"{argument('columns')} names {quote(absent[0])}, which the log lacks. {has}"
-            )
-        if twice := [field for field, places in found.items() if len(places) > 1]:
+        absent = [name for field, name in renamed.items() if name and field not in found]
+        if absent and is_whole:
+            raise lacking(absent[0], header)
+        if twice := [f for f, places in found.items() if len(places) > 1 and f not in LABELS]:
             raise InputError(f"two columns are named {twice[0]}. Rename one.")
-        if "returned" in renamed and "net" not in renamed:
-            found.pop("net", None)
-        missing = [] if "player" in found else ["player"]
-        missing += [] if found.keys() & {"net", "returned"} else ["net (or returned)"]
-        if delimiter and "ante" in found:  # a JSON record may leave out what it does not need
-            missing += [field for field in self._with_ante if field not in found]
-        if missing:
+        places = {field: at[0] for field, at in found.items()}
+        for field in self._outranked(places, header):
+            places.pop(field, None)
+        if missing := list(self._missing(places, is_whole)):
             raise InputError(
                 f"the log has no column for {listing(missing, 'and')}. {has} "
                 f"Name it with {argument('columns', {missing[0].split()[0]: 'NAME'})}"
-                + (", or as returned if it includes the stakes." if "net" in missing[0] else ".")
+                + (", or as returned if it includes the stakes." if NET in missing[0] else ".")
             )
-        places = {field: at[0] for field, at in found.items()}
-        if "net" in places:
-            places.pop("returned", None)
-        ignored = [name for at, name in enumerate(header) if at not in places.values() and name]
-        return Columns(places, delimiter, ignored, self._wagers)
+        return Columns(places, header)
+
+    def unseen(self, fields: Iterable[str]) -> list[str]:
+        """The names that were given for other fields than these."""
+        return [name for field, name in self._renamed.items() if name and field not in fields]
+
+    def _outranked(self, places: Mapping[str, int], header: Sequence[str]) -> Iterable[str]:
+        """Where a log says a thing in two ways, the fields of the one that is not read."""
+        is_returned = NET not in places or (RETURNED in self._renamed and NET not in self._renamed)
+        yield NET if is_returned else RETURNED
+        for holder, cards in CARDS.items():
+            is_sure = holder in places and (
+                holder in self._renamed
+                or squeezed(header[places[holder]]) != holder
+                or not places.keys() >= set(cards)
+            )
+            yield from cards if is_sure else [holder]
+
+    def _missing(self, places: Mapping[str, int], is_whole: bool) -> Iterable[str]:
+        for field in ("player", *(self._needed if is_whole and ANTE in places else ())):
+            cards = CARDS.get(field, [])
+            if places.keys() & cards:
+                yield from (card for card in cards if card not in places)
+            elif field not in places:
+                yield field
+        # The nets of the bets can stand for the total, if none of them is left out.
+        parts = {field.removeprefix(NET_OF) for field in places if field.startswith(NET_OF)}
+        parts |= {ANTE} if ANTE_PLAY.name in parts else set()
+        if not places.keys() & {NET, RETURNED} and not (
+            parts and places.keys() & self._staked <= parts
+        ):
+            yield f"{NET} (or {RETURNED})"
+
+
+def lacking(name: str, header: Sequence[str]) -> InputError:
+    return InputError(
+        f"{argument('columns')} names {quote(name)}, which the log lacks. "
+        f"Its columns are {quote(', '.join(header), 200)}."
+    )

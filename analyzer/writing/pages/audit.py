@@ -1,16 +1,20 @@
 """The page of `audit`."""
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import groupby
 
-from analyzer.errors import capitalized, counted
+from analyzer.errors import capitalized, counted, listing
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import spell
 from analyzer.game.paytable import label
 from analyzer.questions.audit import Audit
 from analyzer.questions.audit.causes import Cause
 from analyzer.questions.audit.frequencies import LEVEL
+from analyzer.questions.audit.report import Mispay
 from analyzer.questions.audit.returns import BetReturn
-from analyzer.reading.log import BadRow
+from analyzer.reading.log.columns import LABELS, NET_OF
+from analyzer.reading.log.rows import BadRow, LoggedRound
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -26,11 +30,18 @@ from analyzer.writing.pages.common import Data
 from analyzer.writing.words import action_words, money
 
 RARE = 0.0001  # a smaller p-value would be shown as zero
+OF_A_CAUSE = ("rounds", "first_line", "always", "alternatives")
 
 
 def audit_page(audit: Audit) -> Document:
     verdict = f"{capitalized(audit.verdict)}."
     blocks: list[Block] = [Heading(f"Audit against {audit.game.name}", 1), Paragraph(verdict)]
+    if audit.deals < audit.rounds:
+        blocks.append(
+            Paragraph(
+                f"They are the seats of {counted(audit.deals, 'deal')}, each with one dealer hand."
+            )
+        )
     blocks += _mispays(audit) if audit.mispaid_count else []
     blocks += _bad_rows("Impossible rounds", audit.impossible, audit.impossible_count)
     blocks += _bad_rows("Unreadable rows", audit.unreadable, audit.unreadable_count)
@@ -44,43 +55,72 @@ def _mispays(audit: Audit) -> list[Block]:
         f"Owed to players: {money(audit.owed_to_players)}. "
         f"Owed to the house: {money(audit.owed_to_house)}."
     )
-    causes = [_cause_words(cause, audit.mispaid_count) for cause in audit.causes]
-    if unexplained := audit.mispaid_count - sum(cause.rounds for cause in audit.causes):
-        causes.append(f"No single change was found for {counted(unexplained, 'round')}.")
-    rows: list[list[Cell]] = [
-        [
-            str(mispay.line),
-            spell(mispay.round.player),
-            spell(mispay.round.dealer or ()),
-            action_words(audit.game, mispay.round.terms.action),
-            whole(mispay.expected),
-            whole(mispay.logged),
-        ]
-        for mispay in audit.mispaid
-    ]
-    table = Table(("Line", "Player", "Dealer", "Decision", "Expected", "Logged"), rows)
+    mispays = audit.mispaid
+    columns: dict[str, list[Cell]] = {
+        **_places([m.round for m in mispays]),
+        "Player": [spell(m.round.player) for m in mispays],
+        "Dealer": [spell(m.round.dealer or ()) for m in mispays],
+        "Decision": [action_words(audit.game, m.round.action) for m in mispays],
+        "Expected": [whole(m.expected) for m in mispays],
+        "Logged": [whole(m.logged) for m in mispays],
+    }
+    if any(m.bets for m in mispays):
+        columns["Wrong in"] = [", ".join(NET_OF + name for name in m.bets) for m in mispays]
+    listed = sum(1 for _ in groupby(m.round for m in mispays))
     return [
         Heading("Mispaid rounds"),
-        *map(Paragraph, (owed, *causes)),
-        *_listed(table, audit.mispaid_count),
+        *map(Paragraph, (owed, *_explanations(audit))),
+        *_listed(columns, audit.mispaid_count - listed),
     ]
+
+
+def _explanations(audit: Audit) -> Iterator[str]:
+    if audit.examined < audit.mispaid_count:
+        yield f"Causes were sought for the first {audit.examined:,}."
+    yield from (_cause_words(cause, audit.examined) for cause in audit.causes)
+    if unexplained := audit.examined - sum(cause.rounds for cause in audit.causes):
+        said = f"No single change was found for {counted(unexplained, 'round')}."
+        traits = [
+            words + f" (in {rounds:,})" * (rounds < unexplained)
+            for words, rounds in audit.in_common
+        ]
+        yield f"{said} What they have in common: {'; '.join(traits)}." if traits else said
 
 
 def _cause_words(cause: Cause, mispaid: int) -> str:
     count = f"All {mispaid:,}" if cause.rounds == mispaid > 1 else f"{cause.rounds:,}"
-    but = "" if cause.always else ", though other such rounds were paid rightly"
     fit = "fits" if cause.rounds == 1 else "fit"
-    return f"{count} {fit} {cause.words}{but} (first on line {cause.first_line})."
+    words = f"{count} {fit} {cause.words} (first on line {cause.first_line})."
+    if cause.alternatives:
+        words += f" The log cannot tell that from {listing(cause.alternatives)}."
+    return words
 
 
 def _bad_rows(title: str, rows: list[BadRow], count: int) -> list[Block]:
-    table = Table(("Line", "Why"), [[str(row.line), row.reason] for row in rows])
-    return [Heading(title), *_listed(table, count)] if count else []
+    columns = _places(rows)
+    columns["Why"] = [row.reason for row in rows]
+    return [Heading(title), *_listed(columns, count - len(rows))] if count else []
 
 
-def _listed(table: Table, count: int) -> list[Block]:
-    more = Paragraph(f"{count - len(table.rows):,} more are not listed. Raise --limit to see them.")
-    return [*([table] if table.rows else []), *([more] if count > len(table.rows) else [])]
+def _places(rows: Sequence[BadRow | LoggedRound]) -> dict[str, list[Cell]]:
+    """The columns that say where in the log each row is."""
+    names = (name for name in LABELS if any(name in row.labels for row in rows))
+    labels: dict[str, list[Cell]] = {
+        n.title(): [row.labels.get(n, "") for row in rows] for n in names
+    }
+    return {"Line": [str(row.line) for row in rows], **labels}
+
+
+def _listed(columns: dict[str, list[Cell]], more: int) -> Iterator[Block]:
+    def table(names: list[str]) -> Table:
+        return Table(names, [*zip(*(columns[name] for name in names), strict=True)])
+
+    if columns["Line"]:
+        # Programs find a column of CSV by its place, so those that not every log has come last.
+        in_csv = sorted(columns, key=lambda name: name.lower() in LABELS)
+        yield table(list(columns))._replace(data=[table(in_csv)])
+    if more:
+        yield Paragraph(f"{more:,} more are not listed. Raise --limit to see them.")
 
 
 def _returns(audit: Audit) -> list[Block]:
@@ -94,6 +134,9 @@ def _returns(audit: Audit) -> list[Block]:
         "What the cards dealt should have returned, before any cap and with mispays kept apart. "
         "Under best play the observed return falls between Low and High 95 times in 100, by the "
         "normal approximation, which is rough until the top pays have come up several times."
+    )
+    words += " Seats that share a dealer hand are taken to move together." * (
+        audit.deals < audit.rounds
     )
     blocks: list[Block] = [
         Heading("Returns"),
@@ -151,21 +194,30 @@ def _frequencies(audit: Audit) -> list[Block]:
     ]
 
 
+def _mispay_data(mispay: Mispay) -> Data:
+    amounts = {"line": mispay.line, "expected": mispay.expected, "logged": mispay.logged}
+    bets = {"bet": mispay.bet, "bets": list(mispay.bets)} if mispay.bets else {}
+    return {**amounts, **bets, **mispay.round.labels}
+
+
+def _bad_row_data(row: BadRow) -> Data:
+    return {"line": row.line, "reason": row.reason, **row.labels}
+
+
 def _data(audit: Audit) -> Data:
-    counts = ("ok", "rounds", "mispaid_count", "impossible_count", "unreadable_count")
+    counts = ("ok", "rounds", "deals", "mispaid_count", "impossible_count", "unreadable_count")
     data: Data = {
         name: getattr(audit, name) for name in (*counts, "owed_to_players", "owed_to_house")
     }
     return data | {
-        "mispaid": [
-            {"line": m.line, "expected": m.expected, "logged": m.logged} for m in audit.mispaid
-        ],
-        "impossible": [{"line": row.line, "reason": row.reason} for row in audit.impossible],
-        "unreadable": [{"line": row.line, "reason": row.reason} for row in audit.unreadable],
+        "mispaid": [_mispay_data(mispay) for mispay in audit.mispaid],
+        "impossible": [_bad_row_data(row) for row in audit.impossible],
+        "unreadable": [_bad_row_data(row) for row in audit.unreadable],
         "causes": [
-            {"cause": c.words, "rounds": c.rounds, "first_line": c.first_line, "always": c.always}
-            for c in audit.causes
+            {"cause": c.words, **{key: getattr(c, key) for key in OF_A_CAUSE}} for c in audit.causes
         ],
+        "examined": audit.examined,
+        "in_common": [{"trait": words, "rounds": rounds} for words, rounds in audit.in_common],
         "returns": {
             row.bet.name: {
                 key: {

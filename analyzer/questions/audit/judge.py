@@ -1,0 +1,132 @@
+"""The line that each of many deals makes on each ladder. Like deals are judged once."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from analyzer.game.best_five import BEST_FIVE, best_five
+from analyzer.game.cards import DECK, Hand, Shape, shape_of
+from analyzer.game.conditions import (
+    ALWAYS,
+    DEALER,
+    OTHER,
+    PLAYER,
+    Comparison,
+    Condition,
+    Fact,
+    Ladder,
+    Negation,
+    comparisons,
+    reads_dealer,
+    rewritten,
+)
+from analyzer.game.ranking import Strength
+from analyzer.game.referee import SIGNS, Deal, Result, sorter
+from analyzer.game.rules import Dealing
+from analyzer.reading.log.arrays import Ints, recalled
+from analyzer.reading.log.cells import NO_CARD, NO_HAND, cards_of, hand_in
+
+Lines = dict[str, Ints]  # for each ladder, the place of each deal's line
+Order = Callable[[Shape], Strength]  # by which the two hands are compared
+
+FIVES = (*BEST_FIVE, OTHER)
+STRENGTH = 24  # bits: a category and three ranks, six to each
+SORT = 16  # bits; there are fewer hands than that
+# Adding these up counts the cards of each rank, and of each suit.
+_OF_RANK, _OF_SUIT = np.zeros((2, NO_CARD + 1), np.int64)
+_OF_RANK[: len(DECK)] = [7 ** (card >> 2) for card in DECK]
+_OF_SUIT[: len(DECK)] = [16 ** (card & 3) for card in DECK]
+
+
+def line_names(ladder: Ladder) -> list[str]:
+    return [*(line.name for line in ladder.lines), OTHER]
+
+
+def places_of(ladders: tuple[Ladder, ...], results: list[Result]) -> Lines:
+    return {
+        ladder.name: np.array([names.index(result[nth][1]) for result in results], np.intp)
+        for nth, (ladder, names) in enumerate(zip(ladders, map(line_names, ladders), strict=True))
+    }
+
+
+class Judge:
+    def __init__(self, dealing: Dealing, ladders: tuple[Ladder, ...], order: Order | None) -> None:
+        self.dealing, self.ladders, self._order = dealing, ladders, order
+        tests = [test for ladder in ladders for test in comparisons(ladder.anything)]
+        self._sorters = [sorter(dealing, tests, holder) for holder in (PLAYER, DEALER)]
+        self._pooled = any(test.fact.name == "best_five" for test in tests)
+        # The hands are compared here, in `order`, so the ladders are told how that came out.
+        self._given = {
+            v: [rewritten(one, partial(_given, v)) for one in ladders] for v in (-1, 0, 1)
+        }
+        self._hands: list[dict[int, int]] = [{}, {NO_HAND: 0}]
+        self._fives: dict[int, int] = {}
+        self._deals: dict[int, int] = {}
+        self.results: dict[Result, int] = {}  # those that were met, numbered
+
+    def kinds(self, players: Ints, dealers: Ints) -> Ints:
+        """The number of each deal's result."""
+        ours, theirs = self._rated(0, players), self._rated(1, dealers)
+        verdicts = np.sign((ours & (1 << STRENGTH) - 1) - (theirs & (1 << STRENGTH) - 1))
+        keys = ((ours >> STRENGTH << SORT | theirs >> STRENGTH) * 3 + verdicts + 1) * len(FIVES)
+        keys += self._best_fives(players, dealers) if self._pooled else 0
+
+        def judged(place: int) -> int:
+            deal = Deal(self.dealing, hand_in(int(players[place])), hand_in(int(dealers[place])))
+            result = deal.result(self._given[verdicts[place]]) if deal.dealer else self._alone(deal)
+            return self.results.setdefault(result, len(self.results))
+
+        if len(self._deals) > 100_000:
+            self._deals.clear()
+        return recalled(self._deals, keys, judged)
+
+    def lines(self, kinds: Ints) -> Lines:
+        places = places_of(self.ladders, list(self.results))
+        return {ladder: made[kinds] for ladder, made in places.items()}
+
+    def _alone(self, deal: Deal) -> Result:
+        """No money depends on the dealer's cards, or the row would have been refused."""
+        return tuple(
+            (ladder.name, OTHER if reads_dealer(ladder.anything) else deal.line(ladder))
+            for ladder in self.ladders
+        )
+
+    def _rated(self, side: int, hands: Ints) -> Ints:
+        """Each hand's sort, and below that its strength. No hand at all is 0."""
+
+        def rating(hand: Hand) -> int:
+            strength, number = self._sorters[side](hand)
+            number += 1
+            for digit in (*(self._order(shape_of(hand)) if self._order else strength), 0, 0, 0)[:4]:
+                number = number << 6 | digit
+            return number
+
+        return recalled(self._hands[side], hands, lambda i: rating(hand_in(int(hands[i]))))
+
+    def _best_fives(self, players: Ints, dealers: Ints) -> Ints:
+        """Ranks alone decide it, unless five of the cards share a suit."""
+        cards, fives = (
+            np.concatenate([cards_of(players), cards_of(dealers)]),
+            np.zeros_like(players),
+        )
+        is_suited = (_OF_SUIT[cards].sum(0) + 0x3333) & 0x8888 > 0
+        plain, suited = (np.flatnonzero((dealers != NO_HAND) & (is_suited == s)) for s in (0, 1))
+
+        def five(place: int) -> int:
+            return FIVES.index(best_five(tuple(cards[:, place].tolist())))
+
+        fives[plain] = recalled(
+            self._fives, _OF_RANK[cards].sum(0)[plain], lambda i: five(plain[i])
+        )
+        fives[suited] = [five(place) for place in suited.tolist()]
+        return fives
+
+
+def _given(verdict: int, test: Comparison) -> Condition:
+    """A comparison of the two hands, now that it is known whether the player's is higher."""
+    fact, sign, other = test
+    if fact.name != "hand" or not isinstance(other, Fact):
+        return test
+    heights = {PLAYER: verdict, DEALER: 0}
+    return ALWAYS if SIGNS[sign](heights[fact.holder], heights[other.holder]) else Negation(ALWAYS)

@@ -1,0 +1,251 @@
+"""From the cells of some records to rows that can be settled, and those that cannot."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from math import lcm
+
+import numpy as np
+
+from analyzer.arguments import argument
+from analyzer.errors import InputError, listing, quote
+from analyzer.exact import plain
+from analyzer.game.bets import ANTE_PLAY, BETS
+from analyzer.game.cards import DECK, Hand, spell
+from analyzer.game.conditions import reads_dealer
+from analyzer.game.model import Game, a_table
+from analyzer.game.wagers import ANTE, FOLD, PLAY, STAY, wagers_of
+from analyzer.reading.log import cells as read
+from analyzer.reading.log.arrays import Bools, Ints, recalled, scaled
+from analyzer.reading.log.cells import NO_CARD, NO_HAND, UNREADABLE
+from analyzer.reading.log.columns import CARDS, LABELS, METER, NET, NET_OF, RETURNED, Fields
+from analyzer.reading.log.money import MoneyReader
+from analyzer.reading.log.rows import AMOUNT, BadRow, Rows, labels_at
+
+Cells = Mapping[str, Sequence[str]]  # by field
+WORDS = (*CARDS, "decision", *LABELS)  # the fields that are not money
+
+
+class Reader:
+    """What is kept from one batch to the next."""
+
+    def __init__(self, game: Game, fields: Fields, decimal: str | None) -> None:
+        self.game, self.fields, self.money = game, fields, MoneyReader(decimal)
+        self.hands, self.decisions = (
+            read.Spellings(read.packed_in),
+            read.Spellings(read.decision_in),
+        )
+        self.barred = {size: dict[int, int]() for size in game.raises}  # by hand, once known
+        wagers = wagers_of(game, game.bets)
+        self.of_the_ante = [NET_OF + wager.name for wager in wagers if wager.bet == ANTE_PLAY]
+        self.on_both_hands = [wager for wager in wagers if reads_dealer(wager.ladder.anything)]
+
+
+class Batch:
+    """Each check is made on whole columns. A row is refused for the first that it fails."""
+
+    def __init__(self, reader: Reader, lines: Sequence[int], cells: Cells) -> None:
+        self._reader, self._game = reader, reader.game
+        self._lines, self._cells = lines, cells
+        self._labels = {name: cells[name] for name in LABELS if name in cells}
+        self._sound = np.ones(len(lines), bool)
+        self._nothing = np.zeros(len(lines), np.int64)
+        self._money = {f: reader.money.column(cells[f]) for f in cells if f not in WORDS}
+        fixed = (*self._game.stakes.values(), self._game.meter or Fraction(0))
+        scales = (*(sums.scale for sums in self._money.values()), *(n.denominator for n in fixed))
+        self._scale = lcm(*scales)
+        self.refused: dict[int, BadRow] = {}  # by place
+
+    def rows(self) -> Rows:
+        ours, theirs = self._cards("player"), self._cards("dealer")
+        stakes = self._stakes()
+        action, doubtful = self._actions(ante := stakes.get(ANTE, self._nothing))
+        parts = {field: self._sums(field) for field in self._money if field.startswith(NET_OF)}
+        amount, gross = self._amounts(parts)
+        money = stakes | parts | {AMOUNT: amount, METER: self._meter()}
+        player, dealer = read.highest_first(ours), read.highest_first(theirs)
+        self._refuse(player == NO_HAND, partial(self._fault_in_hand, "player"))
+        lacking = (dealer == NO_HAND) & self._needs_dealer(stakes, action)
+        self._refuse(lacking, partial(self._fault_in_hand, "dealer"))
+        self._check_cards(np.concatenate([ours, theirs]))
+        self._check_raises(player, np.where(ante > 0, action, FOLD))
+
+        given = {field: ~self._blank(field) for field in (*parts, METER)}
+        labels = {name: np.array(column, object) for name, column in self._labels.items()}
+        dealt = np.array(self._lines), player, dealer, theirs[0], action
+        rows = Rows(*dealt, gross, doubtful, self._scale, money, given, labels)
+        return rows.only(self._sound) if self.refused else rows
+
+    def _refuse(self, rows: Bools, why: Callable[[int], str], *, impossible: bool = False) -> None:
+        for row in np.flatnonzero(rows & self._sound).tolist():
+            labels = labels_at(self._labels, row)
+            self.refused[row] = BadRow(self._lines[row], why(row), impossible, labels)
+        self._sound &= ~rows
+
+    def _text(self, field: str, row: int) -> str:
+        return self._cells[field][row] if field in self._cells else ""
+
+    def _cards(self, holder: str) -> Ints:
+        if holder not in self._cells:
+            return read.cards_of(self._nothing + NO_HAND)
+        packed = self._reader.hands.column(self._cells[holder])
+        self._refuse(packed == UNREADABLE, partial(self._fault_in_hand, holder))
+        return read.cards_of(packed)
+
+    def _fault_in_hand(self, holder: str, row: int) -> str:
+        try:
+            return (
+                f"the {holder} has {len(read.shown_cards(self._text(holder, row)))} cards, not 3."
+            )
+        except InputError as error:
+            return str(error)
+
+    def _check_cards(self, cards: Ints) -> None:
+        shoe = self._game.rules.shoe
+        copies = np.full(NO_CARD + 1, len(cards))
+        copies[: len(DECK)] = shoe.copies
+
+        def why(row: int) -> str:
+            card = shoe.lacks(card for card in cards[:, row].tolist() if card != NO_CARD)
+            assert card is not None
+            return f"{spell([card])} is dealt{too_often(shoe.copies[card])}."
+
+        small = cards.astype(np.int8)
+        times = (small[:, None] == small).sum(0, dtype=np.int8)
+        self._refuse((times > copies[cards]).any(0), why, impossible=True)
+
+    def _blank(self, field: str) -> Bools:
+        return self._money[field].blank if field in self._money else np.ones_like(self._sound)
+
+    def _sums(self, field: str, needed: Bools | bool = False) -> Ints:
+        """A column of money. A blank is nothing, except in the rows where it is `needed`."""
+        if field not in self._money:
+            return self._nothing
+        units, scale, blank, bad = self._money[field]
+        cells = self._cells[field]
+        self._refuse(bad & (~blank | needed), lambda row: self._reader.money.fault(cells[row]))
+        return scaled(units, self._scale // scale)
+
+    def _everywhere(self, amount: Fraction) -> Ints:
+        return scaled(self._nothing + 1, int(amount * self._scale))
+
+    def _plain(self, units: int) -> str:
+        return plain(Fraction(int(units), self._scale))
+
+    def _stakes(self) -> dict[str, Ints]:
+        game = self._game
+        stakes = {
+            name: self._sums(name) for name in self._reader.fields.stakes if name in self._cells
+        }
+        if not stakes and not game.stakes:
+            raise InputError(
+                f"line {self._lines[0]}: the log has no stakes. Add a column such as ante, name it "
+                f"with {argument('columns', {ANTE: 'NAME'})}, or give a fixed one with "
+                f"{argument('stakes', {ANTE: 10})}."
+            )
+        stakes = stakes or {name: self._everywhere(stake) for name, stake in game.stakes.items()}
+        for bet in (bet for bet in BETS.values() if bet not in game.bets):
+            if (staked := (stakes.get(bet.stake, self._nothing) != 0) & self._sound).any():
+                raise InputError(
+                    f"line {self._lines[staked.argmax()]}: money is staked on {bet.title}, which "
+                    f"{game.name} does not offer. Name the game that was dealt, or add it with "
+                    f"{a_table(bet.section)}."
+                )
+        every = np.array(list(stakes.values()))
+        self._refuse(every.min(0) < 0, lambda row: "a stake is negative.")
+        self._refuse(every.max(0) == 0, lambda row: "nothing is staked.")
+        return {bet.stake: stakes.get(bet.stake, self._nothing) for bet in game.bets}
+
+    def _actions(self, ante: Ints) -> tuple[Ints, Bools]:
+        """What each row did, and which of them decided with no Ante."""
+        has_ante, decision = ante > 0, self._nothing + read.UNDECIDED
+        if "decision" in self._cells:
+            decision = self._reader.decisions.column(self._cells["decision"])
+        played, decided = decision == read.PLAYED, np.isin(decision, (read.PLAYED, read.FOLDED))
+        self._refuse(
+            has_ante & ~decided,
+            lambda row: (
+                f"the decision {quote(self._text('decision', row))} is neither play nor fold."
+            ),
+        )
+        doubtful = decided & ~has_ante & (ANTE in self._cells and ANTE_PLAY in self._game.bets)
+        empty = doubtful & played & self._blank(ANTE)
+        self._refuse(empty, lambda row: "the hand is played, but the Ante is empty.")
+        for wager in self._reader.fields.with_the_ante:
+            self._check_equals(wager, ante)
+        return np.where(has_ante, self._raised(ante, played & has_ante), STAY), doubtful
+
+    def _check_equals(self, wager: str, ante: Ints) -> None:
+        money = self._sums(wager)
+        self._refuse(
+            (money != ante) & (wager in self._cells),
+            lambda row: f"{wager} is {self._plain(money[row])}, but it must equal the Ante.",
+            impossible=True,
+        )
+
+    def _raised(self, ante: Ints, played: Bools) -> Ints:
+        sizes, raised, blank = list(self._game.allowed), self._sums(PLAY), self._blank(PLAY)
+        if len(sizes) > 1:
+            self._refuse(
+                played & blank, lambda row: "the hand is played, but the amount raised is missing."
+            )
+        action = np.where(played & blank, sizes[0], FOLD)
+        for size in sizes:
+            action[played & (raised == scaled(ante, size))] = size
+
+        def why(row: int) -> str:
+            allowed = "0, on a fold" if ante[row] else "0, with no Ante"
+            if played[row]:
+                allowed = listing([self._plain(size * ante[row]) for size in sizes])
+            return f"the Play is {self._plain(raised[row])}, but it must be {allowed}."
+
+        self._refuse((action == FOLD) & (played | (raised != 0)), why, impossible=True)
+        return action
+
+    def _check_raises(self, player: Ints, action: Ints) -> None:
+        def hand(row: int) -> Hand:
+            return read.hand_in(int(player[row]))
+
+        for size, known in self._reader.barred.items():
+            rows = np.flatnonzero((action == size) & self._sound)
+            barred = np.zeros_like(self._sound)
+            barred[rows] = _may_not(self._game, size, known, player[rows])
+            self._refuse(
+                barred,
+                lambda row: f"{spell(hand(row))} may not raise {action[row]} times the Ante.",
+                impossible=True,
+            )
+
+    def _needs_dealer(self, stakes: Mapping[str, Ints], action: Ints) -> Bools:
+        needs = np.zeros_like(self._sound)
+        for wager in self._reader.on_both_hands:
+            needs |= (stakes[wager.bet.stake] > 0) & ((action != FOLD) | (not wager.ends_on_fold))
+        return needs
+
+    def _amounts(self, parts: Mapping[str, Ints]) -> tuple[Ints, Bools]:
+        """The result of each row, and where it includes the stakes."""
+        if self._cells.keys() & {NET, RETURNED}:
+            gross = self._blank(NET) & (~self._blank(RETURNED) | (NET not in self._cells))
+            return np.where(gross, self._sums(RETURNED, gross), self._sums(NET, ~gross)), gross
+        blank = np.all([self._blank(field) for field in parts], 0)
+        self._refuse(blank, lambda row: "the amount is missing.")
+        counted_twice = self._reader.of_the_ante if NET_OF + ANTE_PLAY.name in parts else ()
+        total = sum((units for f, units in parts.items() if f not in counted_twice), self._nothing)
+        return total, np.zeros_like(blank)
+
+    def _meter(self) -> Ints:
+        usual = self._everywhere(self._game.meter or Fraction(0))
+        return np.where(self._blank(METER), usual, self._sums(METER))
+
+
+def _may_not(game: Game, size: int, known: dict[int, int], hands: Ints) -> Ints:
+    return recalled(
+        known, hands, lambda i: size not in game.raises_for(read.hand_in(int(hands[i])))
+    )
+
+
+def too_often(copies: int) -> str:
+    """To follow "dealt"."""
+    if not copies:
+        return ", but it is out of play"
+    return " twice" if copies == 1 else f" more than the {copies} times that the shoe holds it"
