@@ -45,6 +45,8 @@ FAULTS = {
     "Pair Plus never being paid": changed(pair_plus={}),
     "a flush paying 3 on Pair Plus": changed(pair_plus=GAME["pair_plus"] | {"flush": 3}),
     "ties going to the dealer": changed(rules={"ties": "dealer"}),
+    "a straight flush counting as a flush": misranked(lambda n, c, v, lines: (((2, sorted(map(plain.RANKS.index, n))[::-1]), ["flush"]) if c == 5 else ((c, v), lines))),
+    "a three of a kind counting as a pair": misranked(lambda n, c, v, lines: (((1, v[:2]), ["pair"]) if c == 4 else ((c, v), lines))),
     "a cap of 60": changed(table={"max_payout": 60}),
 }  # fmt: skip
 
@@ -83,6 +85,85 @@ def test_vectors_expose_a_fault_and_the_audit_names_it(write, fault):
     assert [(cause.words, cause.rounds) for cause in found.causes] == [(fault, len(wrong))]
 
 
+def dealt(rounds, seed=0):
+    rng = random.Random(seed)
+    for cards in (tuple(rng.sample(plain.DECK, 6)) for _ in range(rounds)):
+        yield cards[:3], cards[3:], plain.rank(cards[:3])[0] >= (0, [10, 4, 2])
+
+
+def compared(category, key):
+    return misranked(
+        lambda _, c, values, lines: ((c, key(values) if c == category else values), lines)
+    )
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (FAULTS["a straight flush counting as a flush"], "a straight flush counting as a flush"),
+        (compared(1, lambda v: sorted(v)[::-1]), "pairs being compared by their highest card, and then the next"),
+        (compared(1, lambda v: [max(v)]), "pairs being compared by their highest card alone"),
+        (compared(1, lambda v: v[:1]), "pairs being compared with no kickers"),
+        (compared(0, lambda v: v[:1]), "high cards being compared by their highest card alone"),
+        (compared(2, lambda v: v[::-1]), "flushes being compared from their lowest card up"),
+    ],
+)  # fmt: skip
+def test_a_bug_in_the_hands_is_not_blamed_on_a_pay_or_a_cap(write, fault, words):
+    found = analyzer.audit(write("log.csv", log_of(dealt(8000), fault)), analyzer.load())
+    (cause,) = found.causes
+    assert (cause.words, cause.rounds) == (words, found.mispaid_count)
+
+
+def test_a_fault_that_comes_and_goes_is_no_cause(cli, write):
+    def after_a_spade(player, dealer, played):
+        fault = FAULTS["a flush paying 3 on Pair Plus"] if dealer[0][1] == "s" else changed()
+        return fault(player, dealer, played)
+
+    write("log.csv", log_of(dealt(2000), after_a_spade))
+    data = cli.json("audit log.csv", status=1)
+    assert data["causes"] == []
+    assert [trait["trait"] for trait in data["in_common"]] == [
+        "the player holds a flush",
+        "2.5 too little is paid",
+    ]
+    assert "What they have in common" in cli("audit log.csv", status=1).stdout
+
+
+def test_a_cause_must_fit_nearly_all_that_it_claims(write):
+    rng = random.Random(1)
+
+    def any_flush(player, dealer, played):
+        pays = GAME["pair_plus"] | {"flush": rng.choice([2, 3, 3, 3])}
+        return changed(pair_plus=pays)(player, dealer, played)
+
+    found = analyzer.audit(write("log.csv", log_of(dealt(1000), any_flush)), analyzer.load())
+    assert found.mispaid_count
+    assert not found.causes
+
+
+def test_equal_stakes_cannot_tell_two_tables_apart_but_their_own_columns_can(cli, write):
+    rows = ["Ks Qs Jh,Jc 9d 4h,play,1,1,7,5", "9s 8s 7h,Jc 9d 4h,play,1,1,7,5", "Ks Qs Js,Jc 9d 4h,play,1,1,46,40", "Ks Kd Jh,Jc 9d 4h,play,1,1,2,1"]  # fmt: skip
+    write("log.csv", "\n".join([HEADER.strip() + ",net_pair_plus", *rows]))
+    (cause,) = cli.json("audit log.csv", status=1)["causes"]
+    assert (cause["cause"], cause["alternatives"]) == ("a straight paying 5 on Pair Plus", [])
+    (cause,) = cli.json("audit log.csv --column net_pair_plus=none", status=1)["causes"]
+    assert {cause["cause"], *cause["alternatives"]} == {
+        "a straight paying 5 on Pair Plus",
+        "a straight paying 0 on Ante Bonus",
+    }
+
+
+def test_late_rounds_of_a_long_log_can_still_contradict_a_cause(write, monkeypatch):
+    monkeypatch.setattr("analyzer.questions.audit.evidence.MOST", 100)
+    monkeypatch.setattr("analyzer.reading.log.BATCH", 200)
+    early = log_of(dealt(1500), FAULTS["a flush paying 3 on Pair Plus"])
+    found = analyzer.audit(
+        write("log.csv", early + log_of(dealt(3000, 1), changed())), analyzer.load()
+    )
+    assert not found.causes
+    assert found.in_common[-1].words.startswith("the line is from")
+
+
 def test_vectors_expose_a_threshold_read_card_by_card():
     def card_by_card(hand):
         (category, values), _ = plain.rank(hand)
@@ -108,7 +189,7 @@ def test_vectors_of_any_game_are_right_and_pass_the_audit(cli, write, seed):
     assert all(
         plain.settle(spec, *deal) == Fraction(row["net"]) for *deal, row in cases(game, random=50)
     )
-    for format in ("csv", "jsonl"):
+    for format in ("csv", "jsonl", "json"):
         assert cli.json(
             "audit - game.json", stdin=cli(f"vectors game.json --format {format}").stdout
         )["ok"]

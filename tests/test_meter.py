@@ -116,6 +116,6 @@ def test_envy_has_a_row_and_the_figures_agree(cli):
     assert shares.pop("Total") == pytest.approx(-edge) == sum(shares.values())
     assert shares["Envy"] == pytest.approx(envy)
     cli(f"report {game} --no-verify -o report.xlsx")
-    sheet = openpyxl.load_workbook("report.xlsx", data_only=True).worksheets[1]
+    sheet = openpyxl.load_workbook("report.xlsx", data_only=True)["Progressive"]
     cells = {row[0]: row[4] for row in sheet.values}
     assert (cells["Envy"], cells["Total"]) == pytest.approx((envy, -edge))

@@ -141,7 +141,7 @@ def test_what_a_game_lacks_is_asked_for_at_its_field():
     stake, meter = editors["errors"].items()
     assert stake[0] == "field-1-stake"
     assert meter[0] == "field-5-1"
-    assert meter[1].endswith("Add the “Jackpot meter”.")
+    assert "Add the “Jackpot meter”. For its average, give its seed and contribution." in meter[1]
 
 
 def test_the_form_is_locked_while_it_would_drop_a_setting():

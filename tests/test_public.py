@@ -39,6 +39,7 @@ TABLE = "tables name bet section pays prizes"
 KEYS = {
     "analyze --stake ante=1 --set table.max_payout=5": "name source version rules notes bets ante_play house_edge element_of_risk rtp rtp_on_turnover hit_rate push_rate loss_rate fold_rate qualify_rate variance std_dev average_wager total_combinations pays prizes known_as outcomes net exact value combinations probability strategy threshold round mean largest_win largest_loss stakes cap_cost cap_bites_above",
     "analyze progressive": "break_even per_thousand envy jackpot_share",
+    "analyze progressive --set table.seed=1 --set table.contribution=1% --set table.players=2": "average_jackpot table players",
     "hands": "hands name combinations probability total_combinations",
     "strategy": "threshold hands_played exceptions by_seen house_edge borderline shortcuts round",
     "strategy --hand 'Qs 6h 4d'": "hand seen decision play fold dealer unqualified win tie lose round",
@@ -51,10 +52,10 @@ KEYS = {
     "cite --figure ante.rtp": "figure value rounded sentence command version",
     "formula 5-4-1": "bet house_edge latex constant worth pays prizes strategy solutions",
     "design 5-4-1 --edge 0%..9%": "bet searched count tables nearest pays prizes house_edge hit_rate std_dev changes",
-    "risk --stake ante=1 --rounds 2": "rounds side bankroll mean variance std_dev p_ahead risk_of_ruin rounds_played percentiles histogram reserves loss_per_hour",
+    "risk --stake ante=1 --rounds 2": "rounds side bankroll mean variance std_dev p_ahead risk_of_ruin rounds_played percentiles histogram reserves loss_per_hour players approximate notes",
     "settle --player 'Ks Qs Jh' --dealer 'Ac 9d 4h'": "player dealer decision showdown stakes net ante play ante_bonus pair_plus cap total",
     "vectors": "vectors player dealer decision ante pair_plus net net_ante best case",
-    "audit -": "ok rounds mispaid_count mispaid line expected logged impossible_count impossible unreadable_count unreadable owed_to_players owed_to_house causes returns capped decisions frequencies notes",
+    "audit -": "ok rounds mispaid_count mispaid line expected logged impossible_count impossible unreadable_count unreadable owed_to_players owed_to_house causes returns capped decisions frequencies notes deals examined in_common bet bets case alternatives",
 }  # fmt: skip
 CODES = "wrong_claim player_advantage edge_too_low edge_too_high not_approved below_minimum inverted_pays missing_line for_one cap_lowers_return no_minimum doubtful_reading unchecked_figure unread_rule rules_differ unreachable_line"
 
@@ -87,7 +88,7 @@ def test_options():
 
 @pytest.mark.parametrize("line", KEYS)
 def test_json_keys(cli, line):
-    log = "player,dealer,decision,ante,net\nKs Qs Jh,Ac 9d 4h,play,1,0\n"
+    log = "case,player,dealer,decision,ante,net_ante,net\nA,Ks Qs Jh,Ac 9d 4h,play,1,2,2\n"
     assert set(KEYS[line].split()) <= keys_in(
         cli.json(line, status=int(line == "audit -"), stdin=log)
     )

@@ -1,8 +1,10 @@
 """The table as the dealer sees it: for each dealer hand, what one seat nets, and two together."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
+from operator import mul
 from typing import NamedTuple
 
 from analyzer.counting.classes import Symmetry, narrowed, orbit_of, symmetry_of
@@ -27,10 +29,6 @@ class Facing(NamedTuple):
     ways: int  # to deal any member
     hands: dict[Fraction, HandSet]
     stock: Stock
-
-    @property
-    def counts(self) -> list[int]:
-        return [count(hands, self.stock) for hands in self.hands.values()]
 
 
 def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
@@ -58,11 +56,11 @@ def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
 
 def shared_variance(game: Game, strategy: Strategy | None) -> Fraction:
     """The part of one seat's variance that is due to the dealer's hand, and so is shared by all."""
-    means = (
-        (Distribution(zip(facing.hands, facing.counts, strict=True)).mean, facing.ways)
-        for facing in facings(game, strategy)
-    )
-    return Distribution(means).variance
+    means: Counter[Fraction] = Counter()
+    for _, ways, hands, stock in facings(game, strategy):
+        counts = [count(alike, stock) for alike in hands.values()]
+        means[Fraction(sum(map(mul, hands, counts)), sum(counts))] += ways
+    return Distribution(means.items()).variance
 
 
 def _symmetry(game: Game) -> Symmetry:

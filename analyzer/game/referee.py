@@ -103,7 +103,7 @@ class Deal(NamedTuple):
 def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Hand], Result]:
     """`Deal.result` for those who ask many times. Like deals are judged once."""
     tests = [test for ladder in ladders for test in comparisons(ladder.anything)]
-    ours, theirs = (sorter(dealing, tests, holder) for holder in (PLAYER, DEALER))
+    ours, theirs = (cache(sorter(dealing, tests, holder)) for holder in (PLAYER, DEALER))
     pooled = any(test.fact.name == "best_five" for test in tests)
     results: dict[object, Result] = {}
 
@@ -135,7 +135,6 @@ def sorter(
     ratings: dict[object, tuple[Strength, int]] = {}
     sorts: dict[object, int] = {}
 
-    @cache
     def sort(hand: Hand) -> tuple[Strength, int]:
         key = (shape := shape_of(hand)), *[number_of(fact, hand) for fact in counts]
         if key not in ratings:

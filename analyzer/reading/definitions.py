@@ -24,7 +24,8 @@ LARGEST_RAISE = 100
 _TAKEN = (
     "name source rules stakes table strategy claims lines bets wagers raises "
     "play cap total round seat player dealer decision action raise net returned profit best case "
-    "meter record figures hands six_card_hands catalog catalog_odds compare"
+    "player_1 player_2 player_3 dealer_1 dealer_2 dealer_3 meter record "
+    "figures hands six_card_hands catalog catalog_odds compare"
 )
 
 

@@ -89,6 +89,7 @@ class Auditor:
 
     def finish(self, notes: list[str]) -> Audit:
         report, choices = self._report, self._choices
+        choices.catch_up()
         report.notes = [*notes, *self._seating.notes()]
         if report.mispaid_count:
             self._explain(joined(self._evidence.mispaid), joined(self._evidence.witnesses))

@@ -10,15 +10,17 @@ import numpy as np
 from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
 from analyzer.counting.tallies import Tallies
 from analyzer.game.bets import ANTE_PLAY, Bet
-from analyzer.game.cards import DECK, cards_in
+from analyzer.game.cards import DECK, Hand, cards_in
 from analyzer.game.model import Game
 from analyzer.game.wagers import ANTE, FOLD, STAY
 from analyzer.questions.audit.judge import Lines, places_of
 from analyzer.questions.audit.prices import Prices
-from analyzer.reading.log.arrays import Ints, grouped, recalled, scaled
-from analyzer.reading.log.cells import NO_CARD, hand_in
-from analyzer.reading.log.rows import Rows
+from analyzer.reading.log.arrays import Ints, grouped, scaled
+from analyzer.reading.log.cells import NO_CARD, ByHand
+from analyzer.reading.log.columns import METER
+from analyzer.reading.log.rows import Rows, joined
 
+AT_ONCE = 60_000  # rows; hands are weighed in groups, and a small group takes as long as a large
 RENAMINGS = {renaming: nth for nth, renaming in enumerate(permutations(range(4)))}
 _UNDONE = np.argsort(list(RENAMINGS))  # for each, the suit that each suit came from
 
@@ -32,14 +34,24 @@ class Choices:
         self._game, self._counted = game, lru_cache(maxsize=8)(self._count)
         # Unless money ties the bets together, only the Ante bears on the choice.
         usual, *apart = in_groups(game, game.bets) if game.entangles(game.bets) else [[ANTE_PLAY]]
+        self._fields = [METER, *(bet.stake for bet in game.bets)]
+        self._waiting: list[Rows] = []
         self._usual, self._apart = usual, [bet for (bet,) in apart]
 
     def add(self, rows: Rows) -> None:
-        if ANTE not in rows.money:
+        if ANTE in rows.money:
+            is_known = (rows.seen != NO_CARD) | (not self._game.rules.sees)
+            rows = rows._replace(
+                money={f: rows.money[f] for f in self._fields}, given={}, labels={}
+            )
+            self._waiting.append(rows.only((rows.money[ANTE] > 0) & is_known))
+        if sum(rows.size for rows in self._waiting) >= AT_ONCE:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        if not self._waiting:
             return
-        rows = rows.only(
-            (rows.money[ANTE] > 0) & ((rows.seen != NO_CARD) | (not self._game.rules.sees))
-        )
+        rows, self._waiting = joined(self._waiting), []
         self.decisions += rows.size
         # One count serves all the built-in bets. A user's may need its own, where it is staked.
         staked = sum(
@@ -85,23 +97,22 @@ class _Counted:
 
     def __init__(self, game: Game, bets: list[Bet]) -> None:
         self._enumerator: Enumerator = enumerator_for(game, bets)
-        self._views, self._known = game.rules.sees, dict[int, int]()
+        self._views, self._counted_at = game.rules.sees, ByHand(self._place_of)
         self._numbers = {tallies: nth for nth, tallies in enumerate(self._enumerator.tallies)}
         self.prices = Prices(game, self._enumerator.ladders, bets)
         self.batch = lru_cache(maxsize=None)(self._batch)
 
     def situations(self, rows: Rows) -> tuple[Ints, Ints]:
         """The batch of tallies in which each row was counted, and its situation there."""
-
-        def found(row: int) -> int:
-            tallies, place, renaming = self._enumerator.by_hand[hand_in(int(rows.player[row]))]
-            return (self._numbers[tallies] << 16 | place) << 8 | RENAMINGS[renaming]
-
-        packed = recalled(self._known, rows.player, found)
+        packed = self._counted_at(rows.player)
         batches, places, renamings = packed >> 24, packed >> 8 & 0xFFFF, packed & 0xFF
         if self._views:
             places = places * len(DECK) + (rows.seen & ~3 | _UNDONE[renamings, rows.seen & 3])
         return batches, places
+
+    def _place_of(self, hand: Hand) -> int:
+        tallies, place, renaming = self._enumerator.by_hand[hand]
+        return (self._numbers[tallies] << 16 | place) << 8 | RENAMINGS[renaming]
 
     def _batch(self, number: int) -> _Batch:
         tallies: Tallies = self._enumerator.tallies[number]

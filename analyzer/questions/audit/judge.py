@@ -25,7 +25,7 @@ from analyzer.game.ranking import Strength
 from analyzer.game.referee import SIGNS, Deal, Result, sorter
 from analyzer.game.rules import Dealing
 from analyzer.reading.log.arrays import Ints, recalled
-from analyzer.reading.log.cells import NO_CARD, NO_HAND, cards_of, hand_in
+from analyzer.reading.log.cells import NO_CARD, NO_HAND, ByHand, cards_of, hand_in
 
 Lines = dict[str, Ints]  # for each ladder, the place of each deal's line
 Order = Callable[[Shape], Strength]  # by which the two hands are compared
@@ -52,22 +52,23 @@ def places_of(ladders: tuple[Ladder, ...], results: list[Result]) -> Lines:
 
 class Judge:
     def __init__(self, dealing: Dealing, ladders: tuple[Ladder, ...], order: Order | None) -> None:
-        self.dealing, self.ladders, self._order = dealing, ladders, order
+        self.dealing, self.ladders = dealing, ladders
         tests = [test for ladder in ladders for test in comparisons(ladder.anything)]
-        self._sorters = [sorter(dealing, tests, holder) for holder in (PLAYER, DEALER)]
+        sorters = (sorter(dealing, tests, holder) for holder in (PLAYER, DEALER))
+        self._ours, self._theirs = (ByHand(partial(_rating, sort, order)) for sort in sorters)
         self._pooled = any(test.fact.name == "best_five" for test in tests)
         # The hands are compared here, in `order`, so the ladders are told how that came out.
         self._given = {
             v: [rewritten(one, partial(_given, v)) for one in ladders] for v in (-1, 0, 1)
         }
-        self._hands: list[dict[int, int]] = [{}, {NO_HAND: 0}]
         self._fives: dict[int, int] = {}
         self._deals: dict[int, int] = {}
+        self._places: Lines = {}
         self.results: dict[Result, int] = {}  # those that were met, numbered
 
     def kinds(self, players: Ints, dealers: Ints) -> Ints:
         """The number of each deal's result."""
-        ours, theirs = self._rated(0, players), self._rated(1, dealers)
+        ours, theirs = self._ours(players), self._theirs(dealers)
         verdicts = np.sign((ours & (1 << STRENGTH) - 1) - (theirs & (1 << STRENGTH) - 1))
         keys = ((ours >> STRENGTH << SORT | theirs >> STRENGTH) * 3 + verdicts + 1) * len(FIVES)
         keys += self._best_fives(players, dealers) if self._pooled else 0
@@ -75,6 +76,7 @@ class Judge:
         def judged(place: int) -> int:
             deal = Deal(self.dealing, hand_in(int(players[place])), hand_in(int(dealers[place])))
             result = deal.result(self._given[verdicts[place]]) if deal.dealer else self._alone(deal)
+            self._places = {}
             return self.results.setdefault(result, len(self.results))
 
         if len(self._deals) > 100_000:
@@ -82,8 +84,8 @@ class Judge:
         return recalled(self._deals, keys, judged)
 
     def lines(self, kinds: Ints) -> Lines:
-        places = places_of(self.ladders, list(self.results))
-        return {ladder: made[kinds] for ladder, made in places.items()}
+        self._places = self._places or places_of(self.ladders, list(self.results))
+        return {ladder: made[kinds] for ladder, made in self._places.items()}
 
     def _alone(self, deal: Deal) -> Result:
         """No money depends on the dealer's cards, or the row would have been refused."""
@@ -91,18 +93,6 @@ class Judge:
             (ladder.name, OTHER if reads_dealer(ladder.anything) else deal.line(ladder))
             for ladder in self.ladders
         )
-
-    def _rated(self, side: int, hands: Ints) -> Ints:
-        """Each hand's sort, and below that its strength. No hand at all is 0."""
-
-        def rating(hand: Hand) -> int:
-            strength, number = self._sorters[side](hand)
-            number += 1
-            for digit in (*(self._order(shape_of(hand)) if self._order else strength), 0, 0, 0)[:4]:
-                number = number << 6 | digit
-            return number
-
-        return recalled(self._hands[side], hands, lambda i: rating(hand_in(int(hands[i]))))
 
     def _best_fives(self, players: Ints, dealers: Ints) -> Ints:
         """Ranks alone decide it, unless five of the cards share a suit."""
@@ -121,6 +111,16 @@ class Judge:
         )
         fives[suited] = [five(place) for place in suited.tolist()]
         return fives
+
+
+def _rating(sort: Callable[[Hand], tuple[Strength, int]], order: Order | None, hand: Hand) -> int:
+    """A hand's sort, and below that its strength. No hand at all is 0."""
+    if not hand:
+        return 0
+    strength, number = sort(hand)
+    strength = order(shape_of(hand)) if order else strength
+    category, first, second, third = (*strength, 0, 0, 0)[:4]
+    return (number + 1) << STRENGTH | category << 18 | first << 12 | second << 6 | third
 
 
 def _given(verdict: int, test: Comparison) -> Condition:

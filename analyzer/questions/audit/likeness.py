@@ -1,19 +1,21 @@
 """What some mispaid rounds have in common, that the rounds which were paid rightly do not."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from analyzer.errors import quote
 from analyzer.exact import plain
-from analyzer.game.bets import PAIR_PLUS
+from analyzer.game.bets import ANTE_PLAY, Bet
 from analyzer.game.cards import shape_of
+from analyzer.game.model import Game
 from analyzer.game.paytable import label
-from analyzer.game.wagers import ANTE, FOLD, SHOWDOWN
+from analyzer.game.wagers import FOLD, Showdown
 from analyzer.questions.audit.causes import NEARLY_ALL
 from analyzer.questions.audit.settler import Settled, Settler
 from analyzer.reading.log.arrays import Ints
-from analyzer.reading.log.rows import Rows
+from analyzer.reading.log.rows import LoggedRound, Rows
 
 MOST_WITNESSES = 3000
 BY_CHANCE = 0.05  # a trait that so many rounds would share more often than this is not named
@@ -32,41 +34,54 @@ class Trait(NamedTuple):
 def in_common(settler: Settler, mispaid: Rows, witnesses: Rows) -> list[Trait]:
     if mispaid.size < 2:
         return []
-    wrong = Settled(settler, mispaid)
-    right = witnesses.only(slice(None, None, witnesses.size // MOST_WITNESSES + 1))
-    usual = Counter(_of_the_rounds(settler, Settled(settler, right)) if right.size else ())
-    traits = [
-        Trait(words, n)
-        for words, n in Counter((*_of_the_rounds(settler, wrong), *_of_the_errors(wrong))).items()
-        if n >= NEARLY_ALL * mispaid.size
-        and (share := usual[words] / max(right.size, 1)) < NEARLY_ALL * n / mispaid.size
-        and share**n < BY_CHANCE
-    ]
-    return [*traits, *_stretch(mispaid.line, witnesses.line)]
+    wrong, traits = Settled(settler, mispaid), []
+    right = Settled(
+        settler, witnesses.only(slice(None, None, witnesses.size // MOST_WITNESSES + 1))
+    )
+    shared = _nearly_all(chain.from_iterable(_of_each(settler, wrong)), mispaid.size)
+    alike = [set(own) for own in _of_each(settler, right)]
+    # The most telling trait comes first. The next must be telling among the rounds that have it.
+    while shared and alike:
+        usual = Counter(chain.from_iterable(alike))
+        trait = min(shared, key=lambda trait: usual[trait.words])
+        share = usual[trait.words] / len(alike)
+        if share >= NEARLY_ALL * trait.rounds / mispaid.size or share**trait.rounds >= BY_CHANCE:
+            break
+        traits.append(trait)
+        alike = [own for own in alike if trait.words in own]
+    errors = _nearly_all(_of_the_errors(wrong), mispaid.size)
+    return [*traits, *errors, *_stretch(mispaid.line, witnesses.line)]
 
 
-def _of_the_rounds(settler: Settler, settled: Settled) -> Iterator[str]:
-    """Each trait, once for each round that has it."""
-    game, rows = settler.game, settled.rows
-    results = [dict(result) for result in settler.judge.results]
+def _nearly_all(traits: Iterable[str], rounds: int) -> list[Trait]:
+    return [Trait(words, n) for words, n in Counter(traits).items() if n >= NEARLY_ALL * rounds]
+
+
+def _of_each(settler: Settler, settled: Settled) -> Iterator[Iterator[str]]:
+    rows, results = settled.rows, [dict(result) for result in settler.judge.results]
     for place, kind in enumerate(settled.kinds.tolist()):
-        logged, lines = rows.round(place), results[kind]
-        hands = {"player": logged.player, "dealer": logged.dealer}
-        held = {who: game.rules.order.category(shape_of(h)) for who, h in hands.items() if h}
-        yield from (f"the {who} holds a {label(held[who]).lower()}" for who in held)
-        yield from ["both hands are of one category"] * (held["player"] == held.get("dealer"))
-        yield from (f"the {name} is {quote(text)}" for name, text in logged.labels.items())
-        staked = [bet for bet in game.bets if rows.money[bet.stake][place]]
-        yield from (f"{bet.title} is staked" for bet in staked)
-        for bet in (bet for bet in staked if bet.section.ladder != PAIR_PLUS.section.ladder):
-            made = lines[game.ladder(bet.section).name]
-            yield f"the deal is {label(made).lower()} on {bet.title}"
-        if ANTE in rows.money and rows.money[ANTE][place]:
-            yield "the player folds" if logged.action == FOLD else "the player plays"
-            short, _, verdict = lines[SHOWDOWN].rpartition("_")
-            if logged.dealer:
-                yield "the dealer does not qualify" if short else "the dealer qualifies"
-                yield VERDICTS[verdict]
+        staked = [bet for bet in settler.game.bets if rows.money[bet.stake][place]]
+        yield _traits(settler.game, rows.round(place), results[kind], staked)
+
+
+def _traits(
+    game: Game, logged: LoggedRound, lines: dict[str, str], staked: list[Bet]
+) -> Iterator[str]:
+    hands = {"player": logged.player, "dealer": logged.dealer}
+    held = {who: game.rules.order.category(shape_of(hand)) for who, hand in hands.items() if hand}
+    yield from (f"the {who} holds a {label(held[who]).lower()}" for who in held)
+    yield from ["both hands are of one category"] * (held["player"] == held.get("dealer"))
+    yield from (f"the {name} is {quote(text)}" for name, text in logged.labels.items())
+    if ANTE_PLAY in staked:
+        yield "the player folds" if logged.action == FOLD else "the player plays"
+    if ANTE_PLAY in staked and logged.dealer:
+        qualifies, verdict = Showdown.of(tuple(lines.items()))
+        yield "the dealer qualifies" if qualifies else "the dealer does not qualify"
+        yield VERDICTS[verdict]
+    for bet in staked:
+        yield f"{bet.title} is staked"
+        made = label(lines[game.ladder(bet.section).name]).lower()
+        yield f'the line on {bet.section.title} is "{made}"'
 
 
 def _of_the_errors(settled: Settled) -> Iterator[str]:

@@ -18,6 +18,7 @@ from analyzer.questions.audit.settler import Settled
 from analyzer.reading.log.arrays import Ints, grouped, scaled
 
 Z_95 = 1.959964
+NEGLIGIBLE = 0.001  # of the variance; in any long log a few neighbours share a dealer by chance
 
 
 @dataclass
@@ -45,7 +46,8 @@ class Returns:
         self._bets = {bet.name: BetReturn(bet) for bet in game.bets}
         self._per_unit = lru_cache(maxsize=20_000)(self._figures)
         self._staked = {name: np.zeros(SLOTS) for name in self._bets}  # so far, in each round
-        self._together = dict.fromkeys(self._bets, 0.0)
+        # Sums of stake times stake: of each seat with itself, and with the others of its round.
+        self._alone, self._together = dict.fromkeys(self._bets, 0.0), dict.fromkeys(self._bets, 0.0)
         self.capped = Fraction(0)
 
     def add(self, settled: Settled, seated: Seated) -> None:
@@ -58,11 +60,13 @@ class Returns:
             stakes = rows.money[found.bet.stake]
             found.rounds += int(np.count_nonzero(stakes))
             self._expect(found, stakes[stakes > 0], rows.scale)
-            self._together[name] += self._products(name, stakes.astype(float) / rows.scale, seated)
+            money = stakes.astype(float) / rows.scale
+            self._alone[name] += float((money * money).sum())
+            self._together[name] += self._products(name, money, seated)
 
     def by_bet(self) -> list[BetReturn]:
         for name, products in self._together.items():
-            if products > 0:
+            if products > NEGLIGIBLE * self._alone[name]:
                 alone = BetAnalysis(self._game, (found := self._bets[name]).bet)
                 shared = shared_variance(alone.game.alone(found.bet), alone.strategy)
                 found.variance += products * float(shared / alone.stake**2)
@@ -88,10 +92,9 @@ class Returns:
     def _products(self, name: str, stakes: NDArray[np.float64], seated: Seated) -> float:
         """Over each two seats of one round, in both orders, the sum of stake times stake."""
         shared, so_far = seated.slot >= 0, self._staked[name]
-        so_far[seated.slot[shared & seated.opens]] = 0
-        if seated.opens.all():
-            so_far[seated.slot[shared]] = stakes[shared]
-            return 0
-        before = so_far @ so_far
-        np.add.at(so_far, seated.slot[shared], stakes[shared])
-        return float(so_far @ so_far - before - stakes[shared] @ stakes[shared])
+        slots, stakes = seated.slot[shared], stakes[shared]
+        so_far[slots[seated.opens[shared]]] = 0
+        before = so_far[slots]
+        np.add.at(so_far, slots, stakes)
+        # Each new seat meets the earlier seats both ways, and the other new ones once.
+        return float((stakes * (before + so_far[slots] - stakes)).sum())

@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any, BinaryIO
 
-from analyzer.errors import listing, quote
+from analyzer.errors import InputError, listing, quote
 from analyzer.game.model import Game
 from analyzer.game.wagers import PLAY
 from analyzer.reading.log.batch import WORDS, Batch, Reader
@@ -28,7 +28,7 @@ from analyzer.reading.log.rows import BadRow, Rows
 from analyzer.reading.log.text import blocks_of, in_lines
 from analyzer.reading.numbers import decimal_mark
 
-BATCH = 12_000  # rows
+BATCH = 4000  # rows
 SAMPLE = 2000  # rows that are searched for the decimal mark
 MOST_NOTES = 20
 MOST_HEADERS = 100
@@ -46,6 +46,8 @@ class Log:
         else:
             rest = csv_records(chain.from_iterable(in_lines(blocks)), fields)
         top = list(islice(rest, SAMPLE))
+        if is_json(start) and top and not any(record[1] for record in top):
+            raise InputError(f"line {top[0][0]}: {top[0][2]}")  # as for a header that will not do
         self._game, self._fields, self._records = game, fields, chain(top, rest)
         sample = _by_field([record for record in top if record[1]])
         self._wordy = {field for field, cells in sample.items() if _is_no_money(field, cells)}
@@ -108,12 +110,12 @@ def _by_field(records: Sequence[Any]) -> dict[str, Sequence[str]]:
     fields: dict[str, list[str]] = {}
     done = 0
     for columns, alike in groupby(records, itemgetter(1)):
-        cells = list(map(itemgetter(2), alike))
+        cells = list(zip(*map(itemgetter(2), alike), strict=False))
         for field, place in columns.places.items():
             column = fields.setdefault(field, [])
             column += [""] * (done - len(column))
-            column += map(itemgetter(place), cells)
-        done += len(cells)
+            column += cells[place]
+        done += len(cells[0])
     return {field: column + [""] * (done - len(column)) for field, column in fields.items()}
 
 

@@ -16,7 +16,7 @@ ROOMY = 2**36
 
 def widened(numbers: Ints, factor: int) -> Ints:
     """The same numbers, in a form that can be multiplied by up to `factor` and then added up."""
-    if numbers.dtype == object or max(int(abs(numbers).max(initial=0)), 1) * factor < ROOMY:
+    if numbers.dtype == object or int(abs(numbers).max(initial=1)) * factor < ROOMY:
         return numbers
     return numbers.astype(object)
 

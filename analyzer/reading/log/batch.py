@@ -16,7 +16,7 @@ from analyzer.game.conditions import reads_dealer
 from analyzer.game.model import Game, a_table
 from analyzer.game.wagers import ANTE, FOLD, PLAY, STAY, wagers_of
 from analyzer.reading.log import cells as read
-from analyzer.reading.log.arrays import Bools, Ints, recalled, scaled
+from analyzer.reading.log.arrays import Bools, Ints, scaled
 from analyzer.reading.log.cells import NO_CARD, NO_HAND, UNREADABLE
 from analyzer.reading.log.columns import CARDS, LABELS, METER, NET, NET_OF, RETURNED, Fields
 from analyzer.reading.log.money import MoneyReader
@@ -35,7 +35,7 @@ class Reader:
             read.Spellings(read.packed_in),
             read.Spellings(read.decision_in),
         )
-        self.barred = {size: dict[int, int]() for size in game.raises}  # by hand, once known
+        self.barred = {size: read.ByHand(partial(_is_barred, game, size)) for size in game.raises}
         wagers = wagers_of(game, game.bets)
         self.of_the_ante = [NET_OF + wager.name for wager in wagers if wager.bet == ANTE_PLAY]
         self.on_both_hands = [wager for wager in wagers if reads_dealer(wager.ladder.anything)]
@@ -88,7 +88,7 @@ class Batch:
     def _cards(self, holder: str) -> Ints:
         if holder not in self._cells:
             return read.cards_of(self._nothing + NO_HAND)
-        packed = self._reader.hands.column(self._cells[holder])
+        packed = read.hands_in(self._cells[holder], self._reader.hands)
         self._refuse(packed == UNREADABLE, partial(self._fault_in_hand, holder))
         return read.cards_of(packed)
 
@@ -203,18 +203,13 @@ class Batch:
         return action
 
     def _check_raises(self, player: Ints, action: Ints) -> None:
-        def hand(row: int) -> Hand:
-            return read.hand_in(int(player[row]))
+        def why(row: int) -> str:
+            hand = spell(read.hand_in(int(player[row])))
+            return f"{hand} may not raise {action[row]} times the Ante."
 
-        for size, known in self._reader.barred.items():
-            rows = np.flatnonzero((action == size) & self._sound)
-            barred = np.zeros_like(self._sound)
-            barred[rows] = _may_not(self._game, size, known, player[rows])
-            self._refuse(
-                barred,
-                lambda row: f"{spell(hand(row))} may not raise {action[row]} times the Ante.",
-                impossible=True,
-            )
+        for size, is_barred in self._reader.barred.items():
+            hands = np.where((action == size) & self._sound, player, NO_HAND)
+            self._refuse(is_barred(hands) > 0, why, impossible=True)
 
     def _needs_dealer(self, stakes: Mapping[str, Ints], action: Ints) -> Bools:
         needs = np.zeros_like(self._sound)
@@ -238,10 +233,8 @@ class Batch:
         return np.where(self._blank(METER), usual, self._sums(METER))
 
 
-def _may_not(game: Game, size: int, known: dict[int, int], hands: Ints) -> Ints:
-    return recalled(
-        known, hands, lambda i: size not in game.raises_for(read.hand_in(int(hands[i])))
-    )
+def _is_barred(game: Game, size: int, hand: Hand) -> bool:
+    return bool(hand) and size not in game.raises_for(hand)
 
 
 def too_often(copies: int) -> str:

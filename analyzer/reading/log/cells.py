@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from analyzer.errors import InputError
-from analyzer.game.cards import Card, Hand
+from analyzer.game.cards import RANKS, SUITS, Card, Hand
 from analyzer.game.notation import read_cards
 from analyzer.reading.log.arrays import Ints
 from analyzer.reading.numbers import DASHES
@@ -21,6 +21,9 @@ UNREADABLE = -1
 FOLDED, PLAYED, UNDECIDED = range(3)
 DECISIONS = dict.fromkeys(("play", "played", "raise", "raised", "call", "called", "p"), PLAYED)
 DECISIONS |= dict.fromkeys(("fold", "folded", "f"), FOLDED) | dict.fromkeys(BLANK, UNDECIDED)
+# What each byte adds to a card. Any other makes it less than 0.
+_RANK, _SUIT = np.full((2, 256), -100)
+_RANK[list(RANKS.lower().encode())], _SUIT[list(SUITS.encode())] = range(0, 52, 4), range(4)
 
 
 class Spellings(dict[str, int]):
@@ -39,6 +42,18 @@ class Spellings(dict[str, int]):
         return np.fromiter(map(self.__getitem__, cells), np.int64, len(cells))
 
 
+class ByHand:
+    """A number of 0 or more for each packed hand, found when it is first asked for."""
+
+    def __init__(self, find: Callable[[Hand], int]) -> None:
+        self._find, self._known = find, np.zeros(NO_HAND + 1, np.int64)  # one more than it
+
+    def __call__(self, hands: Ints) -> Ints:
+        for hand in set(hands[self._known[hands] == 0].tolist()):
+            self._known[hand] = self._find(hand_in(hand)) + 1
+        return self._known[hands] - 1
+
+
 def decision_in(text: str) -> int:
     return DECISIONS.get(text.strip().lower(), UNREADABLE)
 
@@ -49,6 +64,24 @@ def shown_cards(text: str) -> list[Card]:
     except InputError:
         hidden = set(text.lower().split()) <= BLANK
         return [] if hidden else read_cards(re.sub(r"(?i)\b(?:xx|n/?a|none|null)\b", "", text))
+
+
+def hands_in(cells: Sequence[str], others: Spellings) -> Ints:
+    """Packed, in the order written. Most are three ranks and suits, and are read all at once."""
+    text = "\n".join(cells).replace("10", "T")
+    for symbol, letter in zip("♣♦♥♠", SUITS, strict=True):
+        text = text.replace(symbol, letter)
+    data = text.encode(errors="replace").lower().translate(None, b" ,") + b"\n" * 7
+    codes = np.frombuffer(data, np.uint8)
+    ends = np.flatnonzero(codes == ord("\n"))[:-6]
+    if len(ends) > len(cells):  # some cell has several lines
+        return others.column(cells)
+    starts = np.append(0, ends[:-1] + 1)
+    cards = np.array([_RANK[codes[starts + n]] + _SUIT[codes[starts + n + 1]] for n in (0, 2, 4)])
+    packed: Ints = cards[0] << 12 | cards[1] << 6 | cards[2]
+    rest = np.flatnonzero((ends - starts != 6) | (cards.min(0) < 0))
+    packed[rest] = others.column([cells[place] for place in rest.tolist()])
+    return packed
 
 
 def packed_in(text: str) -> int:

@@ -74,6 +74,8 @@ class Fields:
         for name in (*wagers, *[ANTE_PLAY.name] * (ANTE in wagers), CAP):
             words = dict.fromkeys((name, stakes.get(name, name)))
             self._names[NET_OF + name] = tuple(n for w in words for n in (NET_OF + w, f"{w}_net"))
+        if not game.jackpot_bets:
+            del self._names[METER]
         self._needed = ["dealer", "decision", *[PLAY] * (len(game.allowed) > 1)]
         self._renamed = self._renaming(columns)
         self.named = {squeezed(name) for name in self._renamed.values() if name}
@@ -88,11 +90,11 @@ class Fields:
                 ours, theirs = theirs, ours
             if key_of(ours) not in self._names:
                 raise unknown(argument("columns"), ours, self._names)
-            renamed[key_of(ours)] = theirs
+            renamed[key_of(ours)] = "" if theirs.lower() == "none" else theirs
         return renamed
 
     def _options_for(self, field: str) -> list[str]:
-        if field in self._renamed:  # to no name at all, if the log's column means something else
+        if field in self._renamed:  # to none, if the log's column means something else
             return [squeezed(self._renamed[field])] * bool(self._renamed[field])
         taken = self.named | {squeezed(name) for name in self._names if name != field}
         return [name for name in map(squeezed, self._names[field]) if name not in taken]

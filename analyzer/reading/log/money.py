@@ -19,7 +19,7 @@ from analyzer.reading.numbers import DASHES, parse_number, without_currency
 MOST_DIGITS = 18  # that 64 bits hold
 MOST_WAYS = 20_000
 FINEST = 10**40  # the least unit that the fractions of one batch may share
-_ONES = bytes.maketrans(b"23456789", b"1" * 8)
+_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789\n"))
 
 
@@ -45,10 +45,9 @@ class MoneyReader:
         if text.count("\n") >= len(cells):
             text = "\n".join(cell.replace("\n", " ") for cell in cells)
         data = text.encode(errors="replace")
-        patterns = data.translate(_ONES).split(b"\n")
-        numbers = {pattern: nth for nth, pattern in enumerate(set(patterns))}
-        which = np.fromiter(map(numbers.__getitem__, patterns), np.intp, len(cells))
-        ways = [self._way(pattern) for pattern in numbers]
+        spaced = b"0" + data.translate(None, _NOT_DIGITS).replace(b"\n", b" 0")
+        digits = np.fromstring(spaced, np.int64, sep=" ")
+        ways, which = self._ways_of(data.translate(_ONES).split(b"\n"), digits)
         blank = np.array([way.is_blank for way in ways])[which]
         bad = np.array([way.unit is None for way in ways])[which]
 
@@ -58,10 +57,8 @@ class MoneyReader:
             if value is not None and (finer := lcm(scale, value.denominator)) <= FINEST:
                 scale, singly[place], bad[place] = finer, value, False
         factors = np.array([int((way.unit or 0) * scale) for way in ways], object)
-        spaced = b"0" + data.translate(None, _NOT_DIGITS).replace(b"\n", b" 0")
-        digits = np.fromstring(spaced, np.int64, sep=" ") * (factors != 0)[which]
         largest = max([*abs(factors), *(int(abs(value) * scale) for value in singly.values())])
-        digits = widened(digits, largest)
+        digits = widened(digits * (factors != 0)[which], largest)
         units = digits * factors.astype(digits.dtype)[which]
         units[list(singly)] = [int(value * scale) for value in singly.values()]
         return Money(units, scale, blank, bad)
@@ -85,6 +82,14 @@ class MoneyReader:
             return str(error)
         return f"{quote(text)} is too fine beside the amounts around it. Write decimals."
 
+    def _ways_of(self, patterns: list[bytes], digits: Ints) -> tuple[list[_Way], Ints]:
+        """The ways in which some cells are written, and which each is. 0,125 is not like 1,125."""
+        numbers = {pattern: nth for nth, pattern in enumerate(set(patterns))}
+        which = np.fromiter(map(numbers.__getitem__, patterns), np.intp, len(patterns))
+        least = [10 ** min(pattern.count(b"1"), MOST_DIGITS) // 10 for pattern in numbers]
+        both = (one for pattern in numbers for one in (pattern, pattern.replace(b"1", b"0", 1)))
+        return [*map(self._way, both)], 2 * which + (digits < np.array(least)[which])
+
     def _way(self, pattern: bytes) -> _Way:
         if pattern not in self._ways:
             if len(self._ways) > MOST_WAYS:
@@ -92,7 +97,8 @@ class MoneyReader:
             text, digits = pattern.decode(), pattern.translate(None, _NOT_DIGITS)
             ones, nines = self._or_none(text), self._or_none(text.replace("1", "9"))
             # In a fraction or a power of ten, the value is not in proportion to the digits.
-            is_plain = ones is not None and nines == 9 * ones and len(digits) <= MOST_DIGITS
+            is_plain = ones is not None and nines == 9 * ones and "/" not in text
+            is_plain &= len(digits) <= MOST_DIGITS
             unit = Fraction(ones or 0, int(b"0" + digits) or 1) if is_plain else None
             way = _Way(unit, text.strip().lower() in BLANK)
             if len(pattern) > 100:

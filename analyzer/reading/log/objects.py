@@ -37,8 +37,6 @@ def json_records(start: str, blocks: Iterator[str], fields: Fields) -> Iterator[
         except RecursionError:
             yield line, None, "it is nested too deeply."
         except InputError as error:
-            if nth == 1:
-                raise InputError(f"line {line}: {error}") from None
             yield line, None, str(error)
 
 

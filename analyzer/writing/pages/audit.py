@@ -13,7 +13,7 @@ from analyzer.questions.audit.causes import Cause
 from analyzer.questions.audit.frequencies import LEVEL
 from analyzer.questions.audit.report import Mispay
 from analyzer.questions.audit.returns import BetReturn
-from analyzer.reading.log.columns import LABELS, NET_OF
+from analyzer.reading.log.columns import LABELS
 from analyzer.reading.log.rows import BadRow, LoggedRound
 from analyzer.writing.document import (
     Block,
@@ -65,7 +65,7 @@ def _mispays(audit: Audit) -> list[Block]:
         "Logged": [whole(m.logged) for m in mispays],
     }
     if any(m.bets for m in mispays):
-        columns["Wrong in"] = [", ".join(NET_OF + name for name in m.bets) for m in mispays]
+        columns["Bet"] = [", ".join(m.bets) for m in mispays]
     listed = sum(1 for _ in groupby(m.round for m in mispays))
     return [
         Heading("Mispaid rounds"),

@@ -1,0 +1,181 @@
+"""Logs of a full table: the seats of a round, how games write them, and false alarms."""
+
+import json
+
+import pytest
+import simulation
+from hypothesis import given
+from hypothesis import strategies as st
+
+import analyzer
+import plain
+from analyzer.questions.audit import returns
+from analyzer.reading.log import cells
+
+HEADER = "round,seat,player,dealer,decision,ante,net"
+
+
+def rows_of(seed, rounds, seats=6):
+    cards = simulation.deal(seed, rounds, seats)
+    plays, nets, _ = (array.tolist() for array in simulation.settle(cards))
+    for nth, round_ in enumerate(cards.tolist()):
+        *hands, dealer = (" ".join(plain.DECK[card] for card in hand) for hand in round_)
+        for seat, hand in enumerate(hands):
+            decision = "play" if plays[nth][seat] else "fold"
+            yield [f"R{nth}", str(seat + 1), hand, dealer, decision, "1", str(nets[nth][seat])]
+
+
+def text_of(rows, skip=0):
+    return "\n".join(",".join(row[skip:]) for row in [HEADER.split(","), *rows])
+
+
+def test_alarms_come_at_the_stated_rates(write, monkeypatch):
+    """Of 200 honest logs, 5% leave the band and at most 1% have an unusual row, but for chance.
+
+    Every other log has no round ids.
+    """
+    game = analyzer.load("5-4-1")
+    shared = returns.shared_variance(game.with_unit_stakes(), analyzer.strategy(game).strategy)
+    monkeypatch.setattr(returns, "shared_variance", lambda *_: shared)  # to count it only once
+    outside = unusual = 0
+    for seed in range(200):
+        found = analyzer.audit(write("log.csv", text_of(rows_of(seed, 60), seed % 2 * 2)), game)
+        (ante,) = found.returns
+        assert (found.ok, found.rounds) == (True, 360)
+        outside += abs(ante.observed - ante.expected) > ante.margin
+        unusual += any(row.unusual for row in found.frequencies)
+    assert 3 <= outside <= 19  # the middle 99.5% of the binomial
+    assert unusual <= 6
+
+
+def test_the_band_is_that_of_the_full_table_wherever_a_rounds_rows_stand(write, monkeypatch):
+    monkeypatch.setattr("analyzer.reading.log.BATCH", 70)
+    game = analyzer.load("5-4-1", stakes={"ante": 1}, settings={"table.players": 6})
+    by_seat = sorted(rows_of(1, 50), key=lambda row: row[1])
+    found = analyzer.audit(write("log.csv", text_of(by_seat)), game)
+    exact = 50 * analyzer.analyze(game).round.table.variance
+    assert exact <= found.returns[0].variance <= 1.03 * exact
+    assert found.deals == sum(f.observed for f in found.frequencies if f.holder == "dealer") == 50
+
+
+SEATS = [
+    ["7", "1", "9c 6d 3h", "", "fold", "1", "-1"],
+    ["7", "2", "Ks Qs Jh", "Ac 9d 4h", "play", "1", "3"],
+    ["8", "1", "Ks Qs Jh", "Ac 9d 4h", "play", "1", "3"],
+]
+
+
+@pytest.mark.parametrize(
+    ("player", "dealer", "reason"),
+    [
+        ("Ks 5d 2h", "Ac 9d 4h", "Ks is dealt twice in this round, which starts on line 2."),
+        ("9d 5d 2h", "", "9d is dealt twice"),
+        ("8d 5d 2h", "Ac 9d 5h", "the dealer has Ac 9d 5h here, but Ac 9d 4h earlier"),
+    ],
+)
+def test_what_one_round_cannot_hold(cli, write, player, dealer, reason):
+    write("log.csv", text_of([*SEATS, ["7", "3", player, dealer, "fold", "1", "-1"]]))
+    (found,) = cli.json("audit log.csv", status=1)["impossible"]
+    assert (found["line"], found["round"], found["seat"]) == (5, "7", "3")
+    assert reason in found["reason"]
+    assert cli.json("audit log.csv --column round=none")["ok"]
+
+
+def test_a_shoe_holds_as_many_copies_as_decks(cli, write):
+    write("log.csv", text_of([SEATS[1]] * 3))
+    assert cli.json("audit log.csv --set rules.decks=3")["deals"] == 1
+    assert cli.json("audit log.csv --set rules.decks=2", status=1)["impossible_count"] == 1
+
+
+def test_tables_number_their_own_rounds(cli, write):
+    row = ",".join(SEATS[1])
+    write("log.csv", f"table,{HEADER}\nA,{row}\nB,{row}\n")
+    assert cli.json("audit log.csv")["deals"] == 2
+
+
+def test_with_no_round_id_a_shared_card_is_a_note_and_no_accusation(cli, write):
+    data = cli.json(f"audit {write('log.csv', text_of(SEATS[1:], skip=2))}")
+    assert (data["deals"], "it is impossible" in data["notes"][-1]) == (2, True)
+
+
+def test_rows_too_far_apart_to_be_compared_are_said_to_be(write, monkeypatch):
+    monkeypatch.setattr("analyzer.reading.log.BATCH", 10)
+    monkeypatch.setattr("analyzer.questions.audit.seating.REMEMBERED", 10)
+    by_seat = sorted(rows_of(1, 100, seats=2), key=lambda row: row[1])
+    found = analyzer.audit(write("log.csv", text_of(by_seat)), "5-4-1")
+    assert "sort the log by round" in found.notes[-1]
+
+
+def nested(seat):
+    round_, place, player, dealer, decision, ante, net = seat
+    cards = [{"rank": card[0], "suit": card[1]} for card in player.split()]
+    own = {"seat": int(place), "hand": {"cards": cards}, "decision": decision}
+    return {"round": round_, "dealer": {"cards": dealer.split()}}, own | {"ante": int(ante), "net": float(net)}  # fmt: skip
+
+
+ROWS = list(rows_of(5, 2, seats=3))
+ROWS[4][-1] = "99"
+FLAT = [dict(zip(HEADER.split(","), row, strict=True)) for row in ROWS]
+DEEP = [shared | own for shared, own in map(nested, ROWS)]
+BY_ROUND = [nested(ROWS[n])[0] | {"seats": [nested(row)[1] for row in ROWS[n : n + 3]]} for n in (0, 3)]  # fmt: skip
+APART = text_of(ROWS).replace("player,dealer", "player_1,player_2,player_3,Dealer Card 1,Dealer Card 2,Dealer Card 3")  # fmt: skip
+LOGS = {
+    "a card in each column": (APART.replace(" ", ",").replace("Dealer,Card,", "Dealer Card "), ""),
+    "an array on one line": (json.dumps(FLAT), ""),
+    "an indented array": (json.dumps(FLAT, indent=2), ""),
+    "an array among others": (json.dumps({"shifts": [{"by": "A"}], "log": {"rounds": FLAT}, "n": 6}), ""),
+    "indented objects": ("\n".join(json.dumps(row, indent=1) for row in FLAT), ""),
+    "nested lines": ("\n".join(map(json.dumps, DEEP)), "--column player=hand.cards"),
+    "a nested array": (json.dumps({"rounds": DEEP}, indent=1), "--column player=hand.cards"),
+    "seats in a round": ("\n".join(map(json.dumps, BY_ROUND)), "--column player=hand.cards"),
+    "seats by their path": (json.dumps(BY_ROUND), "--column player=seats.hand.cards"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("shape", LOGS)
+def test_logs_as_games_write_them(cli, write, shape):
+    text, options = LOGS[shape]
+    data = cli.json(f"audit {write('log', text)} {options}", status=1)
+    (mispay,) = data["mispaid"]
+    assert (data["rounds"], data["deals"], data["unreadable"]) == (6, 2, [])
+    assert (mispay["round"], mispay["seat"], mispay["logged"]["value"]) == ("R1", "2", 99)
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_document_is_read_across_many_blocks(cli, write, indent):
+    rows = [dict(zip(HEADER.split(","), row, strict=True)) for row in rows_of(2, 600)]
+    rows[0], rows[-1]["net"] = {"event": "start"}, "99"
+    text = json.dumps({"rounds": rows}, indent=indent)
+    data = cli.json(f"audit {write('log.json', text)}", status=1)
+    assert (data["rounds"], data["unreadable_count"]) == (3599, 1)
+    line = text[: text.rindex("{")].count("\n") + 1
+    assert [(m["line"], m["record"]) for m in data["mispaid"]] == [(line, "3600")]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (json.dumps(FLAT, indent=1)[:-2], "", "cut short"),
+        (json.dumps(FLAT) + "x", "", "damaged"),
+        ("[" * 50_000, "", "damaged"),
+        ("[]", "", "no rounds"),
+        (json.dumps({"rounds": DEEP}), "", "hand.cards"),
+        (json.dumps(FLAT), "--column pair_plus=bets.side", '"bets.side", which the log lacks'),
+        ("player_1,player_2,pair_plus,net\nAs,Ks,1,1", "", "no column for player_3"),
+        ("Report, page 1\n" * 50 + text_of(ROWS), "", "line 51, past the limit of 50 lines"),
+        ("a;b\n" * 4000 + text_of(ROWS), "", "line 4,001, past the limit of 50 lines"),
+    ],
+    ids=range(9),
+)
+def test_refusals(cli, write, text, options, words):
+    assert words in cli.error(f"audit {write('log', text)} {options}")
+
+
+CARD = st.from_regex(r"(10|[2-9TJQKAtjqka1x])[ ]?[cdhsCDHS♠♥x]", fullmatch=True)
+HAND = st.builds(str.join, st.sampled_from(["", " ", ", ", "-", "\n"]), st.lists(CARD, max_size=4))
+
+
+@given(st.lists(HAND, min_size=1, max_size=6))
+def test_a_column_of_hands_reads_as_its_cells_do_one_by_one(texts):
+    together = cells.hands_in(texts, cells.Spellings(cells.packed_in))
+    assert together.tolist() == [*map(cells.packed_in, texts)]
