@@ -144,6 +144,13 @@ def test_what_a_game_lacks_is_asked_for_at_its_field():
     assert "Add the “Jackpot meter”. For its average, give its seed and contribution." in meter[1]
 
 
+def test_the_pages_game_has_the_average_of_its_meter():
+    """Trips come once in 425 deals, so the meter gains 425 contributions between two wins."""
+    text = '[progressive]\nthree_of_a_kind = "jackpot"\n[stakes]\nprogressive = 1\n[table]\nseed = 100\ncontribution = "20%"'
+    state, _ = edit(state_of(), {"do": "file", "text": text})
+    assert state.game().average_jackpot == 100 + 425 // 5
+
+
 def test_the_form_is_locked_while_it_would_drop_a_setting():
     text = "[pair_plus]\npair = 1\n[stakes]\nante = 5"
     _, editors = edit(state_of(), {"do": "file", "text": text})

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from analyzer.counting.meter import metered
 from analyzer.errors import InputError, listing
 from analyzer.game.bets import section_of
 from analyzer.game.model import Game
@@ -122,7 +123,7 @@ class State(Model):
     def game(self) -> Game:
         if self.form:
             raise InputError("the form has an error. Mend it first.")
-        return self.written.game().checked()
+        return metered(self.written.game().checked())
 
     def address(self) -> str:
         data = self.model_dump_json(exclude_defaults=True).encode()
