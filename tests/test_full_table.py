@@ -166,3 +166,12 @@ def test_no_setting_is_ignored_in_silence(cli, write, command):
 def test_a_setting_that_counts_gets_no_note(cli):
     assert not cli("analyze progressive --set table.players=3 --set table.max_payout=9").stderr
     assert "With stakes it would" in cli("compare standard --set table.players=3").stderr
+
+
+def test_a_players_reserve_is_given_where_the_banks_cannot_be(cli, monkeypatch):
+    asked = "risk --stake pair_plus=1 --rounds 1 --ruin 5% --set table.players=7"
+    monkeypatch.setattr("analyzer.questions.convolution.MAX_POINTS", 100)
+    data = cli.json(asked)
+    assert (data["reserves"]["player"]["value"], data["reserves"]["banker"]) == (2, None)
+    assert "The bank's reserve is left out" in data["notes"][0]
+    assert "over the limit" in cli.error(f"{asked} --banker")

@@ -119,3 +119,12 @@ def test_envy_has_a_row_and_the_figures_agree(cli):
     sheet = openpyxl.load_workbook("report.xlsx", data_only=True)["Progressive"]
     cells = {row[0]: row[4] for row in sheet.values}
     assert (cells["Envy"], cells["Total"]) == pytest.approx((envy, -edge))
+
+
+def test_risk_takes_an_average_that_is_not_round_to_the_nearest_stake(cli, write):
+    """48 straight flushes win it all and 52 trips a tenth: (3,757 + 48,000) / 53.2 is 972.88."""
+    pays = '[progressive]\nstraight_flush = "jackpot"\nthree_of_a_kind = "10% jackpot"\n'
+    write("a.toml", f'{pays}[stakes]\nprogressive = 1\n[table]\nseed = 1000\ncontribution = "17%"')
+    average, fixed = (cli.json(f"risk a.toml --rounds 100 {more}") for more in ("", "--set table.jackpot=973"))  # fmt: skip
+    assert (average["approximate"], average["percentiles"]) == (True, fixed["percentiles"])
+    assert Fraction(average["mean"]["exact"]) == 100 * (Fraction(3757 + 48_000, 22_100) - 1)

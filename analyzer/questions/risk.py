@@ -39,7 +39,8 @@ class Reserves(NamedTuple):
 
     chance: Fraction
     player: Fraction
-    banker: Fraction
+    banker: Fraction | None
+    why_none: str = ""  # a full table may be past the limits where one seat is not
 
 
 class _Side(NamedTuple):
@@ -64,6 +65,7 @@ class _Risk(NamedTuple):
     rounds_played: float | None  # on average, with a bankroll
     reserves: Reserves | None
     loss_per_hour: Fraction | None  # one player's
+    rounded_meter: Fraction | None  # what the chances take for an average that is not round
 
 
 class Risk(Answer, _Risk):
@@ -107,8 +109,10 @@ def risk(
                 f"{plain(needed)}: bring that much, or lower the stakes."
             )
 
-    player = _Side(Moves.of(seat.distribution), seat.distribution.mean, seat.variance)
-    bank = cache(lambda: _bank(seat))
+    meter = _rounded_meter(game)
+    on_grid = seat if meter is None else Round(game._replace(jackpot=meter))
+    player = _Side(Moves.of(on_grid.distribution), seat.distribution.mean, seat.variance)
+    bank = cache(lambda: _bank(seat, on_grid))
     results = bank() if banker else player
     walk = Walk(results.moves, rounds)
     mean: Fraction | float = rounds * results.mean
@@ -122,9 +126,13 @@ def risk(
         variance = _variance(totals, mean) if risk_of_ruin else float(variance)
     reserves = None
     if chance is not None:
-        depths = (Walk(side.moves, rounds).deepest_loss(progress) for side in (player, bank()))
-        own, banks = (depth.percentile(float(1 - chance)) for depth in depths)
-        reserves = Reserves(chance, own + most, banks)
+        own = _reserve(player, rounds, chance, progress) + most
+        try:
+            reserves = Reserves(chance, own, _reserve(bank(), rounds, chance, progress))
+        except InputError as error:
+            if banker:
+                raise
+            reserves = Reserves(chance, own, None, str(error))
     return Risk(
         game=game,
         rounds=rounds,
@@ -139,20 +147,37 @@ def risk(
         rounds_played=played,
         reserves=reserves,
         loss_per_hour=None if pace is None else -player.mean * pace,
+        rounded_meter=meter,
     )
 
 
-def _bank(seat: Round) -> _Side:
+def _rounded_meter(game: Game) -> Fraction | None:
+    """An average such as 258785/266 would need a grid 266 times as fine as the stakes do."""
+    staked = [game.stakes[bet.stake] for bet in game.jackpot_bets if bet in game.staked]
+    if game.jackpot is not None or game.average_jackpot is None or not staked:
+        return None
+    meter = round(game.average_jackpot / staked[0]) * staked[0]
+    return None if meter in (0, game.average_jackpot) else meter
+
+
+def _bank(seat: Round, on_grid: Round) -> _Side:
     """It pays all that the seats win, and takes all that they lose."""
     game, results = seat.game, seat.distribution
     if game.players == 1:
-        return _Side(Moves.of(results).for_the_other_side(), -results.mean, results.variance)
+        moves = Moves.of(on_grid.distribution)
+        return _Side(moves.for_the_other_side(), -results.mean, results.variance)
     if game.too_many_players:
         raise InputError(f"{game.too_many_players}. Lower table.players.")
-    pairs = list(two_seats(game, seat.strategy))
-    table = full_table(game.players, results, pairs)
-    moves = of_all_seats(game.players, results, pairs)
+    pairs = list(two_seats(on_grid.game, on_grid.strategy))
+    moves = of_all_seats(game.players, on_grid.distribution, pairs)
+    table = full_table(
+        game.players, results, pairs if on_grid is seat else two_seats(game, seat.strategy)
+    )
     return _Side(moves.for_the_other_side(), -table.mean, table.variance)
+
+
+def _reserve(side: _Side, rounds: int, chance: Fraction, progress: Progress) -> Fraction:
+    return Walk(side.moves, rounds).deepest_loss(progress).percentile(float(1 - chance))
 
 
 def _variance(totals: Totals, mean: float) -> float:

@@ -22,6 +22,7 @@ from analyzer.writing.document import (
 from analyzer.writing.words import about, money, stakes_words
 
 BAR = 40
+RESERVES = ("chance", "player", "banker")
 FLOAT, APPROXIMATE = "floating point", "approximate"
 
 
@@ -71,11 +72,15 @@ def risk_page(risk: Risk) -> Document:
         "rounds_played": risk.rounds_played,
         "percentiles": {str(share): float(value) for share, value in risk.percentiles.items()},
         "histogram": [band._asdict() for band in risk.histogram],
-        "reserves": risk.reserves._asdict() if risk.reserves else None,
+        "reserves": risk.reserves and {key: getattr(risk.reserves, key) for key in RESERVES},
         "loss_per_hour": risk.loss_per_hour,
     }
-    notes = [*risk.game.notes, *([_method(risk)] if _is_approximate(risk) else [])]
-    return Document(blocks, data | {"notes": notes}, risk.game.notes)
+    notes = list(risk.game.notes)
+    if risk.reserves and risk.reserves.why_none:
+        notes.append(f"The bank's reserve is left out: {risk.reserves.why_none}")
+    return Document(
+        blocks, data | {"notes": notes + [_method(risk)] * _is_approximate(risk)}, notes
+    )
 
 
 def _whose(risk: Risk) -> str:
@@ -86,16 +91,25 @@ def _whose(risk: Risk) -> str:
     return f"Results are those of one of the {seats} players."
 
 
-def _is_approximate(risk: Risk) -> bool:
+def _has_many_seats(risk: Risk) -> bool:
     """Two seats are counted exactly."""
-    return risk.game.players > 2 and (risk.banker or risk.reserves is not None)
+    has_bank = risk.banker or (risk.reserves is not None and risk.reserves.banker is not None)
+    return risk.game.players > 2 and has_bank
+
+
+def _is_approximate(risk: Risk) -> bool:
+    return _has_many_seats(risk) or risk.rounded_meter is not None
 
 
 def _method(risk: Risk) -> str:
     exactly = "come from a convolution in floating point, good to 1e-9."
-    if not _is_approximate(risk):
+    if risk.rounded_meter is not None:
+        exactly = f"are approximate: they are for a meter of {money(risk.rounded_meter)}."
+    if not _has_many_seats(risk):
         return f"Chances and percentiles {exactly}"
-    return ("" if risk.banker else f"The player's chances and percentiles {exactly} ") + (
+    is_said = not risk.banker or risk.rounded_meter is not None
+    whose = "Chances" if risk.banker else "The player's chances"
+    return f"{whose} and percentiles {exactly} " * is_said + (
         "The bank's chances, percentiles and reserves are approximate: seats are taken as "
         "independent given the dealer's hand, but for the cards that each two of them cannot both "
         "hold. That keeps the mean and the variance of a round exact."
@@ -105,7 +119,8 @@ def _method(risk: Risk) -> str:
 def risk_table(risk: Risk) -> Table:
     is_exact, seats = isinstance(risk.mean, Fraction), risk.game.players
     of_the_bank = APPROXIMATE if _is_approximate(risk) else FLOAT
-    method = of_the_bank if risk.banker else FLOAT
+    of_the_player = FLOAT if risk.rounded_meter is None else APPROXIMATE
+    method = of_the_bank if risk.banker else of_the_player
     rows: list[list[Cell]] = [
         [
             "Expected result",
@@ -124,9 +139,10 @@ def risk_table(risk: Risk) -> Table:
         rows.append(["Rounds played, on average", decimal(risk.rounds_played, 1), method])
     if risk.reserves:
         ruin = f"for at most {plain(risk.reserves.chance * 100)}% ruin"
-        rows.append([f"Player's bankroll {ruin}", whole(risk.reserves.player), FLOAT])
+        rows.append([f"Player's bankroll {ruin}", whole(risk.reserves.player), of_the_player])
         against = f" against {seats} players" * (seats > 1)
-        rows.append([f"Bank{against} {ruin}", whole(risk.reserves.banker), of_the_bank])
+        if risk.reserves.banker is not None:
+            rows.append([f"Bank{against} {ruin}", whole(risk.reserves.banker), of_the_bank])
     if risk.loss_per_hour is not None:
         loss = risk.loss_per_hour
         rows.append(["Player's theoretical loss per hour", decimal(loss, 2), fraction(loss)])

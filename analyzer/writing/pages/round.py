@@ -4,10 +4,12 @@ from fractions import Fraction
 
 from analyzer.counting.round import Round
 from analyzer.game.figures import OF_ROUND
+from analyzer.game.model import Game
 from analyzer.writing.document import (
     Block,
     Cell,
     Document,
+    Number,
     Paragraph,
     Table,
     decimal,
@@ -20,7 +22,7 @@ from analyzer.writing.document import (
 from analyzer.writing.pages.common import Data
 from analyzer.writing.pages.strategy import strategy_data
 from analyzer.writing.playing import strategy_words
-from analyzer.writing.words import stake_title, stakes_words
+from analyzer.writing.words import about, stake_title, stakes_words
 
 
 def round_page(whole_round: Round) -> Document:
@@ -37,7 +39,7 @@ def round_blocks(whole_round: Round) -> list[Block]:
         ["Expected result", decimal(whole_round.mean, signed=True), fraction(whole_round.mean)],
         ["Standard deviation", root(whole_round.variance), ""],
         ["Hit rate (a net win)", rate(whole_round.hit_rate), fraction(whole_round.hit_rate)],
-        ["Largest win", whole(whole_round.largest_win), ""],
+        ["Largest win", _result(game, whole_round.largest_win), ""],
         ["Largest loss", whole(whole_round.largest_loss), ""],
     ]
     if game.max_payout is not None:
@@ -45,7 +47,7 @@ def round_blocks(whole_round: Round) -> list[Block]:
         rows.append(["Cost of the cap to the player", decimal(cost), fraction(cost)])
     outcomes: list[list[Cell]] = [
         [
-            whole(net, signed=True),
+            _result(game, net, signed=True),
             whole(n),
             rate(Fraction(n, results.total)),
             one_in(Fraction(n, results.total)),
@@ -58,6 +60,13 @@ def round_blocks(whole_round: Round) -> list[Block]:
         *_cap_blocks(whole_round),
         Table(("Net result", "Combinations", "Probability", "1 in"), outcomes),
     ]
+
+
+def _result(game: Game, net: Fraction, *, signed: bool = False) -> Number:
+    """A share of an average meter is no sum that is ever paid, and reads badly as a fraction."""
+    if game.jackpot is None and game.average_jackpot is not None and (100 * net).denominator > 1:
+        return whole(net, words=about(net))
+    return whole(net, signed=signed)
 
 
 def table_blocks(whole_round: Round) -> list[Block]:
