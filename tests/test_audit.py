@@ -85,6 +85,17 @@ def test_vectors_expose_a_fault_and_the_audit_names_it(write, fault):
     assert [(cause.words, cause.rounds) for cause in found.causes] == [(fault, len(wrong))]
 
 
+def test_two_wrong_lines_of_one_table_are_two_causes(write):
+    rounds = list(dealt(1500))
+    settle = changed(pair_plus=GAME["pair_plus"] | {"flush": 3, "straight": 5})
+    found = analyzer.audit(write("log.csv", log_of(rounds, settle)), analyzer.load())
+    held = [plain.rank(player)[0][0] for player, *_ in rounds]
+    assert {cause.words: cause.rounds for cause in found.causes} == {
+        "a flush paying 3 on Pair Plus": held.count(2),
+        "a straight paying 5 on Pair Plus": held.count(3),
+    }
+
+
 def dealt(rounds, seed=0):
     rng = random.Random(seed)
     for cards in (tuple(rng.sample(plain.DECK, 6)) for _ in range(rounds)):

@@ -34,6 +34,8 @@ def mispays(data):
         ("net_ante,net_play,net_pair_plus,net", "20,10,30,60"),
         ("Ante Net,Pair Plus Net", "30,30"),
         ("net_ante_play,net_pair_plus,returned", "30,30,85"),
+        ("net,returned", "60,85"),
+        ("play,play,net", "1,2,60"),
         ("play,net", "10,60"),
         ("play,net", "yes,60"),
     ],
@@ -51,6 +53,9 @@ def test_ways_to_log_a_round_that_was_paid_rightly(cli, write, columns, amounts)
         ("net_ante,net_pair_plus,net", "30,25,60", [("pair_plus", 30, 25)]),
         ("net_ante,net_pair_plus,net", "30,30,55", [(None, 60, 55)]),
         ("net_ante,net_pair_plus", "10,30", [(None, 60, 40)]),
+        ("net_ante,net_pair_plus,net", "30,-,60", [("pair_plus", 30, 0)]),
+        ("net,returned", "60,80", [(None, 85, 80)]),
+        ("net,returned", "55,80", [(None, 60, 55)]),
         ("net_cap,net", "-5,60", [("cap", 0, -5)]),
     ],
 )
@@ -65,9 +70,29 @@ def test_nets_cannot_stand_for_the_total_if_a_bet_has_none(cli, write):
 
 
 def test_the_cap_may_come_off_any_winning_wager(cli, write):
-    rows = (f"{WIN},{amounts},50" for amounts in ("30,30", "30,20", "25,25", "15,35", "31,19"))
+    rows = (
+        f"{WIN},{amounts},50"
+        for amounts in ("30,30", "30,20", "25,25", "15,35", "31,19", "25,28", "25,23", "10,20")
+    )
     data = audited(cli, write, "net_ante,net_pair_plus,net", *rows, options="--set table.max_payout=50")  # fmt: skip
-    assert {mispay["line"] for mispay in data["mispaid"]} == {5, 6}
+    assert {mispay["line"] for mispay in data["mispaid"]} == {5, 6, 7, 8}
+
+
+@pytest.mark.parametrize("amounts", [("60.004", "59.999"), ("60.004", "60.004")])
+def test_an_error_under_a_cent_is_said_to_be_that_and_has_no_cause(cli, write, amounts):
+    data = audited(cli, write, "net", *(f"{WIN},{net}" for net in amounts), options="--decimal .")
+    assert (data["mispaid_count"], data["causes"]) == (2, [])
+    assert "from rounding" in data["in_common"][0]["trait"]
+
+
+def test_a_sign_is_seen_to_be_reversed_in_every_column(cli, write):
+    rows = f"{WIN},-30,-30,-60", "9c 6d 3h,Ac 9d 4h,fold,10,5,10,5,15"
+    (cause,) = audited(cli, write, "net_ante,net_pair_plus,net", *rows)["causes"]
+    assert "sign reversed" in cause["cause"]
+
+
+def test_one_odd_amount_suggests_no_pay(cli, write):
+    assert audited(cli, write, "net", f"{WIN},61.37")["causes"] == []
 
 
 def test_a_wrong_play_is_impossible(cli, write):

@@ -78,7 +78,7 @@ def test_what_one_round_cannot_hold(cli, write, player, dealer, reason):
     (found,) = cli.json("audit log.csv", status=1)["impossible"]
     assert (found["line"], found["round"], found["seat"]) == (5, "7", "3")
     assert reason in found["reason"]
-    assert cli.json("audit log.csv --column round=none")["ok"]
+    assert cli.json("audit log.csv --column round=none --column seat=none")["ok"]
 
 
 def test_a_shoe_holds_as_many_copies_as_decks(cli, write):
@@ -96,6 +96,30 @@ def test_tables_number_their_own_rounds(cli, write):
 def test_with_no_round_id_a_shared_card_is_a_note_and_no_accusation(cli, write):
     data = cli.json(f"audit {write('log.csv', text_of(SEATS[1:], skip=2))}")
     assert (data["deals"], "it is impossible" in data["notes"][-1]) == (2, True)
+
+
+@pytest.mark.parametrize("skip", [1, 2])
+def test_with_no_round_id_more_shared_cards_than_chance_gives_fail(write, skip):
+    """The last seat of every tenth round has the cards of the first."""
+    rows = list(rows_of(3, 100))
+    for first in range(0, 600, 60):
+        rows[first + 5][2:] = rows[first][2:]
+    (found,) = analyzer.audit(write("log.csv", text_of(rows, skip)), "5-4-1").impossible
+    assert (found.line, "in 10 rows" in found.reason) == (7, True)
+
+
+def test_one_repeated_dealer_hand_in_a_long_log_is_chance(write):
+    rows = list(rows_of(3, 300))
+    assert analyzer.audit(write("log.csv", text_of([*rows[:6], *rows], skip=1)), "5-4-1").ok
+
+
+def test_a_missing_id_joins_no_rounds_and_ids_that_start_again_get_a_hint(cli, write):
+    rows = list(rows_of(3, 4, seats=2))
+    assert (
+        cli.json(f"audit {write('log.csv', text_of(['N/A', *r[1:]] for r in rows))}")["deals"] == 4
+    )
+    again = cli.json(f"audit {write('log.csv', text_of(['1', *r[1:]] for r in rows))}", status=1)
+    assert "--column table=NAME" in again["notes"][-1]
 
 
 def test_rows_too_far_apart_to_be_compared_are_said_to_be(write, monkeypatch):
@@ -118,6 +142,7 @@ ROWS[4][-1] = "99"
 FLAT = [dict(zip(HEADER.split(","), row, strict=True)) for row in ROWS]
 DEEP = [shared | own for shared, own in map(nested, ROWS)]
 BY_ROUND = [nested(ROWS[n])[0] | {"seats": [nested(row)[1] for row in ROWS[n : n + 3]]} for n in (0, 3)]  # fmt: skip
+OWN_DEALER = [{"round": FLAT[n]["round"], "seats": [{k: row[k] for k in HEADER.split(",")[1:]} for row in FLAT[n : n + 3]]} for n in (0, 3)]  # fmt: skip
 APART = text_of(ROWS).replace("player,dealer", "player_1,player_2,player_3,Dealer Card 1,Dealer Card 2,Dealer Card 3")  # fmt: skip
 LOGS = {
     "a card in each column": (APART.replace(" ", ",").replace("Dealer,Card,", "Dealer Card "), ""),
@@ -128,6 +153,14 @@ LOGS = {
     "nested lines": ("\n".join(map(json.dumps, DEEP)), "--column player=hand.cards"),
     "a nested array": (json.dumps({"rounds": DEEP}, indent=1), "--column player=hand.cards"),
     "seats in a round": ("\n".join(map(json.dumps, BY_ROUND)), "--column player=hand.cards"),
+    "rounds under their tables": (json.dumps({"dealer": "Ann", "tables": [{"rounds": FLAT[:3]}, {"rounds": []}, {"rounds": FLAT[3:]}]}), ""),
+    "rounds under their keys": (json.dumps({f"r{n}": row for n, row in enumerate(FLAT)}), ""),
+    "two arrays": (json.dumps({"early": FLAT[:3], "late": [FLAT[3:]], "meta": {"dealer": "Ann"}}, indent=1), ""),
+    "the dealer at each seat": (json.dumps({"rounds": OWN_DEALER}), ""),
+    "the same by lines": ("\n".join(map(json.dumps, OWN_DEALER)), ""),
+    "empty seats": (json.dumps([*(r | {"seats": [None, *r["seats"]]} for r in BY_ROUND), BY_ROUND[0] | {"seats": []}]), "--column player=hand.cards"),
+    "two lists of seats": (json.dumps([r | {"seats": r["seats"][:1], "guests": r["seats"][1:]} for r in BY_ROUND]), "--column player=hand.cards"),
+    "a round's own history": (json.dumps([row | {"events": [{"player": "sat"}, {"player": "bet"}]} for row in FLAT]), ""),
     "seats by their path": (json.dumps(BY_ROUND), "--column player=seats.hand.cards"),
 }  # fmt: skip
 
@@ -139,6 +172,46 @@ def test_logs_as_games_write_them(cli, write, shape):
     (mispay,) = data["mispaid"]
     assert (data["rounds"], data["deals"], data["unreadable"]) == (6, 2, [])
     assert (mispay["round"], mispay["seat"], mispay["logged"]["value"]) == ("R1", "2", 99)
+
+
+@pytest.mark.parametrize("rounds", [2, 300])
+def test_a_tables_name_goes_with_its_rounds_however_many(cli, write, rounds):
+    tables = [
+        {"table": name, "rounds": [dict(zip(HEADER.split(","), r, strict=True)) for r in rows_of(seed, rounds)]}
+        for seed, name in enumerate("AB")
+    ]  # fmt: skip
+    data = cli.json(f"audit {write('log.json', json.dumps({'tables': tables}))}")
+    assert (data["rounds"], data["deals"]) == (12 * rounds, 2 * rounds)
+
+
+def test_what_a_document_has_beside_its_rounds_is_named(cli, write):
+    write("log.json", json.dumps({"rounds": FLAT[:3], "night": {"games": [{"cards": "As Ks Qs"}]}}))
+    assert cli.json("audit log.json")["notes"][0] == 'Columns not used: "night".'
+
+
+@pytest.mark.parametrize("join", ["\n".join, lambda rounds: f"[{','.join(rounds)}]"])
+def test_the_seats_of_one_object_are_a_round_with_no_id(cli, write, join):
+    seat = {"player": "9c 6d 3h", "decision": "fold", "ante": 1, "net": -1}
+    one, two = (json.dumps({"dealer": "Ac 9d 4h", "seats": [seat] * n}) for n in (1, 2))
+    assert cli.json(f"audit {write('log', join([one, one]))}")["deals"] == 2
+    assert cli.json(f"audit {write('log', join([two]))}", status=1)["impossible_count"] == 1
+
+
+@pytest.mark.parametrize("batch", [1, 4000])
+def test_each_json_record_has_its_own_keys(cli, write, monkeypatch, batch):
+    monkeypatch.setattr("analyzer.reading.log.BATCH", batch)
+    deal = {"player": "Ks Qs Jh", "dealer": "Ac 9d 4h", "decision": "play"}
+    own = [{"ante": 5, "net": 15}, {"net": 6}, {"ante": 5, "net_ante": 15}, {"ante": 5, "returned": 25}, {"pair_plus": 5, "net": 45}]  # fmt: skip
+    write("log", "\n".join(json.dumps(deal | keys) for keys in own))
+    data = cli.json("audit log --stake ante=2", status=1)
+    assert (data["rounds"], data["mispaid"]) == (4, [])
+    assert [row["line"] for row in data["unreadable"]] == [5]
+
+
+def test_a_first_line_that_was_cut_short_is_one_bad_row(cli, write):
+    write("log", "\n".join([json.dumps(FLAT[0])[:14], *map(json.dumps, FLAT[1:3])]))
+    data = cli.json("audit log", status=1)
+    assert (data["rounds"], data["unreadable_count"]) == (2, 1)
 
 
 @pytest.mark.parametrize("indent", [None, 1])
@@ -161,12 +234,16 @@ def test_a_document_is_read_across_many_blocks(cli, write, indent):
         ("[]", "", "no rounds"),
         (json.dumps({"rounds": DEEP}), "", "hand.cards"),
         (json.dumps(FLAT), "--column pair_plus=bets.side", '"bets.side", which the log lacks'),
+        (json.dumps({"shifts": [{"by": "A"}], "log": [{"cards": "As Ks Qs", "ante": 1}]}), "", '"cards, ante'),
+        (json.dumps([FLAT[0], FLAT[1] | {"trace": [1] * 200_000}]), "", "one round has over"),
+        ("\ufeff\ufeff", "", "no column for player"),
+        ("player,Side,net\nAs Ks Qs,1,40", "", 'no stakes. Its columns are "player, Side, net"'),
         ("player_1,player_2,pair_plus,net\nAs,Ks,1,1", "", "no column for player_3"),
         ("Report, page 1\n" * 50 + text_of(ROWS), "", "line 51, past the limit of 50 lines"),
         ("a;b\n" * 4000 + text_of(ROWS), "", "line 4,001, past the limit of 50 lines"),
     ],
-    ids=range(9),
-)
+    ids=range(13),
+)  # fmt: skip
 def test_refusals(cli, write, text, options, words):
     assert words in cli.error(f"audit {write('log', text)} {options}")
 

@@ -67,6 +67,12 @@ class Shoe(NamedTuple):
             return comb(self.copies[middle], 2) * self.copies[low if middle == high else high]
         return self.copies[high] * self.copies[middle] * self.copies[low]
 
+    def overdealt(self, card: Card) -> str:
+        """In words, that there is one of it too many."""
+        times = f" more than the {self.copies[card]} times that the shoe holds it"
+        how = {0: ", but it is out of play", 1: " twice"}.get(self.copies[card], times)
+        return f"{spell([card])} is dealt{how}"
+
     def lacks(self, cards: Iterable[Card]) -> Card | None:
         """A card that is among these more often than it is in the shoe."""
         return next((card for card, n in Counter(cards).items() if n > self.copies[card]), None)

@@ -36,11 +36,14 @@ class Auditor:
 
     def add(self, rows: Rows | None, bad: list[BadRow]) -> None:
         if rows is not None and rows.size:
-            settled = Settled(self._settler, rows)
+            settled = Settled(self._settler, rows).by_what_was_returned()
             settled = self._without(settled, unsure := self._unsure(settled))
             seated, impossible = self._seating.add(settled.rows)
             self._count(self._without(settled, impossible), seated)
             bad = [*bad, *unsure.values(), *impossible.values()]
+        self._list(bad)
+
+    def _list(self, bad: list[BadRow]) -> None:
         report = self._report
         for row in sorted(bad, key=attrgetter("line")):
             report.impossible_count += row.impossible
@@ -90,6 +93,7 @@ class Auditor:
     def finish(self, notes: list[str]) -> Audit:
         report, choices = self._report, self._choices
         choices.catch_up()
+        self._list(self._seating.beyond_chance())
         report.notes = [*notes, *self._seating.notes()]
         if report.mispaid_count:
             self._explain(joined(self._evidence.mispaid), joined(self._evidence.witnesses))

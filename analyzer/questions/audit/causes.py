@@ -31,7 +31,7 @@ class Cause(NamedTuple):
 
     @property
     def always(self) -> bool:
-        """A change that a rightly paid round speaks against is no cause."""
+        """Whether every round that it touches is mispaid. No other change is named a cause."""
         return True
 
 
@@ -83,10 +83,17 @@ class Diagnosis:
                 alike = (
                     f for f, fits in fitting if f.words != best.words and (fits == fitted).all()
                 )
-                others = (fault.words for fault in alike if self._stands(fault))
+                left = self._left_by(best)
+                others = (
+                    f.words for f in alike if self._stands(f) and (self._left_by(f) == left).all()
+                )
                 self._alternatives[best.words] = list(islice(others, MOST_ALTERNATIVES))
                 return best
         return None
+
+    def _left_by(self, fault: Fault) -> Bools:
+        """The rounds that would still be unexplained."""
+        return Settled(self._with(*self._faults, fault), self._mispaid).wrong
 
     def _suspects(self, sample: Rows) -> Iterator[Fault]:
         """A fault that was fitted to the amounts is less telling than one named beforehand."""
@@ -94,9 +101,9 @@ class Diagnosis:
         yield from usual_faults(settler.game, settler.judge.dealing.ranking)
         fitted = list(fitted_faults(settler, sample))
         by_words = {fault.words: fault for fault in fitted}
-        for words, votes in Counter(fault.words for fault in fitted).most_common(MOST_FITTED):
-            if votes >= by_words[words].least:
-                yield by_words[words]
+        votes = Counter(fault.words for fault in fitted).most_common(MOST_FITTED)
+        suggested = (by_words[words] for words, n in votes if n >= by_words[words].least)
+        yield from sorted(suggested, key=lambda fault: fault.least)  # the likeliest first
 
     def _stands(self, fault: Fault) -> bool:
         """Whether it leaves right all the rounds that were right, or were explained."""

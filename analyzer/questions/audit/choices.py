@@ -99,20 +99,23 @@ class _Counted:
         self._enumerator: Enumerator = enumerator_for(game, bets)
         self._views, self._counted_at = game.rules.sees, ByHand(self._place_of)
         self._numbers = {tallies: nth for nth, tallies in enumerate(self._enumerator.tallies)}
+        self._sizes = len(self._numbers), len(DECK) ** 3, len(RENAMINGS)
         self.prices = Prices(game, self._enumerator.ladders, bets)
         self.batch = lru_cache(maxsize=None)(self._batch)
 
     def situations(self, rows: Rows) -> tuple[Ints, Ints]:
         """The batch of tallies in which each row was counted, and its situation there."""
         packed = self._counted_at(rows.player)
-        batches, places, renamings = packed >> 24, packed >> 8 & 0xFFFF, packed & 0xFF
+        batches, places, renamings = np.unravel_index(packed, self._sizes)
         if self._views:
             places = places * len(DECK) + (rows.seen & ~3 | _UNDONE[renamings, rows.seen & 3])
         return batches, places
 
     def _place_of(self, hand: Hand) -> int:
         tallies, place, renaming = self._enumerator.by_hand[hand]
-        return (self._numbers[tallies] << 16 | place) << 8 | RENAMINGS[renaming]
+        return int(
+            np.ravel_multi_index((self._numbers[tallies], place, RENAMINGS[renaming]), self._sizes)
+        )
 
     def _batch(self, number: int) -> _Batch:
         tallies: Tallies = self._enumerator.tallies[number]

@@ -15,7 +15,7 @@ from analyzer.game.rules import CHOICES
 from analyzer.game.settlement import CAP, Cashier
 from analyzer.game.wagers import Action
 from analyzer.questions.audit.rankings import Miscomparing, Misranking, miscomparisons, misrankings
-from analyzer.questions.audit.settler import Logging, Settled, Settler
+from analyzer.questions.audit.settler import CENT, Logging, Settled, Settler
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import Rows
 
@@ -57,8 +57,10 @@ def _rule(words: str, **rules: Any) -> Fault:
     return Fault(words, lambda game: game._replace(rules=game.rules._replace(**rules)))
 
 
-def _table(words: str, section: Section, pays: Paytable) -> Fault:
-    return Fault(words, lambda game: game.with_pays(section.name, pays))
+def _table(words: str, section: Section, lines: Paytable) -> Fault:
+    """It changes those lines alone, so that two faults can be in one table."""
+    name = section.name
+    return Fault(words, lambda game: game.with_pays(name, {**game.paytables[name], **lines}))
 
 
 def _cap(cap: Fraction | None) -> Fault:
@@ -107,10 +109,10 @@ def _table_faults(game: Game, section: Section) -> Iterator[Fault]:
     yield _table(f"{title} never being paid", section, dict.fromkeys(pays, nothing))
     for change, words in ((1, "one unit too many"), (-1, "one unit too few")):
         shifted = {line: Pay(game.odds(section, pay) + change) for line, pay in wins.items()}
-        yield _table(f"{title} paying {words} on every line", section, {**pays, **shifted})
+        yield _table(f"{title} paying {words} on every line", section, shifted)
     if section.staked:
         pushes = dict.fromkeys(wins, Pay(Fraction(0)))
-        yield _table(f"{title} pushing when it should win", section, {**pays, **pushes})
+        yield _table(f"{title} pushing when it should win", section, pushes)
 
 
 def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
@@ -130,7 +132,8 @@ def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:
     for place, kind in enumerate(settled.kinds.tolist()):
         stakes = {bet.stake: stake for bet in game.bets if (stake := rows.sum_of(bet.stake, place))}
         cashier = Cashier(game._replace(stakes=stakes, jackpot=rows.sum_of(METER, place)))
-        if excess := settled.prices.money(settled.logged[place] - settled.expected[place], rows):
+        excess = settled.prices.money(settled.logged[place] - settled.expected[place], rows)
+        if abs(excess) >= CENT:
             yield from _fitted(cashier, results[kind], int(rows.action[place]), excess)
 
 
@@ -141,14 +144,16 @@ def _fitted(cashier: Cashier, result: Result, action: Action, excess: Fraction) 
         stake = game.stakes[wager.bet.stake] * wager.units(action)
         if not stake or section.name not in game.paytables:  # then the rules say what it pays
             continue
-        odds = game.odds(section, section.pay(pays, made)) + excess / stake
+        listed = game.odds(section, section.pay(pays, made))
+        odds = listed + excess / stake
+        # Some pay fits any amount, so one round alone suggests only what a table might say.
+        is_likely = odds.denominator <= 2 and (odds <= 2 or odds <= 2 * listed)
         for line in dict.fromkeys((section.paid_line(pays, made), made)):
             if line and (line in section.lines or line in pays) and (odds >= 0 or odds == -1):
                 paying = f"paying {plain(odds)}" if odds >= 0 else "losing"
                 name = "a " * (line in POKER or line in section.lines) + label(line).lower()
-                yield _table(
-                    f"{name} {paying} on {section.title}", section, {**pays, line: Pay(odds)}
-                )
+                fault = _table(f"{name} {paying} on {section.title}", section, {line: Pay(odds)})
+                yield fault._replace(least=1 if is_likely else 2)
     nets = cashier.nets(result, action)
     if (cap := nets.pop(CAP, 0) + cashier.winnings(nets) + excess) > 0:
         yield _cap(cap)

@@ -13,7 +13,7 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import label
 from analyzer.game.wagers import FOLD, Showdown
 from analyzer.questions.audit.causes import NEARLY_ALL
-from analyzer.questions.audit.settler import Settled, Settler
+from analyzer.questions.audit.settler import CENT, Settled, Settler
 from analyzer.reading.log.arrays import Ints
 from analyzer.reading.log.rows import LoggedRound, Rows
 
@@ -87,9 +87,11 @@ def _traits(
 def _of_the_errors(settled: Settled) -> Iterator[str]:
     short = (settled.expected - settled.logged).tolist()
     for units, n in Counter(short).items():
-        if units:
-            way = "too little" if units > 0 else "too much"
-            amount = plain(settled.prices.money(abs(units), settled.rows), grouped=True)
+        error = settled.prices.money(abs(units), settled.rows)
+        if 0 < error < CENT:
+            yield from [f"the error is less than {plain(CENT)}, as from rounding"] * n
+        elif error:
+            way, amount = "too little" if units > 0 else "too much", plain(error, grouped=True)
             yield from [f"{amount} {way} is paid" if n == len(short) else f"{way} is paid"] * n
     for name, part in settled.parts.items():
         yield from [f"net_{name} is wrong"] * int(part.wrong.sum())

@@ -1,6 +1,7 @@
 """Logged rounds settled again, and held against what the log says of them."""
 
 from collections.abc import Callable, Collection, Iterator
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,9 +14,10 @@ from analyzer.game.wagers import ANTE
 from analyzer.questions.audit.judge import Judge
 from analyzer.questions.audit.prices import Prices
 from analyzer.reading.log.arrays import Bools, Ints, scaled
-from analyzer.reading.log.columns import NET_OF
+from analyzer.reading.log.columns import NET_OF, RETURNED
 from analyzer.reading.log.rows import AMOUNT, Rows
 
+CENT = Fraction(1, 100)  # a smaller error is taken to come from rounding
 Logging = Callable[[Ints, Ints, Bools], Ints]  # net, money put down, where gross -> the amount
 
 
@@ -44,7 +46,7 @@ class Settled:
     """Money is in the units of the settler's prices."""
 
     def __init__(self, settler: Settler, rows: Rows) -> None:
-        self.rows, self.prices = rows, settler.prices
+        self.rows, self.prices, self._settler = rows, settler.prices, settler
         self.kinds = settler.judge.kinds(rows.player, rows.dealer)
         self.lines = settler.judge.lines(self.kinds)
         self.nets = self.prices.nets(rows, self.lines, rows.action)
@@ -52,8 +54,19 @@ class Settled:
             self.nets[name] = 0 * self.nets[name]
         self.at_risk = self.prices.at_risk(rows)
         self._nothing = np.zeros(rows.size, np.int64)
-        net, down = (sum(money.values(), self._nothing) for money in (self.nets, self.at_risk))
-        self.expected, self.logged = settler.logs(net, down, rows.gross), self._logged(AMOUNT)
+        net, self._down = (
+            sum(money.values(), self._nothing) for money in (self.nets, self.at_risk)
+        )
+        self.expected, self.logged = settler.logs(net, self._down, rows.gross), self._logged(AMOUNT)
+
+    def by_what_was_returned(self) -> "Settled":
+        """Where the log's net is right but what it handed back is not, that is the row's amount."""
+        rows = self.rows
+        is_off = rows.given[RETURNED] & ~rows.gross & ~self.wrong
+        if not (is_off := is_off & (self._logged(RETURNED) != self.logged + self._down)).any():
+            return self
+        money = rows.money | {AMOUNT: np.where(is_off, rows.money[RETURNED], rows.money[AMOUNT])}
+        return Settled(self._settler, rows._replace(gross=rows.gross | is_off, money=money))
 
     def _logged(self, field: str) -> Ints:
         return scaled(self.rows.money[field], self.prices.finer)
@@ -68,7 +81,9 @@ class Settled:
     @cached_property
     def parts(self) -> dict[str, Part]:
         """One for each wager that has a column of its own."""
-        parts = {}
+        parts: dict[str, Part] = {}
+        if self._settler.logs is not as_stated:  # then nothing says how these are logged
+            return parts
         for field in (field for field in self.rows.given if field.startswith(NET_OF)):
             name, logged = field.removeprefix(NET_OF), self._logged(field)
             expected, *others = self._readings(name)
@@ -84,6 +99,7 @@ class Settled:
         pairs += [
             (part.expected, other.parts[n].expected, self._is_given(n))
             for n, part in self.parts.items()
+            if n in other.parts
         ]
         ours, theirs = self.prices.finer, other.prices.finer
         differs: Bools = np.any(
@@ -99,7 +115,7 @@ class Settled:
         elif name == ANTE:  # alone, or with those of its wagers that have no amount of their own
             rest = (self.nets[n] * ~self._is_given(n) for n in of_the_ante if n != ANTE)
             whole = sum(rest, alone := self.nets[ANTE])
-            yield from (np.where(self._adds_up, whole, alone), whole, alone)
+            yield from (np.where(self._unaccounted == 0, whole, alone), whole, alone)
         else:
             yield self.nets.get(name, self._nothing)
 
@@ -107,16 +123,34 @@ class Settled:
         return self.rows.given.get(NET_OF + name, self._nothing > 0)
 
     @cached_property
-    def _adds_up(self) -> Bools:
-        """Where the log's own nets make its total, so that they leave no wager out."""
+    def _unaccounted(self) -> Ints:
+        """What the log's total has beyond the log's own nets."""
         nets = (self._logged(field) for field in self.rows.given if field.startswith(NET_OF))
-        down = sum(self.at_risk.values(), self._nothing)
-        adds_up: Bools = as_stated(sum(nets, self._nothing), down, self.rows.gross) == self.logged
-        return adds_up
+        return self.logged - as_stated(sum(nets, self._nothing), self._down, self.rows.gross)
+
+    @cached_property
+    def _cut(self) -> Ints:
+        """What the cap may have taken off the log's nets, which must still make up its total."""
+        if CAP not in self.nets:
+            return self._nothing
+        rest = np.array([self.nets[name] * ~self._is_in_a_net(name) for name in self.prices.wagers])
+        least, most = np.minimum(rest, 0).sum(0), rest.sum(0)
+        adds_up = (self._unaccounted == 0) | (least <= self._unaccounted) & (
+            self._unaccounted <= most
+        )
+        cut: Ints = self.nets[CAP] * (adds_up & ~self._is_given(CAP))
+        return cut
+
+    def _is_in_a_net(self, name: str) -> Bools:
+        is_in = self._is_given(name)
+        if self.prices.wagers[name].bet == ANTE_PLAY:
+            is_in = is_in | self._is_given(ANTE_PLAY.name)
+            if NET_OF + ANTE in self.rows.given:  # more than the Ante won takes in the rest
+                is_in = is_in | (self._logged(NET_OF + ANTE) > self.nets[ANTE])
+        return is_in
 
     def _is_cut(self, name: str, logged: Ints, net: Ints) -> Bools:
         """A log with no column for the cap may take it off any winning wager."""
         wager = self.prices.wagers.get(ANTE if name == ANTE_PLAY.name else name)
-        cut = self.nets.get(CAP, self._nothing) * ~self._is_given(CAP)
-        is_within: Bools = (np.maximum(net + cut, 0) <= logged) & (logged <= net)
+        is_within: Bools = (np.maximum(net + self._cut, 0) <= logged) & (logged <= net)
         return is_within & bool(wager and wager.bet.capped)

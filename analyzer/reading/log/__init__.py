@@ -8,19 +8,13 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any, BinaryIO
 
+from analyzer.arguments import argument
 from analyzer.errors import InputError, listing, quote
 from analyzer.game.model import Game
-from analyzer.game.wagers import PLAY
-from analyzer.reading.log.batch import WORDS, Batch, Reader
+from analyzer.game.wagers import ANTE
+from analyzer.reading.log.batch import Batch, Reader
 from analyzer.reading.log.cells import BLANK
-from analyzer.reading.log.columns import (
-    CARDS,
-    METER,
-    NET_OF,
-    Columns,
-    Fields,
-    lacking,
-)
+from analyzer.reading.log.columns import CARDS, WORDS, Fields, Whole, lacking
 from analyzer.reading.log.delimited import csv_records
 from analyzer.reading.log.money import signed
 from analyzer.reading.log.objects import is_json, json_records
@@ -33,16 +27,17 @@ SAMPLE = 2000  # rows that are searched for the decimal mark
 MOST_NOTES = 20
 MOST_HEADERS = 100
 
-Whole = tuple[int, Columns, Sequence[str]]  # a record that has cells
-
 
 class Log:
     def __init__(self, stream: BinaryIO, game: Game, fields: Fields, decimal: str | None) -> None:
+        self._read: set[str] = set()  # fields
+        self._ignored: dict[str, None] = {}  # the log's names
+        self._totals: list[int] = []  # lines
         blocks = blocks_of(stream)
         start = next(blocks)
         blocks = chain([start], blocks)
         if is_json(start):
-            rest = json_records(start, blocks, fields)
+            rest = json_records(start, blocks, fields, self._ignore)
         else:
             rest = csv_records(chain.from_iterable(in_lines(blocks)), fields)
         top = list(islice(rest, SAMPLE))
@@ -50,11 +45,8 @@ class Log:
             raise InputError(f"line {top[0][0]}: {top[0][2]}")  # as for a header that will not do
         self._game, self._fields, self._records = game, fields, chain(top, rest)
         sample = _by_field([record for record in top if record[1]])
-        self._wordy = {field for field, cells in sample.items() if _is_no_money(field, cells)}
+        self._wordy = {f for f, cells in sample.items() if fields.is_extra(f) and _are_words(cells)}
         self._reader = Reader(game, fields, decimal or _decimal_of(sample))
-        self._read: set[str] = set()  # fields
-        self._ignored: dict[str, None] = {}  # the log's names
-        self._totals: list[int] = []  # lines
 
     def __iter__(self) -> Iterator[tuple[Rows | None, list[BadRow]]]:
         while records := list(islice(self._records, BATCH)):
@@ -63,7 +55,7 @@ class Log:
             if not whole:
                 yield None, bad
                 continue
-            batch = Batch(self._reader, list(map(itemgetter(0), whole)), self._cells(whole))
+            batch = Batch(self._reader, whole, self._cells(whole))
             rows = batch.rows()
             bad += [row for place, row in batch.refused.items() if self._is_a_round(whole[place])]
             yield rows, bad
@@ -74,14 +66,21 @@ class Log:
         for columns in {id(c): c for c, _ in groupby(map(itemgetter(1), records))}.values():
             self._read |= columns.places.keys()
             wordy = [columns.header[at] for f, at in columns.places.items() if f in self._wordy]
-            if len(self._ignored) < MOST_HEADERS:
-                self._ignored |= dict.fromkeys((*columns.ignored, *wordy))
-        cells = {f: column for f, column in _by_field(records).items() if f not in self._wordy}
+            self._ignore(*columns.ignored, *wordy)
+        if not self._game.stakes and self._read.isdisjoint(self._fields.stakes):
+            raise _unstaked(records[0])
+        # Once a JSON log has shown a key, a record that leaves it out has it empty.
+        cells = _by_field(records)
+        cells = {f: cells.get(f, [""] * len(records)) for f in sorted(self._read - self._wordy)}
         for holder, cards in CARDS.items():
             if apart := [cells.pop(card) for card in cards if card in cells]:
                 apart += [cells[holder]] if holder in cells else []
                 cells[holder] = list(map(" ".join, zip(*apart, strict=True)))
         return cells
+
+    def _ignore(self, *names: str) -> None:
+        if len(self._ignored) < MOST_HEADERS:
+            self._ignored |= dict.fromkeys(names)
 
     def _is_a_round(self, record: Whole) -> bool:
         """Rather than a blank row, or one of totals."""
@@ -101,7 +100,7 @@ class Log:
             hint = " If a column holds it, name that with --column BET=NAME." * bool(names)
             notes.append(f"The log has no stake on {listing(unstaked)}.{hint}")
         if staked and game.stakes:
-            notes.append("The log has its own stakes, so the game's were not used.")
+            notes.append("Where the log has its own stakes, the game's were not used.")
         return notes + [f"line {line}: a row of totals was left out." for line in self._totals]
 
 
@@ -119,14 +118,22 @@ def _by_field(records: Sequence[Any]) -> dict[str, Sequence[str]]:
     return {field: column + [""] * (done - len(column)) for field, column in fields.items()}
 
 
-def _is_no_money(field: str, cells: Sequence[str]) -> bool:
-    """A log need not have these, so a column of words under such a name is something else."""
+def _unstaked(first: Whole) -> InputError:
+    line, columns, _ = first
+    return InputError(
+        f"line {line}: the log has no stakes. Its columns are "
+        f"{quote(', '.join(columns.header), 200)}. Add a column such as ante, name it with "
+        f"{argument('columns', {ANTE: 'NAME'})}, or give a fixed one with "
+        f"{argument('stakes', {ANTE: 10})}."
+    )
+
+
+def _are_words(cells: Sequence[str]) -> bool:
     words = {cell.strip().lower() for cell in cells} - BLANK
-    is_extra = field in (PLAY, METER) or field.startswith(NET_OF)
-    return is_extra and bool(words) and all(word.isalpha() for word in words)
+    return bool(words) and all(word.isalpha() for word in words)
 
 
 def _decimal_of(sample: dict[str, Sequence[str]]) -> str | None:
-    money = (cells for field, cells in sample.items() if field.rstrip("_123") not in WORDS)
+    money = (cells for field, cells in sample.items() if field not in WORDS)
     marks = {decimal_mark(signed(cell)[1]) for cells in money for cell in set(cells)} - {None}
     return marks.pop() if len(marks) == 1 else None

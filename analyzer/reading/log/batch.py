@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 from math import lcm
+from operator import itemgetter
 
 import numpy as np
 
-from analyzer.arguments import argument
 from analyzer.errors import InputError, listing, quote
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, BETS
@@ -18,12 +19,11 @@ from analyzer.game.wagers import ANTE, FOLD, PLAY, STAY, wagers_of
 from analyzer.reading.log import cells as read
 from analyzer.reading.log.arrays import Bools, Ints, scaled
 from analyzer.reading.log.cells import NO_CARD, NO_HAND, UNREADABLE
-from analyzer.reading.log.columns import CARDS, LABELS, METER, NET, NET_OF, RETURNED, Fields
+from analyzer.reading.log.columns import LABELS, METER, NET, NET_OF, RETURNED, WORDS, Fields, Whole
 from analyzer.reading.log.money import MoneyReader
 from analyzer.reading.log.rows import AMOUNT, BadRow, Rows, labels_at
 
 Cells = Mapping[str, Sequence[str]]  # by field
-WORDS = (*CARDS, "decision", *LABELS)  # the fields that are not money
 
 
 class Reader:
@@ -44,9 +44,11 @@ class Reader:
 class Batch:
     """Each check is made on whole columns. A row is refused for the first that it fails."""
 
-    def __init__(self, reader: Reader, lines: Sequence[int], cells: Cells) -> None:
+    def __init__(self, reader: Reader, records: Sequence[Whole], cells: Cells) -> None:
         self._reader, self._game = reader, reader.game
+        lines = list(map(itemgetter(0), records))
         self._lines, self._cells = lines, cells
+        self._runs = [(c, len([*alike])) for c, alike in groupby(map(itemgetter(1), records))]
         self._labels = {name: cells[name] for name in LABELS if name in cells}
         self._sound = np.ones(len(lines), bool)
         self._nothing = np.zeros(len(lines), np.int64)
@@ -62,7 +64,9 @@ class Batch:
         action, doubtful = self._actions(ante := stakes.get(ANTE, self._nothing))
         parts = {field: self._sums(field) for field in self._money if field.startswith(NET_OF)}
         amount, gross = self._amounts(parts)
-        money = stakes | parts | {AMOUNT: amount, METER: self._meter()}
+        money = (
+            stakes | parts | {AMOUNT: amount, METER: self._meter(), RETURNED: self._sums(RETURNED)}
+        )
         player, dealer = read.highest_first(ours), read.highest_first(theirs)
         self._refuse(player == NO_HAND, partial(self._fault_in_hand, "player"))
         lacking = (dealer == NO_HAND) & self._needs_dealer(stakes, action)
@@ -70,10 +74,20 @@ class Batch:
         self._check_cards(np.concatenate([ours, theirs]))
         self._check_raises(player, np.where(ante > 0, action, FOLD))
 
-        given = {field: ~self._blank(field) for field in (*parts, METER)}
-        labels = {name: np.array(column, object) for name, column in self._labels.items()}
-        dealt = np.array(self._lines), player, dealer, theirs[0], action
-        rows = Rows(*dealt, gross, doubtful, self._scale, money, given, labels)
+        given = {field: ~self._empty(field) for field in (*parts, RETURNED)}
+        rows = Rows(
+            line=np.array(self._lines),
+            player=player,
+            dealer=dealer,
+            seen=theirs[0],
+            action=action,
+            gross=gross,
+            doubtful=doubtful,
+            scale=self._scale,
+            money=money,
+            given=given | {METER: ~self._blank(METER)},
+            labels={name: np.array(column, object) for name, column in self._labels.items()},
+        )
         return rows.only(self._sound) if self.refused else rows
 
     def _refuse(self, rows: Bools, why: Callable[[int], str], *, impossible: bool = False) -> None:
@@ -108,7 +122,7 @@ class Batch:
         def why(row: int) -> str:
             card = shoe.lacks(card for card in cards[:, row].tolist() if card != NO_CARD)
             assert card is not None
-            return f"{spell([card])} is dealt{too_often(shoe.copies[card])}."
+            return f"{shoe.overdealt(card)}."
 
         small = cards.astype(np.int8)
         times = (small[:, None] == small).sum(0, dtype=np.int8)
@@ -116,6 +130,15 @@ class Batch:
 
     def _blank(self, field: str) -> Bools:
         return self._money[field].blank if field in self._money else np.ones_like(self._sound)
+
+    def _empty(self, field: str) -> Bools:
+        """Blank, and not with the dash that accountants write for 0."""
+        return self._blank(field) & (self._money[field].bad if field in self._money else True)
+
+    def _has(self, *fields: str) -> Bools:
+        """Where a record has a place for any of these. In JSON, each has its own."""
+        has = [not columns.places.keys().isdisjoint(fields) for columns, _ in self._runs]
+        return np.repeat(has, [rows for _, rows in self._runs])
 
     def _sums(self, field: str, needed: Bools | bool = False) -> Ints:
         """A column of money. A blank is nothing, except in the rows where it is `needed`."""
@@ -137,13 +160,9 @@ class Batch:
         stakes = {
             name: self._sums(name) for name in self._reader.fields.stakes if name in self._cells
         }
-        if not stakes and not game.stakes:
-            raise InputError(
-                f"line {self._lines[0]}: the log has no stakes. Add a column such as ante, name it "
-                f"with {argument('columns', {ANTE: 'NAME'})}, or give a fixed one with "
-                f"{argument('stakes', {ANTE: 10})}."
-            )
-        stakes = stakes or {name: self._everywhere(stake) for name, stake in game.stakes.items()}
+        has_its_own = self._has(*stakes)
+        for name, stake in game.stakes.items():
+            stakes[name] = np.where(has_its_own, stakes.get(name, 0), self._everywhere(stake))
         for bet in (bet for bet in BETS.values() if bet not in game.bets):
             if (staked := (stakes.get(bet.stake, self._nothing) != 0) & self._sound).any():
                 raise InputError(
@@ -178,13 +197,13 @@ class Batch:
     def _check_equals(self, wager: str, ante: Ints) -> None:
         money = self._sums(wager)
         self._refuse(
-            (money != ante) & (wager in self._cells),
+            (money != ante) & self._has(wager),
             lambda row: f"{wager} is {self._plain(money[row])}, but it must equal the Ante.",
             impossible=True,
         )
 
     def _raised(self, ante: Ints, played: Bools) -> Ints:
-        sizes, raised, blank = list(self._game.allowed), self._sums(PLAY), self._blank(PLAY)
+        sizes, raised, blank = list(self._game.allowed), self._sums(PLAY), self._empty(PLAY)
         if len(sizes) > 1:
             self._refuse(
                 played & blank, lambda row: "the hand is played, but the amount raised is missing."
@@ -219,14 +238,16 @@ class Batch:
 
     def _amounts(self, parts: Mapping[str, Ints]) -> tuple[Ints, Bools]:
         """The result of each row, and where it includes the stakes."""
-        if self._cells.keys() & {NET, RETURNED}:
-            gross = self._blank(NET) & (~self._blank(RETURNED) | (NET not in self._cells))
-            return np.where(gross, self._sums(RETURNED, gross), self._sums(NET, ~gross)), gross
-        blank = np.all([self._blank(field) for field in parts], 0)
-        self._refuse(blank, lambda row: "the amount is missing.")
+        has_total = self._has(NET, RETURNED)
+        gross = has_total & self._blank(NET) & (~self._blank(RETURNED) | ~self._has(NET))
+        stated = np.where(gross, self._sums(RETURNED, gross), self._sums(NET, has_total & ~gross))
+        if has_total.all():
+            return stated, gross
+        empty = np.all([self._empty(field) for field in parts], 0)
+        self._refuse(empty & ~has_total, lambda row: "the amount is missing.")
         counted_twice = self._reader.of_the_ante if NET_OF + ANTE_PLAY.name in parts else ()
         total = sum((units for f, units in parts.items() if f not in counted_twice), self._nothing)
-        return total, np.zeros_like(blank)
+        return np.where(has_total, stated, total), gross
 
     def _meter(self) -> Ints:
         usual = self._everywhere(self._game.meter or Fraction(0))
@@ -235,10 +256,3 @@ class Batch:
 
 def _is_barred(game: Game, size: int, hand: Hand) -> bool:
     return bool(hand) and size not in game.raises_for(hand)
-
-
-def too_often(copies: int) -> str:
-    """To follow "dealt"."""
-    if not copies:
-        return ", but it is out of play"
-    return " twice" if copies == 1 else f" more than the {copies} times that the shoe holds it"

@@ -93,6 +93,11 @@ def packed_in(text: str) -> int:
     return UNREADABLE if len(rest) > 3 else first << 12 | second << 6 | third
 
 
+def is_a_hand(text: str) -> bool:
+    packed = packed_in(text)
+    return packed != UNREADABLE and packed & NO_CARD != NO_CARD
+
+
 def cards_of(hands: Ints) -> Ints:
     """A row for each of the three cards."""
     return np.array([hands >> 12 & 63, hands >> 6 & 63, hands & 63])

@@ -17,6 +17,8 @@ NET, RETURNED, METER = "net", "returned", "meter"
 NET_OF = "net_"  # how the column of one wager's result begins
 LABELS = ("table", "round", "seat", "record", "case")  # by which a log names a row
 CARDS = {holder: [f"{holder}_{nth}" for nth in (1, 2, 3)] for holder in ("player", "dealer")}
+OF_CARDS = (*CARDS, *CARDS["player"], *CARDS["dealer"])
+WORDS = (*OF_CARDS, "decision", *LABELS)  # the fields that are not money
 # Each field's names, the surest first: "player" may be a person where "player cards" is there too.
 NAMES = {
     **{holder: (f"{holder}_cards", f"{holder}_hand", holder) for holder in CARDS},
@@ -44,7 +46,8 @@ class Columns(NamedTuple):
 
 
 # A line's number, then the columns and cells of its record, or why it cannot be read.
-Record = tuple[int, Columns, Sequence[str]] | tuple[int, None, str]
+Whole = tuple[int, Columns, Sequence[str]]
+Record = Whole | tuple[int, None, str]
 
 
 def squeezed(name: str) -> str:
@@ -80,7 +83,7 @@ class Fields:
         self._renamed = self._renaming(columns)
         self.named = {squeezed(name) for name in self._renamed.values() if name}
         self._options = {field: self._options_for(field) for field in self._names}
-        self.has_a_hand = lru_cache(maxsize=256)(self._has_a_hand)
+        self.among = lru_cache(maxsize=256)(self._among)
 
     def _renaming(self, columns: Mapping[str, str] | Iterable[str]) -> dict[str, str]:
         """`--column net=Profit`: our name, then the log's. The other way round is understood."""
@@ -107,8 +110,14 @@ class Fields:
                 found[field] = [place for place, other in enumerate(names) if other == name]
         return found
 
-    def _has_a_hand(self, header: tuple[str, ...]) -> bool:
-        return any(field.removesuffix("_1") in CARDS for field in self.places(header))
+    def _among(self, names: tuple[str, ...]) -> dict[str, str]:
+        """The name that each field has among these."""
+        return {field: names[at[0]] for field, at in self.places(names).items()}
+
+    def are_of_a_round(self, names: tuple[str, ...]) -> bool:
+        """Whether they name a hand and two things more."""
+        found = self.among(names)
+        return len(found) > 2 and any(field.removesuffix("_1") in CARDS for field in found)
 
     def may_be_a_header(self, line: str) -> bool:
         """A quick look, for lines that are too many to read as headers."""
@@ -122,9 +131,10 @@ class Fields:
         absent = [name for field, name in renamed.items() if name and field not in found]
         if absent and is_whole:
             raise lacking(absent[0], header)
-        if twice := [f for f, places in found.items() if len(places) > 1 and f not in LABELS]:
-            raise InputError(f"two columns are named {twice[0]}. Rename one.")
-        places = {field: at[0] for field, at in found.items()}
+        twice = [field for field, at in found.items() if len(at) > 1 and field not in LABELS]
+        if needed := [field for field in twice if not self.is_extra(field)]:
+            raise InputError(f"two columns are named {needed[0]}. Rename one.")
+        places = {field: at[0] for field, at in found.items() if field not in twice}
         for field in self._outranked(places, header):
             places.pop(field, None)
         if missing := list(self._missing(places, is_whole)):
@@ -135,14 +145,20 @@ class Fields:
             )
         return Columns(places, header)
 
+    def is_extra(self, field: str) -> bool:
+        """A log can do without it, so a column that only seems to be it is set aside."""
+        if field in self._renamed or field in self._needed:
+            return False
+        return field in (PLAY, METER) or field.startswith(NET_OF)
+
     def unseen(self, fields: Iterable[str]) -> list[str]:
         """The names that were given for other fields than these."""
         return [name for field, name in self._renamed.items() if name and field not in fields]
 
     def _outranked(self, places: Mapping[str, int], header: Sequence[str]) -> Iterable[str]:
         """Where a log says a thing in two ways, the fields of the one that is not read."""
-        is_returned = NET not in places or (RETURNED in self._renamed and NET not in self._renamed)
-        yield NET if is_returned else RETURNED
+        if RETURNED in places and RETURNED in self._renamed and NET not in self._renamed:
+            yield NET
         for holder, cards in CARDS.items():
             is_sure = holder in places and (
                 holder in self._renamed

@@ -15,7 +15,7 @@ SEARCHED = 20_000  # lines, for a header that stands too low
 def csv_records(lines: Iterator[str], fields: Fields) -> Iterator[Record]:
     top = list(islice(lines, 3 * TITLE_ROWS))  # enough rounds to outvote any titles
     separator = separator_of(top)
-    rows = [cells_of(line, separator) for line in top[:TITLE_ROWS]]
+    rows = [cells_of(line, separator) for line in top[:TITLE_ROWS]] or [[]]
     header = max(rows, key=lambda cells: len(fields.places(cells)))
     try:
         columns = fields.columns(header)
@@ -34,7 +34,7 @@ def _header_among(lines: Iterable[str], fields: Fields) -> int | None:
     for number, line in islice(enumerate(lines, 1), TITLE_ROWS, SEARCHED):
         for separator in SEPARATORS if fields.may_be_a_header(line) else ():
             cells = cells_of(line, separator) if separator in line else []
-            if len(fields.places(cells)) > 2 and fields.has_a_hand(tuple(cells)):
+            if fields.are_of_a_round(tuple(cells)):
                 return number
     return None
 

@@ -1,16 +1,20 @@
-"""The rounds of one JSON document, found without holding all of it."""
+"""The rounds of one JSON document, wherever they stand, found without holding all of it."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from analyzer.errors import InputError
+from analyzer.reading.log.columns import CARDS, Fields
+from analyzer.reading.log.nesting import Flat, flattened, is_round, objects_in, shows_cards
 from analyzer.reading.log.text import MAX_ROW
 
-Found = tuple[int, Any]  # a line, and the value that starts on it
-MAX_DEPTH = 6  # of the objects around the rounds
-MOST_WAITING = 100
+Found = tuple[int, Flat | None]  # a line, and the value that starts on it if that is an object
+Path = tuple[str, ...]
+MAX_DEPTH = 20
+MOST_KEPT = 100  # of the values in one list or object that are not rounds
 _SPACE = re.compile(r"\s*")
 
 
@@ -23,50 +27,103 @@ def _as_written(number: str) -> str:
 DECODER = json.JSONDecoder(parse_float=_as_written, parse_int=str, parse_constant=str)
 
 
-class Document:
-    """An array of rounds, an object that holds such arrays, or rounds one after another."""
+class _Met(NamedTuple):
+    kind: Literal["round", "holder", "other"]  # a holder has rounds in it, or is too long to tell
+    line: int
+    value: object = None
+    flat: Flat | None = None
 
-    def __init__(self, blocks: Iterator[str], is_round: Callable[[Any], bool]) -> None:
-        self._blocks, self._is_round = blocks, is_round
+
+class Document:
+    """`passed_over` is told the path of each part that has no round in it."""
+
+    def __init__(
+        self, blocks: Iterator[str], fields: Fields, passed_over: Callable[[str], None]
+    ) -> None:
+        self._blocks, self._fields, self._passed_over = blocks, fields, passed_over
         self._text, self._at, self._line = "", 0, 1
-        self._other: Found | None = None  # the first object of an array that holds no round
+        self._likeliest: Found | None = None  # of the objects that were passed over
 
     def __iter__(self) -> Iterator[Found]:
-        while mark := self._peek():
-            whole, self._other, is_empty = self._whole(), None, True
-            for found in self._array(is_log=True) if mark == "[" else self._rounds(MAX_DEPTH):
-                yield found
-                is_empty = False
-            # What was perhaps meant for a round is handed on, to be refused for what it lacks.
-            if is_empty and mark != "[" and (other := self._other or whole):
-                yield other
+        found = self._list(iter(self._peek, ""), (), {})
+        # What was perhaps meant for a round is handed on, to be refused for what it lacks.
+        if first := next(found, None) or self._likeliest:
+            yield first
+        yield from found
 
-    def _rounds(self, depth: int) -> Iterator[Found]:
-        mark = self._peek()
-        if mark == "[":
-            yield from self._array(is_log=False)
-        elif mark == "{" and (whole := self._whole()) and self._is_round(whole[1]):
-            yield self._value()
-        elif mark == "{" and depth:
-            for _ in self._members("{", "}"):
-                self._value()
-                self._expect(":")
-                yield from self._rounds(depth - 1)
-        else:
-            self._value()
-
-    def _array(self, *, is_log: bool) -> Iterator[Found]:
-        """Once an array has shown a round, all else in it is at fault for not being one."""
-        waiting: list[Found] = []
-        for _ in self._members("[", "]"):
-            found = self._value()
-            if is_log := is_log or self._is_round(found[1]):
-                yield from (*waiting, found)
+    def _list(self, items: Iterator[object], path: Path, table: Flat) -> Iterator[Found]:
+        """Once a list has shown a round, all else in it is at fault for not being one."""
+        waiting: list[_Met] = []
+        has_rounds = False
+        for _ in items:
+            if (met := self._meet()).kind == "holder":
+                yield from self._inside(met, (*path, ""), table)
+            elif has_rounds := has_rounds or met.kind == "round":
+                yield from (_found(one, table) for one in (*waiting, met))
                 waiting = []
-            elif len(waiting) < MOST_WAITING:
-                waiting.append(found)
-        if waiting and isinstance(waiting[0][1], dict):
-            self._other = self._other or waiting[0]
+            elif len(waiting) < MOST_KEPT:
+                waiting.append(met)
+        for met in waiting:
+            self._pass_over(met, path)
+
+    def _object(self, path: Path, table: Flat) -> Iterator[Found]:
+        line, others = self._line, dict[str, object]()
+        for _ in self._members("{", "}"):
+            key = self._key()
+            if (met := self._meet()).kind == "holder":
+                yield from self._inside(met, (*path, key), table)
+            elif met.kind == "round":
+                yield _found(met, table)
+            elif named := self._table_in({key: met.value}):
+                table = named
+            else:
+                others |= {key: met.value} if len(others) < MOST_KEPT else {}
+                self._pass_over(met, (*path, key))
+        if shows_cards(flattened(others), self._fields, *CARDS):
+            raise InputError(f"line {line}: one round has over {MAX_ROW:,} characters. Shorten it.")
+
+    def _inside(self, holder: _Met, path: Path, table: Flat) -> Iterator[Found]:
+        if len(path) > MAX_DEPTH:
+            raise self._broken()
+        if self._peek() == "[":
+            return self._list(self._members("[", "]"), path, table)
+        return self._object(path, self._table_in(holder.flat or {}) or table)
+
+    def _table_in(self, members: Flat) -> Flat:
+        """The name of a table goes with the rounds that it holds."""
+        name = self._fields.among(tuple(members)).get("table")
+        return {name: members[name]} if name and isinstance(members[name], str) else {}
+
+    def _pass_over(self, met: _Met, path: Path) -> None:
+        self._passed_over(".".join(filter(None, path)))
+        inner = ((met.line, flat) for flat in islice(objects_in(met.value), MOST_KEPT))
+        self._likeliest = max(
+            filter(None, (self._likeliest, *inner)),
+            key=lambda found: len(self._fields.among(tuple(found[1] or ()))),
+            default=None,
+        )
+
+    def _meet(self) -> _Met:
+        """The next value. It is read past, unless it is a holder."""
+        self._peek()
+        try:
+            value, end = DECODER.raw_decode(self._text, self._at)
+            flat = flattened(value) if isinstance(value, dict) else None
+            met = _Met("round", self._line, value, flat)
+            if not (flat and is_round(flat, self._fields)):
+                if any(is_round(inner, self._fields) for inner in objects_in(value)):
+                    return met._replace(kind="holder")
+                met = met._replace(kind="other")
+        except (ValueError, RecursionError):
+            return _Met("holder", self._line)
+        self._move(end)
+        return met
+
+    def _key(self) -> str:
+        if not isinstance(key := self._meet().value, str):
+            raise self._broken()
+        self._expect(":")
+        return key
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:
         self._expect(opening)
@@ -76,23 +133,6 @@ class Document:
             if not (is_over := self._peek() != ","):
                 self._expect(",")
         self._expect(closing)
-
-    def _whole(self) -> Found | None:
-        """The next value, if it is short enough to be read at once."""
-        try:
-            return self._line, DECODER.raw_decode(self._text[self._at : self._at + MAX_ROW])[0]
-        except (ValueError, RecursionError):
-            return None
-
-    def _value(self) -> Found:
-        self._peek()
-        line = self._line
-        try:
-            value, end = DECODER.raw_decode(self._text, self._at)
-        except (ValueError, RecursionError):
-            raise self._broken(f", or one round has over {MAX_ROW:,} characters") from None
-        self._move(end)
-        return line, value
 
     def _expect(self, mark: str) -> None:
         if self._peek() != mark:
@@ -112,7 +152,14 @@ class Document:
         self._line += self._text.count("\n", self._at, to)
         self._at = to
 
-    def _broken(self, otherwise: str = "") -> InputError:
+    def _broken(self) -> InputError:
         return InputError(
-            f"line {self._line}: the JSON is damaged or cut short{otherwise}. Export the log again."
+            f"line {self._line}: the JSON is damaged or cut short, or one text in it has over "
+            f"{MAX_ROW:,} characters. Export the log again."
         )
+
+
+def _found(met: _Met, table: Flat) -> Found:
+    if met.flat is None:
+        return met.line, None
+    return met.line, met.flat | {key: table[key] for key in table.keys() - met.flat.keys()}

@@ -41,8 +41,8 @@ class Rows(NamedTuple):
     gross: Bools  # the amount includes the stakes
     doubtful: Bools  # it has a decision but no Ante, which may have been lost
     scale: int  # units of money to 1
-    money: dict[str, Ints]  # AMOUNT, the meter, each stake, and any nets of single wagers
-    given: dict[str, Bools]  # for the meter and those nets, where the log has them
+    money: dict[str, Ints]  # AMOUNT, each stake, and those that may be given
+    given: dict[str, Bools]  # where the log has the meter, `returned`, and each wager's net
     labels: dict[str, NDArray[Any]]
 
     @property
@@ -86,10 +86,12 @@ def joined(batches: Sequence[Rows]) -> Rows:
             for name in names
         }
 
-    line, player, dealer, seen, action, gross, doubtful = (
-        np.concatenate(parts) for parts in zip(*(rows[:7] for rows in batches), strict=True)
-    )
+    arrays = (name for name, field in batches[0]._asdict().items() if isinstance(field, np.ndarray))
     money = [{n: scaled(units, scale // r.scale) for n, units in r.money.items()} for r in batches]
-    given, labels = [rows.given for rows in batches], [rows.labels for rows in batches]
-    rest = scale, columns(money, 0), columns(given, False), columns(labels, "")
-    return Rows(line, player, dealer, seen, action, gross, doubtful, *rest)
+    return Rows(
+        **{name: np.concatenate([getattr(rows, name) for rows in batches]) for name in arrays},
+        scale=scale,
+        money=columns(money, 0),
+        given=columns([rows.given for rows in batches], False),
+        labels=columns([rows.labels for rows in batches], ""),
+    )
