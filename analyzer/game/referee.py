@@ -132,6 +132,9 @@ def sorter(
     }
     shared = [fact for test in tests if test not in alone for fact in test.facts if fact in numbers]
     counts = [fact for fact in numbers if fact.name == "count"]
+    by_count = [test for test in alone if any(fact in counts for fact in test.facts)]
+    by_shape = [test for test in alone if test not in by_count]
+    of_shape: dict[Shape, tuple[Strength, tuple[bool, ...]]] = {}
     ratings: dict[object, tuple[Strength, int]] = {}
     sorts: dict[object, int] = {}
 
@@ -139,8 +142,11 @@ def sorter(
         key = (shape := shape_of(hand)), *[number_of(fact, hand) for fact in counts]
         if key not in ratings:
             deal = Deal(dealing, hand, hand)
-            marks = *map(deal.holds, alone), *(number_of(fact, hand) for fact in shared)
-            ratings[key] = dealing.ranking.strength(shape), sorts.setdefault(marks, len(sorts))
+            if shape not in of_shape:
+                of_shape[shape] = dealing.ranking.strength(shape), (*map(deal.holds, by_shape),)
+            strength, held = of_shape[shape]
+            marks = held, *map(deal.holds, by_count), *(number_of(fact, hand) for fact in shared)
+            ratings[key] = strength, sorts.setdefault(marks, len(sorts))
         return ratings[key]
 
     return sort

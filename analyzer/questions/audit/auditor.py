@@ -18,7 +18,7 @@ from analyzer.questions.audit.report import Audit, Mispay
 from analyzer.questions.audit.returns import Returns
 from analyzer.questions.audit.seating import Seated, Seating
 from analyzer.questions.audit.settler import Settled, Settler
-from analyzer.reading.log.cells import NO_HAND, hand_in
+from analyzer.reading.log.cells import NO_HAND, by_shape, hand_in
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import BadRow, Rows, joined
 
@@ -76,8 +76,8 @@ class Auditor:
             return
         report.rounds += rows.size
         report.deals += int(seated.opens.sum())
-        np.add.at(self._dealt["player"], rows.player, 1)
-        np.add.at(self._dealt["dealer"], rows.dealer[seated.shows], 1)
+        np.add.at(self._dealt["player"], by_shape(rows.player), 1)
+        np.add.at(self._dealt["dealer"], by_shape(rows.dealer[seated.shows]), 1)
         self._returns.add(settled, seated)
         self._choices.add(rows)
         self._evidence.add(settled)

@@ -113,9 +113,8 @@ class _Counted:
 
     def _place_of(self, hand: Hand) -> int:
         tallies, place, renaming = self._enumerator.by_hand[hand]
-        return int(
-            np.ravel_multi_index((self._numbers[tallies], place, RENAMINGS[renaming]), self._sizes)
-        )
+        _, places, renamings = self._sizes
+        return (self._numbers[tallies] * places + place) * renamings + RENAMINGS[renaming]
 
     def _batch(self, number: int) -> _Batch:
         tallies: Tallies = self._enumerator.tallies[number]

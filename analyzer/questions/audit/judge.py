@@ -1,14 +1,15 @@
 """The line that each of many deals makes on each ladder. Like deals are judged once."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from analyzer.game.best_five import BEST_FIVE, best_five
-from analyzer.game.cards import DECK, Hand, Shape, shape_of
+from analyzer.game.cards import DECK, Cards, Hand, Shape, shape_of
 from analyzer.game.conditions import (
     ALWAYS,
+    BOTH,
     DEALER,
     OTHER,
     PLAYER,
@@ -25,7 +26,7 @@ from analyzer.game.ranking import Strength
 from analyzer.game.referee import SIGNS, Deal, Result, sorter
 from analyzer.game.rules import Dealing
 from analyzer.reading.log.arrays import Ints, recalled
-from analyzer.reading.log.cells import NO_CARD, NO_HAND, ByHand, cards_of, hand_in
+from analyzer.reading.log.cells import NO_CARD, NO_HAND, ByHand, by_shape, cards_of, hand_in
 
 Lines = dict[str, Ints]  # for each ladder, the place of each deal's line
 Order = Callable[[Shape], Strength]  # by which the two hands are compared
@@ -54,8 +55,7 @@ class Judge:
     def __init__(self, dealing: Dealing, ladders: tuple[Ladder, ...], order: Order | None) -> None:
         self.dealing, self.ladders = dealing, ladders
         tests = [test for ladder in ladders for test in comparisons(ladder.anything)]
-        sorters = (sorter(dealing, tests, holder) for holder in (PLAYER, DEALER))
-        self._ours, self._theirs = (ByHand(partial(_rating, sort, order)) for sort in sorters)
+        self._ours, self._theirs = (_rater(dealing, tests, who, order) for who in (PLAYER, DEALER))
         self._pooled = any(test.fact.name == "best_five" for test in tests)
         # The hands are compared here, in `order`, so the ladders are told how that came out.
         self._given = {
@@ -111,6 +111,30 @@ class Judge:
         )
         fives[suited] = [five(place) for place in suited.tolist()]
         return fives
+
+
+def _rater(
+    dealing: Dealing, tests: list[Comparison], holder: str, order: Order | None
+) -> Callable[[Ints], Ints]:
+    facts = (fact for test in tests for fact in test.facts if fact.holder in (holder, BOTH))
+    stand_ins = _stand_ins(frozenset(fact.cards for fact in facts if fact.name == "count"))
+    ratings = ByHand(partial(_rating, sorter(dealing, tests, holder), order))
+    return lambda hands: ratings(stand_ins[hands])
+
+
+@lru_cache(maxsize=4)
+def _stand_ins(counted: frozenset[Cards]) -> Ints:
+    """For each packed hand, the first with its shape and as many cards of each counted set."""
+    stand_ins = np.arange(NO_HAND + 1)
+    high, middle, low = cards = cards_of(stand_ins)
+    hands = np.flatnonzero((high < len(DECK)) & (high >= middle) & (middle >= low))
+    sorts = by_shape(hands)
+    for some in counted:
+        held = (some >> cards[:, hands] & 1).sum(0)
+        sorts = np.unique(4 * sorts + held, return_inverse=True)[1]
+    _, firsts, sorts = np.unique(sorts, return_index=True, return_inverse=True)
+    stand_ins[hands] = hands[firsts[sorts]]
+    return stand_ins
 
 
 def _rating(sort: Callable[[Hand], tuple[Strength, int]], order: Order | None, hand: Hand) -> int:

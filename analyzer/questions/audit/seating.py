@@ -69,15 +69,12 @@ class Seating:
             (rows.dealer != NO_HAND).tolist(),
         )
         (shared, keys), impossible = self._keys(rows), {}
-        lines, *hands = (
-            column[shared].tolist() for column in (rows.line, rows.player, rows.dealer)
-        )
+        lines, *hands = (of[shared].tolist() for of in (rows.line, rows.player, rows.dealer))
         records = rows.labels["record"][shared] if "record" in rows.labels else repeat("")
         places = zip(lines, records, strict=False)
         self._has_seats |= "seat" in rows.labels
-        for row, key, place, player, dealer in zip(
-            shared.tolist(), keys, places, *hands, strict=True
-        ):
+        seats = zip(shared.tolist(), keys, places, *hands, strict=True)
+        for row, key, place, player, dealer in seats:
             if known := self._recent.get(key) or self._older.get(key):
                 is_new = known.dealer == NO_HAND
                 out = known.out + _counts(player) + (_counts(dealer) if is_new else 0)
@@ -140,9 +137,8 @@ class Seating:
     def beyond_chance(self) -> list[BadRow]:
         """With no ids, one clash may be two rounds. Many are not, in a log of full tables."""
         rounds, chance = self._run + self._clashes, 1 / self._shoe.hands
-        if not self._clashes > rounds * chance or not (
-            self._has_seats or self._joined >= rounds >= FEW
-        ):
+        is_of_tables = self._has_seats or self._joined >= rounds >= FEW
+        if not is_of_tables or self._clashes <= rounds * chance:
             return []
         if binomial_test(self._clashes, rounds - 1, chance) >= BY_CHANCE:
             return []

@@ -54,9 +54,8 @@ class Settled:
             self.nets[name] = 0 * self.nets[name]
         self.at_risk = self.prices.at_risk(rows)
         self._nothing = np.zeros(rows.size, np.int64)
-        net, self._down = (
-            sum(money.values(), self._nothing) for money in (self.nets, self.at_risk)
-        )
+        net = sum(self.nets.values(), self._nothing)
+        self._down = sum(self.at_risk.values(), self._nothing)
         self.expected, self.logged = settler.logs(net, self._down, rows.gross), self._logged(AMOUNT)
 
     def by_what_was_returned(self) -> "Settled":
@@ -134,10 +133,8 @@ class Settled:
         if CAP not in self.nets:
             return self._nothing
         rest = np.array([self.nets[name] * ~self._is_in_a_net(name) for name in self.prices.wagers])
-        least, most = np.minimum(rest, 0).sum(0), rest.sum(0)
-        adds_up = (self._unaccounted == 0) | (least <= self._unaccounted) & (
-            self._unaccounted <= most
-        )
+        least, left, most = np.minimum(rest, 0).sum(0), self._unaccounted, rest.sum(0)
+        adds_up = (left == 0) | (least <= left) & (left <= most)
         cut: Ints = self.nets[CAP] * (adds_up & ~self._is_given(CAP))
         return cut
 

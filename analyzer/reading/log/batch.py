@@ -64,9 +64,7 @@ class Batch:
         action, doubtful = self._actions(ante := stakes.get(ANTE, self._nothing))
         parts = {field: self._sums(field) for field in self._money if field.startswith(NET_OF)}
         amount, gross = self._amounts(parts)
-        money = (
-            stakes | parts | {AMOUNT: amount, METER: self._meter(), RETURNED: self._sums(RETURNED)}
-        )
+        money = {AMOUNT: amount, METER: self._meter(), RETURNED: self._sums(RETURNED)}
         player, dealer = read.highest_first(ours), read.highest_first(theirs)
         self._refuse(player == NO_HAND, partial(self._fault_in_hand, "player"))
         lacking = (dealer == NO_HAND) & self._needs_dealer(stakes, action)
@@ -84,7 +82,7 @@ class Batch:
             gross=gross,
             doubtful=doubtful,
             scale=self._scale,
-            money=money,
+            money=money | stakes | parts,
             given=given | {METER: ~self._blank(METER)},
             labels={name: np.array(column, object) for name, column in self._labels.items()},
         )

@@ -17,6 +17,7 @@ MOST_SPELLINGS = 150_000  # enough for every hand in every order
 # Three cards are packed into one number, six bits to each.
 NO_CARD = 63
 NO_HAND = NO_CARD << 12 | NO_CARD << 6 | NO_CARD
+_SUITS = 3 << 12 | 3 << 6 | 3
 UNREADABLE = -1
 FOLDED, PLAYED, UNDECIDED = range(3)
 DECISIONS = dict.fromkeys(("play", "played", "raise", "raised", "call", "called", "p"), PLAYED)
@@ -105,6 +106,13 @@ def cards_of(hands: Ints) -> Ints:
 
 def hand_in(packed: int) -> Hand:
     return () if packed == NO_HAND else (packed >> 12, packed >> 6 & 63, packed & 63)
+
+
+def by_shape(hands: Ints) -> Ints:
+    """One hand stands for all with its ranks that are, or are not, of one suit."""
+    first, second, third = cards_of(hands) & 3
+    is_mixed = (first != second) | (first != third)
+    return np.where(hands == NO_HAND, NO_HAND, hands & ~_SUITS | is_mixed << 12)
 
 
 def highest_first(cards: Ints) -> Ints:
