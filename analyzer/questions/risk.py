@@ -170,9 +170,8 @@ def _bank(seat: Round, on_grid: Round) -> _Side:
         raise InputError(f"{game.too_many_players}. Lower table.players.")
     pairs = list(two_seats(on_grid.game, on_grid.strategy))
     moves = of_all_seats(game.players, on_grid.distribution, pairs)
-    table = full_table(
-        game.players, results, pairs if on_grid is seat else two_seats(game, seat.strategy)
-    )
+    table = full_table(game.players, results, pairs) if on_grid is seat else seat.table
+    assert table is not None
     return _Side(moves.for_the_other_side(), -table.mean, table.variance)
 
 

@@ -89,7 +89,7 @@ def figure_named(name: str, game: Game | None = None) -> FigureName:
         raise InputError(f"{quote(name)} is not a figure. Write one such as pair_plus.house_edge.")
     if owner == ROUND:
         if line or measure not in OF_ROUND:
-            if name.lower().startswith(f"{ROUND}.table"):
+            if measure.startswith("table"):
                 raise InputError(f"{quote(name)} cannot be cited. Take it from analyze.")
             raise unknown("figure", name.partition(".")[2], OF_ROUND)
         return FigureName(owner, measure)

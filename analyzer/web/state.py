@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from analyzer.counting.meter import metered
 from analyzer.errors import InputError, listing
 from analyzer.game.bets import section_of
 from analyzer.game.model import Game
@@ -16,6 +15,7 @@ from analyzer.reading.catalog import catalog_game
 from analyzer.reading.changes import idle_rules, vouched
 from analyzer.reading.gamefile import parse_game, syntax_of
 from analyzer.reading.remarks import noted
+from analyzer.reading.source import load
 from analyzer.web.comments import with_comments
 from analyzer.web.form import Form
 from analyzer.writing.formats import MAX_PLACES
@@ -123,7 +123,7 @@ class State(Model):
     def game(self) -> Game:
         if self.form:
             raise InputError("the form has an error. Mend it first.")
-        return metered(self.written.game().checked())
+        return load(self.written.game())
 
     def address(self) -> str:
         data = self.model_dump_json(exclude_defaults=True).encode()

@@ -67,7 +67,7 @@ class Diagnosis:
 
     def _take(self, faults: list[Fault]) -> None:
         self._faults = faults
-        self.unexplained = Settled(self._with(*faults), self._mispaid).wrong
+        self.unexplained = self._left_by(*faults)
 
     def _next(self) -> Fault | None:
         places = np.flatnonzero(self.unexplained)
@@ -83,17 +83,18 @@ class Diagnosis:
                 alike = (
                     f for f, fits in fitting if f.words != best.words and (fits == fitted).all()
                 )
-                left = self._left_by(best)
+                left = self._left_by(*self._faults, best)
+                standing = filter(self._stands, alike)
                 others = (
-                    f.words for f in alike if self._stands(f) and (self._left_by(f) == left).all()
+                    f.words for f in standing if (self._left_by(*self._faults, f) == left).all()
                 )
                 self._alternatives[best.words] = list(islice(others, MOST_ALTERNATIVES))
                 return best
         return None
 
-    def _left_by(self, fault: Fault) -> Bools:
-        """The rounds that would still be unexplained."""
-        return Settled(self._with(*self._faults, fault), self._mispaid).wrong
+    def _left_by(self, *faults: Fault) -> Bools:
+        """The mispaid rounds that these leave unexplained."""
+        return Settled(self._with(*faults), self._mispaid).wrong
 
     def _suspects(self, sample: Rows) -> Iterator[Fault]:
         """A fault that was fitted to the amounts is less telling than one named beforehand."""

@@ -5,9 +5,9 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from analyzer.game.cards import ACE, KING, THREE, TWO, Ranks, Shape
+from analyzer.game.cards import ACE, KING, TWO, Ranks, Shape
 from analyzer.game.paytable import label
-from analyzer.game.ranking import Ranking, Strength
+from analyzer.game.ranking import WHEEL, Ranking, Strength
 
 Misranking = Callable[[Ranking], Ranking]
 Miscomparing = Callable[[Ranking, Shape], Strength]
@@ -63,7 +63,7 @@ def misrankings(ranking: Ranking) -> Iterator[tuple[str, Misranking]]:
         categories = tuple(swap.get(category, category) for category in ranking.categories)
         yield f"{_a(weaker)} ranking above {_a(better)}", partial(_with, categories=categories)
     yield "hands ranking as in five-card poker", partial(_with, categories=FIVE_CARD)
-    for ranks in (ranks for ranks in ranking.straights if ranks != (ACE, THREE, TWO)):  # a rule
+    for ranks in (ranks for ranks in ranking.straights if ranks != WHEEL):  # that is rules.ace_low
         rest = tuple(straight for straight in ranking.straights if straight != ranks)
         yield f"{Shape(ranks)} not counting as a straight", partial(_with, straights=rest)
     corner, straights = (ACE, KING, TWO), ranking.straights

@@ -8,13 +8,11 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any, BinaryIO
 
-from analyzer.arguments import argument
 from analyzer.errors import InputError, listing, quote
 from analyzer.game.model import Game
-from analyzer.game.wagers import ANTE
 from analyzer.reading.log.batch import Batch, Reader
 from analyzer.reading.log.cells import BLANK
-from analyzer.reading.log.columns import CARDS, WORDS, Fields, Whole, lacking
+from analyzer.reading.log.columns import CARDS, WORDS, Fields, Whole, lacking, no_stakes
 from analyzer.reading.log.delimited import csv_records
 from analyzer.reading.log.money import signed
 from analyzer.reading.log.objects import is_json, json_records
@@ -68,10 +66,10 @@ class Log:
             wordy = [columns.header[at] for f, at in columns.places.items() if f in self._wordy]
             self._ignore(*columns.ignored, *wordy)
         if not self._game.stakes and self._read.isdisjoint(self._fields.stakes):
-            raise _unstaked(records[0])
+            raise no_stakes(records[0])
         # Once a JSON log has shown a key, a record that leaves it out has it empty.
-        cells = _by_field(records)
-        cells = {f: cells.get(f, [""] * len(records)) for f in sorted(self._read - self._wordy)}
+        cells, empty = _by_field(records), [""] * len(records)
+        cells = {f: cells.get(f, empty) for f in sorted(self._read - self._wordy)}
         for holder, cards in CARDS.items():
             if apart := [cells.pop(card) for card in cards if card in cells]:
                 apart += [cells[holder]] if holder in cells else []
@@ -116,16 +114,6 @@ def _by_field(records: Sequence[Any]) -> dict[str, Sequence[str]]:
             column += cells[place]
         done += len(cells[0])
     return {field: column + [""] * (done - len(column)) for field, column in fields.items()}
-
-
-def _unstaked(first: Whole) -> InputError:
-    line, columns, _ = first
-    return InputError(
-        f"line {line}: the log has no stakes. Its columns are "
-        f"{quote(', '.join(columns.header), 200)}. Add a column such as ante, name it with "
-        f"{argument('columns', {ANTE: 'NAME'})}, or give a fixed one with "
-        f"{argument('stakes', {ANTE: 10})}."
-    )
 
 
 def _are_words(cells: Sequence[str]) -> bool:

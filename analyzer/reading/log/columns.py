@@ -17,8 +17,7 @@ NET, RETURNED, METER = "net", "returned", "meter"
 NET_OF = "net_"  # how the column of one wager's result begins
 LABELS = ("table", "round", "seat", "record", "case")  # by which a log names a row
 CARDS = {holder: [f"{holder}_{nth}" for nth in (1, 2, 3)] for holder in ("player", "dealer")}
-OF_CARDS = (*CARDS, *CARDS["player"], *CARDS["dealer"])
-WORDS = (*OF_CARDS, "decision", *LABELS)  # the fields that are not money
+WORDS = (*CARDS, *CARDS["player"], *CARDS["dealer"], "decision", *LABELS)  # fields, but not money
 # Each field's names, the surest first: "player" may be a person where "player cards" is there too.
 NAMES = {
     **{holder: (f"{holder}_cards", f"{holder}_hand", holder) for holder in CARDS},
@@ -127,7 +126,6 @@ class Fields:
     def columns(self, header: Sequence[str], *, is_whole: bool = True) -> Columns:
         """A JSON record need not be whole: it may leave out what its round does without."""
         found, renamed = self.places(header), self._renamed
-        has = f"Its columns are {quote(', '.join(header), 200)}."
         absent = [name for field, name in renamed.items() if name and field not in found]
         if absent and is_whole:
             raise lacking(absent[0], header)
@@ -139,7 +137,7 @@ class Fields:
             places.pop(field, None)
         if missing := list(self._missing(places, is_whole)):
             raise InputError(
-                f"the log has no column for {listing(missing, 'and')}. {has} "
+                f"the log has no column for {listing(missing, 'and')}. {_its_columns(header)} "
                 f"Name it with {argument('columns', {missing[0].split()[0]: 'NAME'})}"
                 + (", or as returned if it includes the stakes." if NET in missing[0] else ".")
             )
@@ -185,6 +183,18 @@ class Fields:
 
 def lacking(name: str, header: Sequence[str]) -> InputError:
     return InputError(
-        f"{argument('columns')} names {quote(name)}, which the log lacks. "
-        f"Its columns are {quote(', '.join(header), 200)}."
+        f"{argument('columns')} names {quote(name)}, which the log lacks. {_its_columns(header)}"
     )
+
+
+def no_stakes(first: Whole) -> InputError:
+    line, columns, _ = first
+    return InputError(
+        f"line {line}: the log has no stakes. {_its_columns(columns.header)} Add a column such as "
+        f"ante, name it with {argument('columns', {ANTE: 'NAME'})}, or give a fixed one with "
+        f"{argument('stakes', {ANTE: 10})}."
+    )
+
+
+def _its_columns(header: Sequence[str]) -> str:
+    return f"Its columns are {quote(', '.join(header), 200)}."

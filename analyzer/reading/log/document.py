@@ -8,7 +8,14 @@ from typing import Literal, NamedTuple
 
 from analyzer.errors import InputError
 from analyzer.reading.log.columns import CARDS, Fields
-from analyzer.reading.log.nesting import Flat, flattened, is_round, objects_in, shows_cards
+from analyzer.reading.log.nesting import (
+    Flat,
+    flattened,
+    holds_rounds,
+    is_round,
+    objects_in,
+    shows_cards,
+)
 from analyzer.reading.log.text import MAX_ROW
 
 Found = tuple[int, Flat | None]  # a line, and the value that starts on it if that is an object
@@ -111,7 +118,7 @@ class Document:
             flat = flattened(value) if isinstance(value, dict) else None
             met = _Met("round", self._line, value, flat)
             if not (flat and is_round(flat, self._fields)):
-                if any(is_round(inner, self._fields) for inner in objects_in(value)):
+                if holds_rounds(value, self._fields):
                     return met._replace(kind="holder")
                 met = met._replace(kind="other")
         except (ValueError, RecursionError):

@@ -67,6 +67,10 @@ def is_round(flat: Flat, fields: Fields) -> bool:
     return "round" in fields.among(names) or shows_cards(flat, fields, "dealer") or is_asked_for
 
 
+def holds_rounds(value: object, fields: Fields) -> bool:
+    return any(is_round(flat, fields) for flat in objects_in(value))
+
+
 def rows_of(flat: Flat, fields: Fields) -> list[Row]:
     """A row for each seat. In any other list, an item goes by its number."""
     lists = [path for path, cell in flat.items() if isinstance(cell, list)]

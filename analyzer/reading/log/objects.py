@@ -8,7 +8,7 @@ from itertools import chain
 from analyzer.errors import InputError
 from analyzer.reading.log.columns import Fields, Record
 from analyzer.reading.log.document import DECODER, Document, Found
-from analyzer.reading.log.nesting import flattened, is_round, objects_in, rows_of
+from analyzer.reading.log.nesting import flattened, holds_rounds, is_round, rows_of
 from analyzer.reading.log.text import in_lines
 
 LONG = 10_000  # characters; a line of so many is taken to go on
@@ -48,10 +48,9 @@ def _is_document(first_line: str, fields: Fields) -> bool:
     if first_line.startswith("["):
         return True
     try:
-        first, *inner = objects_in(DECODER.raw_decode(first_line)[0])
-        return not is_round(first, fields) and (
-            any(is_round(flat, fields) for flat in inner) or list in map(type, first.values())
-        )
+        first = flattened(value := DECODER.raw_decode(first_line)[0])
+        has_a_list = list in map(type, first.values())
+        return not is_round(first, fields) and (has_a_list or holds_rounds(value, fields))
     except (ValueError, RecursionError):
         return first_line.endswith(tuple("{[:,")) or len(first_line) > LONG
 
