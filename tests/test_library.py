@@ -187,3 +187,16 @@ def test_showing_an_analysis_needs_no_third_party_package():
     subprocess.run(
         [sys.executable, "-S", "-c", program], cwd=analyzer.__path__[0] + "/..", check=True
     )
+
+
+def test_a_count_may_be_given_as_text():
+    assert len(tc.design("5-4-1", edge="0%..9%", limit="3").tables) == 3
+    assert [case for case, *_ in tc.vectors("5-4-1", random="3")].count("random") == 3
+
+
+@pytest.mark.parametrize(("seen", "group"), [("J/Q/K", "JQK"), ("kq", "JQK"), ("Qc", "JQK"), ("10", "23456789TA"), ("2 through 10/A", "23456789TA")])  # fmt: skip
+def test_a_seen_group_goes_by_the_name_that_the_chart_gives_it(seen, group):
+    game = tc.load(settings={"rules.sees": "JQK"})
+    assert tc.advise(game, "Qs 6h 4d", seen).view.name == group
+    with pytest.raises(tc.InputError, match="not one card"):
+        tc.advise(game, "Qs 6h 4d", "K/A")

@@ -128,3 +128,15 @@ def test_risk_takes_an_average_that_is_not_round_to_the_nearest_stake(cli, write
     average, fixed = (cli.json(f"risk a.toml --rounds 100 {more}") for more in ("", "--set table.jackpot=973"))  # fmt: skip
     assert (average["approximate"], average["percentiles"]) == (True, fixed["percentiles"])
     assert Fraction(average["mean"]["exact"]) == 100 * (Fraction(3757 + 48_000, 22_100) - 1)
+
+
+@pytest.mark.parametrize("stake", [1, 4, 10])
+def test_where_a_cap_bites_on_a_meter_that_grows_with_the_stake(stake):
+    """48 hands win the meter, so it averages 100 + stake * 22,100 / (5 * 48). Less the stake, that is 500."""
+    game = {
+        "bets": {"hot": {"straight_flush": "jackpot", "pair": 1}},
+        "stakes": {"hot": stake},
+        "table": {"seed": 100, "contribution": "20%", "max_payout": 500},
+    }
+    expected = 400 / (Fraction(22_100, 5 * 48) - 1)
+    assert analyzer.analyze(game).round.cap_bites_above == {"hot": expected}

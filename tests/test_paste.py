@@ -52,6 +52,7 @@ READS = {
     "true odds": ("Hand,Odds,Payout / Straight flush,459:1,5:1 / Trips,424:1,4:1 / Straight,30:1,1:1", AB),
     "hands in the last column": ("Pair Plus,Ante Bonus,Hand / 4.0E+01,5,SF / 30,4,Trips / 6,1,Straight / 3,,Flush / 1,,Pair", f"{PP} {AB}"),
     "terminal colours": (pair_plus("Flush", "\x1b[32mFlush\x1b[0m"), PP),
+    "numbers in words": (f"Royal flush two thousand five hundred to one / {SIX.replace('200', 'two hundred fifty (250) to one')}", "six_card_bonus:2500-250-50-25-20-10-5"),
     "a comma of thousands": (f"Royal flush 1,000 to 1 / {SIX}", SIX_PAYS),
     "a point of thousands in German": (f"Royal Flush 1.000 zu 1 / {SIX}", SIX_PAYS),
     "a space of thousands": (f"Quinte flush royale : 1\u202f000 contre 1 / {SIX}", SIX_PAYS),
@@ -194,3 +195,8 @@ def test_prizes_ask_for_the_stake_and_the_meter(cli):
         cli.json("read - --read-as bad_beat", stdin="Flush 4 to 1\n")["tables"][0]["bet"]
         == "bad_beat"
     )
+
+
+@pytest.mark.parametrize("pay", ["three thirty", "five five", "thirty forty", "hundred hundred", "forty (30)"])  # fmt: skip
+def test_words_that_make_no_one_number_are_refused(pay):
+    assert "line 2" in refusal(pair_plus("40 to 1", f"{pay} to one"))

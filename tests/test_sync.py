@@ -261,3 +261,9 @@ def test_a_hook_filters_pages_as_pre_commit_does(cli, write, entries, updated):
     subprocess.run(["git", "add", "."], check=True)
     cli("sync --hook x")
     assert {page.name for page in pages if "2.32%" in page.read_text()} == updated
+
+
+@pytest.mark.parametrize(("table", "key"), [("catalog bet=prime", "set=rules.decks=6"), ("hands", "bet=prime"), ("pair_plus", "bet=ante")])  # fmt: skip
+def test_a_key_that_a_table_does_not_take_is_pointed_out(cli, write, table, key):
+    write("a.md", f"<!-- threecard table={table} {key} -->\n<!-- /threecard -->\n")
+    assert f"{key.partition('=')[0]}= has no effect" in cli("sync a.md").stderr

@@ -41,7 +41,9 @@ def design(
         spare_edits(game, save)
     loaded = analyzer.load(game, **changes)
     found = analyzer.design(loaded, bet, edge=edge, vary=vary or (), order=order, limit=limit)
-    if save and not found.tables:
+    if not save and choose != 1:
+        tell(["--choose has no effect without --save."])
+    elif save and not found.tables:
         tell([f"Nothing matches, so {save} was not written."])
     elif save and not 1 <= choose <= len(found.tables):
         raise InputError(

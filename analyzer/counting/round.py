@@ -5,14 +5,12 @@ from functools import cached_property
 from math import sqrt
 
 from analyzer.answer import Answer
-from analyzer.arguments import argument
 from analyzer.counting.bets import expected_envy
 from analyzer.counting.decisions import Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.full_table import FullTable, full_table, two_seats
 from analyzer.counting.meter import metered
 from analyzer.counting.strategy import Strategy
-from analyzer.errors import InputError
 from analyzer.exact import percent, rounded
 from analyzer.game.bets import ANTE_PLAY, PROGRESSIVE
 from analyzer.game.model import Game
@@ -23,9 +21,7 @@ class Round(Answer):
     """The joint result of every staked bet in money, under the cap and any forfeits."""
 
     def __init__(self, game: Game) -> None:
-        if not game.stakes:
-            stakes = argument("stakes", {game.bets[0].stake: 10})
-            raise InputError(f"{game.name} has no stakes. Add [stakes], or {stakes}.")
+        game.require_stakes()
         self.game = game = metered(game)
         deals, cashier = deals_of(self._decisions), Cashier(game)
         self.distribution = Distribution((cashier.total(*deal), n) for deal, n in deals.items())
@@ -84,7 +80,7 @@ class Round(Answer):
         if cap is None:
             return None
         doubled = game._replace(stakes={bet: 2 * stake for bet, stake in game.stakes.items()})
-        cashiers, limits = (Cashier(game), Cashier(doubled)), []
+        cashiers, limits = (Cashier(game), Cashier(metered(doubled))), []
         capped = [name for name, wager in cashiers[0].wagers.items() if wager.bet.capped]
         for deal in deals_of(self._uncapped._decisions):
             # Each net is linear in the stakes, so two sizes give its fixed and its growing part.

@@ -148,12 +148,20 @@ class Game(NamedTuple):
         return self._replace(stakes={bet.stake: self.stake_or_unit(bet)}, max_payout=None)
 
     def pays(self, bet: Bet) -> Paytable:
+        self.require(bet)
+        return self.paytables[bet.section.name]
+
+    def require(self, bet: Bet) -> None:
         if bet.section.name not in self.paytables:
             raise InputError(
                 f"{self.name} does not offer {bet.title}. Add [{bet.section.name}] to the game "
                 f"file, or {a_table(bet.section)}."
             )
-        return self.paytables[bet.section.name]
+
+    def require_stakes(self) -> None:
+        if not self.stakes:
+            stakes = argument("stakes", {self.bets[0].stake: 10})
+            raise InputError(f"{self.name} has no stakes. Add [stakes], or {stakes}.")
 
     def stake_or_unit(self, bet: Bet) -> Fraction:
         return self.stakes.get(bet.stake, Fraction(1))

@@ -11,6 +11,7 @@ from analyzer.game.cards import (
     RANKS,
     SUITS,
     Card,
+    Cards,
     Shape,
     View,
     hand_of,
@@ -109,6 +110,16 @@ def ranks_in(text: str) -> Shape | None:
     # Three of a kind are no stronger in one suit, so a strength cannot say that they are suited.
     is_hand = len(ranks) == 3 and len(set(ranks)) > 1 if suited else len(ranks) in (1, 3)
     return Shape(ranks, bool(suited)) if is_hand else None
+
+
+def cards_of_ranks(text: str) -> Cards:
+    """All the cards of some ranks, such as "JQK" or "2 through 10/A". Other text has none."""
+    cards, run = 0, r"(10|\w) through (10|\w)|(10|[^\s/])"
+    for low, high, single in re.findall(run, text.lower()[:200]):
+        if not all(rank in _RANK for rank in (low or single, high or single)):
+            return 0
+        cards |= sum(OF_RANK[_RANK[low or single] : _RANK[high or single] + 1])
+    return cards
 
 
 def parse_views(text: str) -> tuple[View, ...]:

@@ -18,7 +18,7 @@ from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import Card, Hand, Shape, View, hand_of, spell
 from analyzer.game.model import Game
-from analyzer.game.notation import parse_cards, parse_floor
+from analyzer.game.notation import cards_of_ranks, parse_cards, parse_floor
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import FOLD, Action, Showdown
@@ -167,7 +167,7 @@ def values_of_playing(game: Game, view: View, shapes: list[Shape]) -> dict[Shape
 def advise(game: Source, hand: str, seen: str | None = None) -> Advice:
     """Whether to play a hand such as "Qs 6h 4d". `seen` is the dealer's card, or its group."""
     game = load(game)
-    game.pays(ANTE_PLAY)  # which says that the bet is not offered
+    game.require(ANTE_PLAY)
     with at_argument("hand"):
         game.rules.shoe.check(cards := parse_cards(hand))
     with at_argument("seen"):
@@ -211,13 +211,11 @@ def _view(rules: Rules, seen: str | None, hand: list[Card]) -> View | None:
     if seen is None:
         example = argument("seen", "Kc")
         raise InputError(f"in this game one dealer card is seen. Name it, as in {example}.")
-    named = [
-        view for view in rules.sees if view.cards.bit_count() > 1 and seen.upper() in view.name
-    ]
-    if seen.strip() and len(named) == 1:
-        if not named[0].cards & ~rules.shoe.without(hand).missing:
+    ranks = cards_of_ranks(seen)
+    if group := next((view for view in rules.sees if ranks and not ranks & ~view.cards), None):
+        if not group.cards & ~rules.shoe.without(hand).missing:
             raise InputError("with this hand dealt, no card of that group is left.")
-        return named[0]
+        return group
     try:
         (card,) = parse_cards(seen, 1)
     except InputError:

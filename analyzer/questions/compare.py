@@ -69,8 +69,8 @@ def compare(
     games = [game.checked() for game in games_of(games)]
     with at_argument("rounds_per_hour"):
         pace = None if rounds_per_hour is None else parse_number(rounds_per_hour)
-        if pace is not None and not any(game.stakes for game in games):
-            Round(games[0])  # which says that it needs stakes
+        if pace is not None and games and not any(game.stakes for game in games):
+            games[0].require_stakes()
     tables = [BetAnalysis(game, bet) for game in watched("Pricing", games) for bet in game.bets]
     if sort is not None:
         tables = [one for group in by_bet(tables) for one in _sorted(group, sort)]

@@ -73,7 +73,7 @@ def design(
     with at_argument("edge"):
         low, high = parse_rate_range(str(edge))
     with at_argument("limit"):
-        parse_whole(limit, 1, MAX_LIMIT)
+        limit = parse_whole(limit, 1, MAX_LIMIT)
     if order not in ORDERS:
         raise unknown(argument("order"), order, ORDERS)
     ranges = _ranges(game, section, varied)

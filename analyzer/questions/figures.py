@@ -7,7 +7,6 @@ from analyzer.answer import brief
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import line_counts, times_dealt
-from analyzer.counting.round import Round
 from analyzer.errors import InputError, counted
 from analyzer.exact import percent, places_to_see, plain, rounded, rounded_root
 from analyzer.game.figures import PAYS, ROUND, THRESHOLD, FigureName, exact_figure, paid_lines
@@ -94,8 +93,8 @@ def figure(analysis: Analysis | Source, name: str) -> Figure | Threshold:
 def number(analysis: Analysis, name: FigureName) -> Figure:
     game = analysis.game
     if name.owner == ROUND:
-        whole_round = analysis.round or Round(game)  # which says that it needs stakes
-        value = exact_figure(whole_round, name.measure)
+        game.require_stakes()
+        value = exact_figure(analysis.round, name.measure)
     elif name.measure == PAYS:
         return _pay(_bet(analysis, name), name)
     elif name.line:

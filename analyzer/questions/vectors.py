@@ -100,7 +100,7 @@ def vectors(game: Source, *, random: int = 0, seed: int = 0) -> Vectors:
     """The cases that a game must get right, then `random` seeded rounds under its strategy."""
     game = load(game).with_unit_stakes()
     with at_argument("random"):
-        parse_whole(random, 0, 10**12)
+        random = parse_whole(random, 0, 10**12)
     return Vectors(game, random, seed)
 
 

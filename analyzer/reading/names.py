@@ -138,7 +138,7 @@ def bet_of_game(game: Game, name: str | None) -> Bet:
         names = listing([bet.name for bet in game.bets])
         raise InputError(f"{game.name} has several bets. Add {argument('bet')} with {names}.")
     bet = game.bets[0] if name is None else bet_named(name, game)
-    game.pays(bet)  # which says that the bet is not offered
+    game.require(bet)
     return bet
 
 

@@ -170,7 +170,7 @@ class Keep(Model):
         elif self.address:
             desk.keep(State.at(self.address).kept)
         else:
-            desk.state.game()  # which says what is wrong with it
+            desk.state.game()  # this raises if the game has an error
             desk.keep([desk.state.written])
 
 

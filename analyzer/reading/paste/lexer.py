@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from analyzer.reading.grids.grid import Row, check_size
 from analyzer.reading.numbers import CURRENCY
+from analyzer.reading.paste.spelt import NUMBERS, spelt_number
 from analyzer.reading.paste.terms import A_LIST, PAYS, PUNCTUATION, VALUES, Kind, Passage, Term
 from analyzer.reading.paste.vocabulary import (
     ODDS_WORDS,
@@ -24,12 +25,10 @@ from analyzer.reading.paste.vocabulary import (
 )
 
 _BOOK = book(__package__, "forms.toml")
-_PARTS = _BOOK["parts"] | {"currency": CURRENCY, "word": WORD}
+_PARTS = _BOOK["parts"] | {"currency": CURRENCY, "word": WORD, "spelt": "|".join(NUMBERS)}
 _PARTS |= {"link": pattern_of("odds", "to", "for", "either"), "times": pattern_of("odds", "times")}
 _FORMS = (f"(?P<{name}>{expanded(form, _PARTS)})" for name, form in _BOOK["forms"].items())
 _LEXER = re.compile("|".join(_FORMS), re.IGNORECASE | re.VERBOSE)
-_SPELT = (*range(1, 13), 15, *range(20, 101, 10), 1000)
-_NUMBERS = dict(zip(re.findall(r"\w+", _PARTS["spelt"]), _SPELT, strict=True))
 _SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6}
 _VALUE_WORDS = {"lose": Kind.LOSE, "none": Kind.DASH, "jackpot": Kind.MONEY}
 _SHADES = {"code": Kind.HARMLESS, "praise": Kind.HARMLESS, "caution": Kind.CONDITION}
@@ -96,13 +95,14 @@ def _typed(match: re.Match[str]) -> Piece:
         case "multiple":
             return Piece(Kind.ODDS, f"{number}x", start, end)
         case "spelt":
-            total = 0
-            for value in (_NUMBERS[w] for w in re.findall("[a-z]+", re.split("to|times", text)[0])):
-                total = max(total, 1) * value if value >= 100 else total + value
+            total = spelt_number(re.findall("[a-z]+", re.split("to|times", text)[0]))
+            in_digits = re.search(r"\((\d+)\) ", text)
+            if total is None or (in_digits and in_digits[1] != str(total)):
+                return Piece(Kind.UNKNOWN, text, start, end)
             return Piece(Kind.ODDS, f"{total}x" if "times" in text else f"{total} to 1", start, end)
         case "rarity":
             among = match["among"].lower().replace(" ", "")
-            return Piece(Kind.RATE, f"1 in {_NUMBERS.get(among, among)}", start, end)
+            return Piece(Kind.RATE, f"1 in {NUMBERS.get(among, among)}", start, end)
         case "per_hundred":
             return Piece(Kind.RATE, f"{number}%", start, end)
         case "odds":

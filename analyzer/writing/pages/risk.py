@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from analyzer.errors import counted
 from analyzer.exact import plain
-from analyzer.game.bets import ENVY, PROGRESSIVE
+from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.questions.risk import Band, Risk
 from analyzer.writing.document import (
     Block,
@@ -29,11 +29,7 @@ FLOAT, APPROXIMATE = "floating point", "approximate"
 def risk_page(risk: Risk) -> Document:
     intro = f"Stakes: {stakes_words(risk.game)}. {_whose(risk)}"
     if risk.bankroll is not None:
-        play = "the largest Play bet" if risk.game.raises else "a Play bet"
-        stop = (
-            "it cannot pay a round" if risk.banker else f"the stakes and {play} cannot be covered"
-        )
-        intro += f" The bankroll is {money(risk.bankroll)}, and play stops once {stop}."
+        intro += f" The bankroll is {money(risk.bankroll)}, and play stops once {_ruin(risk)}."
     if (
         PROGRESSIVE in risk.game.staked
         and risk.game.paytables.get(ENVY.name)
@@ -81,6 +77,15 @@ def risk_page(risk: Risk) -> Document:
     return Document(
         blocks, data | {"notes": notes + [_method(risk)] * _is_approximate(risk)}, notes
     )
+
+
+def _ruin(risk: Risk) -> str:
+    if risk.banker:
+        return "it cannot pay a round"
+    if ANTE_PLAY not in risk.game.staked:
+        return "the stakes cannot be covered"
+    play = "the largest Play bet" if risk.game.raises else "a Play bet"
+    return f"the stakes and {play} cannot be covered"
 
 
 def _whose(risk: Risk) -> str:

@@ -28,16 +28,17 @@ from analyzer.writing.pages.strategy import chart_by_view
 from analyzer.writing.pages.tables import catalog_table
 from analyzer.writing.sync.markers import OF_GAMES, Marker
 
-OF_RETURNS = ("columns", "group")
-# Each kind of table, and the keys that shape it.
-TABLES = dict.fromkeys(BETS, OF_RETURNS) | {
-    "compare": ("games", "sort", "columns"),
-    "figures": (),
-    "strategy": (),
-    "hands": ("columns",),
-    "six_card_hands": ("columns",),
-    "catalog": (),
-    "catalog_odds": OF_RETURNS,
+OF_A_GAME = ("game", *OF_GAMES)
+OF_A_BET = ("columns", "group", *OF_A_GAME)
+# Each kind of table, and the keys that it takes.
+TABLES = dict.fromkeys(BETS, OF_A_BET) | {
+    "compare": ("games", "sort", "columns", "bet", *OF_GAMES),
+    "figures": ("bet", *OF_A_GAME),
+    "strategy": OF_A_GAME,
+    "hands": ("columns", *OF_A_GAME),
+    "six_card_hands": ("columns", *OF_A_GAME),
+    "catalog": ("bet",),
+    "catalog_odds": ("bet", "columns", "group"),
 }
 
 
@@ -52,7 +53,7 @@ class Filler:
         with spelt(_as_a_key):
             places = checked_places(marker.get("places"))
             if name := marker.get("figure"):
-                _check_keys(marker, ())
+                self._check_keys(marker, OF_A_GAME)
                 found = figure(self._analysis(marker, folder), name)
                 self.notes |= dict.fromkeys(found.notes)
                 shown = found.shown(PLACES if places is None else places)
@@ -61,6 +62,13 @@ class Filler:
         lines = ["", *table.splitlines(), ""] if format == "markdown" else table.splitlines()
         body = "".join(f"\n{(marker.indent + line).rstrip()}" for line in lines)
         return f"{body}\n{marker.indent}"
+
+    def _check_keys(self, marker: Marker, taken: tuple[str, ...]) -> None:
+        for key in (key for key in marker.keys if key not in (*taken, "figure", "table", "places")):
+            if key not in ("bet", *OF_A_GAME):
+                raise InputError(f"{key}= does not apply to this marker. Take it out.")
+            # A document of format version 1 may have these on any table, and must still open.
+            self.notes[f"{key}= has no effect on table={marker.get('table')}. Take it out."] = None
 
     def _analysis(self, marker: Marker, folder: Path) -> Analysis:
         source = _source(marker.get("game") or "standard", folder)
@@ -79,7 +87,7 @@ class Filler:
             marker.get("bet"),
             marker.get("columns"),
         )
-        _check_keys(marker, TABLES.get(name, OF_RETURNS))
+        self._check_keys(marker, TABLES.get(name, OF_A_BET))
         if name == "compare":
             return list(self._compared(marker, folder))
         analysis = self._analysis(marker, folder)
@@ -128,12 +136,6 @@ class Filler:
 
 def _as_a_key(name: str, value: Value) -> str:
     return f"{SINGULAR.get(name, name)}={as_typed(value)}".removesuffix("=")
-
-
-def _check_keys(marker: Marker, shaping: tuple[str, ...]) -> None:
-    for key in ("games", "sort", *OF_RETURNS):
-        if key in marker.keys and key not in shaping:
-            raise InputError(f"{key}= does not apply to this marker. Take it out.")
 
 
 def _changes(marker: Marker) -> Changes:
