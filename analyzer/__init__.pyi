@@ -22,8 +22,8 @@ from analyzer.questions.vectors import vectors as vectors
 from analyzer.questions.verify import verify as verify
 from analyzer.reading.catalog import catalog as catalog
 from analyzer.reading.catalog import catalog_text as catalog_text
-from analyzer.reading.source import load as load
-from analyzer.reading.source import load_all as load_all
+from analyzer.reading.load import load as load
+from analyzer.reading.load import load_all as load_all
 from analyzer.reading.source import read as read
 from analyzer.writing.cite import cite as cite
 from analyzer.writing.gamefile import fingerprint as fingerprint

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+from analyzer.english import listing
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the place and the fix."""
@@ -25,23 +27,6 @@ def quote(text: object, limit: int = 70) -> str:
     """A user's text, on one line and short enough for a message."""
     flat = " ".join(str(text)[: 20 * limit].split())
     return f'"{flat}"' if len(flat) <= limit else f'"{flat[: limit - 3]}..."'
-
-
-def listing(words: Collection[str], joiner: str = "or") -> str:
-    """
-    >>> listing(["win", "push", "higher"])
-    'win, push or higher'
-    """
-    *rest, last = words
-    return f"{', '.join(rest)} {joiner} {last}" if rest else last
-
-
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def nearest(word: object, known: Collection[str], cutoff: float = 0.6) -> str:

@@ -18,8 +18,8 @@ from analyzer.game.conditions import Ladder, Line, facts, reads_dealer
 from analyzer.game.grammar import parse_condition
 from analyzer.game.notation import parse_cards
 from analyzer.game.referee import Deal, referee
-from analyzer.questions.verify.hands import Hands
-from analyzer.writing.conditions import condition_words
+from analyzer.questions.verify.hands import AllHands
+from analyzer.words.conditions import condition_words
 
 RULES = [
     {},
@@ -42,7 +42,7 @@ def deal_of(rng, rules):
 @pytest.mark.parametrize("rules", RULES, ids=str)
 def test_every_reading_of_generated_conditions_agrees_with_python(rules):
     rng, game = random.Random(1), inventions.load({"pair_plus": {}, "rules": rules})
-    dealing, hands = game.rules.dealing, Hands(game.rules)
+    dealing, hands = game.rules.dealing, AllHands(game.rules)
     lookup, reader = lookup_for(dealing), SetReader(dealing)
     places, truths = {hand: i for i, hand in enumerate(hands.hands)}, []
     for _ in range(300):

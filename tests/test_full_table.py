@@ -170,7 +170,7 @@ def test_a_setting_that_counts_gets_no_note(cli):
 
 def test_a_players_reserve_is_given_where_the_banks_cannot_be(cli, monkeypatch):
     asked = "risk --stake pair_plus=1 --rounds 1 --ruin 5% --set table.players=7"
-    monkeypatch.setattr("analyzer.questions.convolution.MAX_POINTS", 100)
+    monkeypatch.setattr("analyzer.questions.risk.convolution.MAX_POINTS", 100)
     data = cli.json(asked)
     assert (data["reserves"]["player"]["value"], data["reserves"]["banker"]) == (2, None)
     assert "The bank's reserve is left out" in data["notes"][0]

@@ -200,3 +200,19 @@ def test_a_seen_group_goes_by_the_name_that_the_chart_gives_it(seen, group):
     assert tc.advise(game, "Qs 6h 4d", seen).view.name == group
     with pytest.raises(tc.InputError, match="not one card"):
         tc.advise(game, "Qs 6h 4d", "K/A")
+
+
+def test_none_is_no_change_and_a_list_of_numbers_is_no_shorthand():
+    nothing = dict.fromkeys(
+        ("pays", "settings", "stakes", "claims", "threshold", "pick", "read_as")
+    )
+    assert tc.load("standard", **nothing) == tc.load("standard")
+    for keyword in ("pays", "settings", "stakes"):
+        for value in ([40, 30, 6, 4, 1], 10):
+            with pytest.raises(tc.InputError, match=f"{keyword} takes text"):
+                tc.load(**{keyword: value})
+
+
+def test_a_note_is_given_once_however_often_a_game_is_changed():
+    game = tc.load(settings={"wagers.ante.win": 1, "rules.unqualified_ante": "push"})
+    assert tc.load(game, stakes={"ante": 5}).notes == game.notes != ()

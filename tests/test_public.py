@@ -9,7 +9,7 @@ from typer.main import get_command
 
 import analyzer
 from analyzer.cli.app import app
-from analyzer.questions.findings import SEVERITY
+from analyzer.questions.validate.findings import SEVERITY
 
 DOCS = Path(__file__).parent.parent / "docs"
 CLASSES = "Analysis BetAnalysis Game InputError Round"

@@ -8,8 +8,8 @@ import analyzer
 import plain
 from analyzer.counting import enumerator, sets
 from analyzer.game import ranking, referee, wagers
-from analyzer.game.builtin import BUILTIN
 from analyzer.game.rules import Rules
+from analyzer.game.settlement import Cashier
 
 
 @pytest.fixture
@@ -74,6 +74,6 @@ def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypa
 
 
 def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
-    monkeypatch.setitem(BUILTIN["rules"]["ties"], "player", {"ante": {"tie": 1}, "play": {}})
-    checks = analyzer.verify(analyzer.load(settings={"rules.ties": "player"})).checks
+    monkeypatch.setattr(Cashier, "paid_lines", lambda self, result, action: {name: wager.paid_line(result, action) for name, wager in self.wagers.items()})  # fmt: skip
+    checks = analyzer.verify(analyzer.load(settings={"rules.ante_bonus_on": "win"})).checks
     assert [check.ok for check in checks] == [True, False, True]

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import analyzer
-from analyzer.cli.options import Columns, GameArgument, Group, option
+from analyzer.cli.options import ColumnsOption, GameArgument, GroupOption, option
 from analyzer.cli.terminal import Output, progress_bar, tell, write
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY
@@ -14,8 +14,8 @@ from analyzer.reading.changes import Changes
 
 def analyze(
     game: GameArgument = "standard",
-    columns: Columns = None,
-    group: Group = None,
+    columns: ColumnsOption = None,
+    group: GroupOption = None,
     *,
     output: Output,
     changes: Changes,

@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 import analyzer
-from analyzer.cli.options import GAME_HELP, GamesArgument, Many, Pace, option
+from analyzer.cli.options import GAME_HELP, GamesArgument, Many, PaceOption, option
 from analyzer.cli.terminal import Output, tell
 from analyzer.reading.changes import Changes
+from analyzer.reading.found import Reading
 
 _FIGURES = "edge, rtp, element_of_risk, hit_rate, std_dev"
 SORTS = f"By {_FIGURES} or name. With a - before it, highest first."
@@ -28,16 +29,18 @@ def read(
       threecard read rack-card.txt
       threecard read tables.xlsx --pick 2 --save house.toml
     """
-    from analyzer.reading.source import draft, revised
-    from analyzer.writing.gamefile import spare_edits
+    from analyzer.reading.load import draft
+    from analyzer.writing.gamefile import check_no_edit_is_lost
     from analyzer.writing.pages.tables import reading_page
 
     found = analyzer.read(source, read_as=changes["read_as"])
     if save:
-        spare_edits(source, save)
+        check_no_edit_is_lost(source, save)
         analyzer.save(draft(found, source, changes), save)
         tell([save], "saved")
-    output.show(reading_page(revised(found, source, changes)))
+    if any(value for key, value in changes.items() if key != "read_as"):  # show it as it is saved
+        found = Reading.of(draft(found, source, changes))
+    output.show(reading_page(found))
 
 
 def validate(
@@ -87,7 +90,7 @@ def compare(
     games: GamesArgument,
     sort: Annotated[str | None, option("FIGURE", SORTS)] = None,
     columns: Annotated[str | None, option("A,B,C", COMPARED)] = None,
-    rounds_per_hour: Pace = None,
+    rounds_per_hour: PaceOption = None,
     *,
     output: Output,
     changes: Changes,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import analyzer
-from analyzer.cli.options import Bet, GameArgument, Many, Pace, option
+from analyzer.cli.options import BetOption, GameArgument, Many, PaceOption, option
 from analyzer.cli.terminal import Output, progress_bar, tell
 from analyzer.errors import InputError
 from analyzer.reading.changes import Changes
@@ -16,7 +16,7 @@ ORDERS = "changes, middle, lowest-volatility or highest-volatility."
 def design(
     game: GameArgument = "standard",
     *,
-    bet: Bet = None,
+    bet: BetOption = None,
     edge: Annotated[str, option("LOW..HIGH", "The house edge wanted: 4%..5%.")],
     vary: Annotated[Many, option("LINE=RANGE", "flush=2..5, straight_flush=30..60:5.")] = None,
     order: Annotated[str, option("ORDER", ORDERS, "--order")] = "changes",
@@ -33,12 +33,12 @@ def design(
       threecard design --bet pair_plus --edge 4%..5% --save retuned.toml
       threecard design 40-30-6-4-1 --edge 4%..5% --vary flush=2..5 --vary straight=4..7
     """
-    from analyzer.writing.gamefile import spare_edits
+    from analyzer.writing.gamefile import check_no_edit_is_lost
     from analyzer.writing.pages.designing import design_page
     from analyzer.writing.unused import unused
 
     if save:
-        spare_edits(game, save)
+        check_no_edit_is_lost(game, save)
     loaded = analyzer.load(game, **changes)
     found = analyzer.design(loaded, bet, edge=edge, vary=vary or (), order=order, limit=limit)
     if not save and choose != 1:
@@ -58,7 +58,7 @@ def design(
 def formula(
     game: GameArgument = "standard",
     *,
-    bet: Bet = None,
+    bet: BetOption = None,
     solve: Annotated[str | None, option("LINE", "Solve for this line, not for each.")] = None,
     edge: Annotated[str, option("RATE", "The house edge to solve for.")] = "0%",
     output: Output,
@@ -88,7 +88,7 @@ def risk(
     ruin: Annotated[
         str | None, option("RATE", "Find the bankrolls with this risk of ruin.")
     ] = None,
-    rounds_per_hour: Pace = None,
+    rounds_per_hour: PaceOption = None,
     output: Output,
     changes: Changes,
 ) -> None:

@@ -29,12 +29,12 @@ def _of_game(metavar: str, help: str, *names: str) -> Any:
 
 
 Many = list[str] | None
-Bet = Annotated[str | None, option("BET", "The bet, if the game has several.", "--bet")]
-Places = Annotated[str | None, option("N", "Decimals shown; 4 for percentages.")]
+BetOption = Annotated[str | None, option("BET", "The bet, if the game has several.", "--bet")]
+PlacesOption = Annotated[str | None, option("N", "Decimals shown; 4 for percentages.")]
 RETURN_COLUMNS = "Any of hand, pays, combinations, probability, one_in, return, true_odds, exact."
-Columns = Annotated[str | None, option("A,B,C", RETURN_COLUMNS)]
-Group = Annotated[str | None, option("net", "Give the Ante a row for each net result.")]
-Pace = Annotated[str | None, option("N", "Also show the theoretical loss per hour.")]
+ColumnsOption = Annotated[str | None, option("A,B,C", RETURN_COLUMNS)]
+GroupOption = Annotated[str | None, option("net", "Give the Ante a row for each net result.")]
+PaceOption = Annotated[str | None, option("N", "Also show the theoretical loss per hour.")]
 
 
 def _changes(
@@ -70,7 +70,7 @@ def _changes(
 
 def _output(
     format: Annotated[str, option("FORMAT", f"One of {', '.join(FORMATS)}.", "--format")] = "text",
-    places: Places = None,
+    places: PlacesOption = None,
 ) -> Output:
     return Output(format_named(format), checked_places(places))
 

@@ -5,7 +5,15 @@ from typing import Annotated
 import typer
 
 import analyzer
-from analyzer.cli.options import GAME_HELP, Columns, GameArgument, Group, Many, Places, option
+from analyzer.cli.options import (
+    GAME_HELP,
+    ColumnsOption,
+    GameArgument,
+    GroupOption,
+    Many,
+    PlacesOption,
+    option,
+)
 from analyzer.cli.terminal import Output, progress_bar, tell, write
 from analyzer.errors import InputError
 from analyzer.reading.changes import Changes
@@ -82,9 +90,9 @@ def report(
     author: Annotated[str | None, option("TEXT", "Who submits it.")] = None,
     date: Annotated[str | None, option("TEXT", "Its date, as you want it shown.")] = None,
     verify: Annotated[bool, typer.Option(help="Recount every deal, and say so.")] = True,
-    columns: Columns = None,
-    group: Group = None,
-    places: Places = None,
+    columns: ColumnsOption = None,
+    group: GroupOption = None,
+    places: PlacesOption = None,
     changes: Changes,
 ) -> None:
     """Write the mathematics report on one game or several.
@@ -95,11 +103,11 @@ def report(
       threecard report 40-30-6-4-1 40-30-6-3-1 --title "Pair Plus" -o report.html
     """
     from analyzer.questions.provenance import misgivings
-    from analyzer.writing.files import spare
+    from analyzer.writing.files import check_not_read
     from analyzer.writing.pages.common import notes_of
     from analyzer.writing.unused import unused
 
-    spare(sources := games or ["standard"], output)
+    check_not_read(sources := games or ["standard"], output)
     loaded = analyzer.load_all(*sources, **changes)
     tell((*notes_of(loaded), *unused(loaded, "table")))
     with progress_bar("Recounting") as progress:

@@ -57,8 +57,8 @@ def serve(
 
 def _opening(source: str, changes: Changes) -> "Written":
     from analyzer.reading.catalog import is_published
-    from analyzer.reading.files import decode, read_bytes
-    from analyzer.reading.source import MAX_BYTES, draft
+    from analyzer.reading.files import MAX_BYTES, decode, read_bytes
+    from analyzer.reading.load import draft
     from analyzer.web.state import Written
 
     reading = analyzer.read(source, read_as=changes["read_as"])

@@ -46,7 +46,7 @@ def tell(notes: Iterable[str], kind: str = "note") -> None:
         print(f"{kind}: " + "\n".join(map(printable, note.split("\n"))), file=sys.stderr)
 
 
-class _Bar:
+class _ProgressLine:
     """One line on a terminal. The first work to show it keeps it, and wipes it when done."""
 
     def __init__(self) -> None:
@@ -74,4 +74,4 @@ class _Bar:
             print(f"\r{' ' * len(shown)}\r" * bool(shown), end="", file=sys.stderr, flush=True)
 
 
-progress_bar = _Bar()
+progress_bar = _ProgressLine()

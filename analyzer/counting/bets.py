@@ -11,8 +11,8 @@ from analyzer.counting.distribution import Distribution
 from analyzer.counting.lines import line_counts
 from analyzer.counting.meter import metered
 from analyzer.counting.outcomes import outcomes_of
-from analyzer.counting.stock import count, dealer_for
 from analyzer.counting.strategy import Strategy
+from analyzer.counting.supply import count, supply_for
 from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.model import Game
@@ -68,8 +68,8 @@ class BetAnalysis(Answer):
         if self.bet != ANTE_PLAY:
             return None
         dealing = self.game.rules.dealing
-        dealer, floor = dealer_for(dealing), dealing.strength_of(dealing.qualifier)
-        return 1 - Fraction(count(dealer.lookup.below(floor), dealer.stock), dealing.shoe.hands)
+        supply, floor = supply_for(dealing), dealing.strength_of(dealing.qualifier)
+        return 1 - Fraction(count(supply.lookup.below(floor), supply.stock), dealing.shoe.hands)
 
     @property
     def std_dev(self) -> float:

@@ -9,7 +9,7 @@ from operator import mul, sub
 from analyzer.counting.classes import HandClass, Orbit, narrowed, orbit_of, symmetry_of
 from analyzer.counting.lookup import HandSet, dress, suitings
 from analyzer.counting.sets import Look, SetReader, own_hands
-from analyzer.counting.stock import Stock, count, dealer_for
+from analyzer.counting.supply import Stock, count, supply_for
 from analyzer.counting.tallies import Tallies, Tally
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY, BETS, Bet
@@ -25,8 +25,8 @@ MAX_RESULTS = 500  # that one hand can meet; the work and the memory grow with t
 SHIFT = 512  # bits; sets are shifted by a multiple of this, so that few shifts need be kept
 _NONE_SEEN = [0] * len(DECK)
 
-Cells = dict[Result, HandSet]  # the dealer's hands, by the result that they give
-Partial = tuple[Cells, frozenset[Cards]]  # after some of the ladders, and the cards they named
+Partition = dict[Result, HandSet]  # the dealer's hands, by the result that they give
+Partial = tuple[Partition, frozenset[Cards]]  # after some of the ladders, and the cards they named
 Raises = tuple[tuple[int, Line], ...]
 
 
@@ -36,8 +36,8 @@ class Enumerator:
     def __init__(
         self, dealing: Dealing, ladders: tuple[Ladder, ...], raises: Raises, seen: bool
     ) -> None:
-        self.dealer, self.ladders, self.seen = dealer_for(dealing), ladders, seen
-        self.lookup, self._shoe = self.dealer.lookup, dealing.shoe
+        self.supply, self.ladders, self.seen = supply_for(dealing), ladders, seen
+        self.lookup, self._shoe = self.supply.lookup, dealing.shoe
         self._width, self._symmetry = len(DECK) if seen else 1, symmetry_of(dealing.shoe)
         self._counter = self._by_card if seen else _in_all
         self._holders = cache(self._shifted_holders)
@@ -72,13 +72,15 @@ class Enumerator:
         self._count(alone, [HandClass(hand, 0, Orbit(0, {}), 1)], cells)
         return Tally(alone, 0)
 
-    def cells(self, hand: Hand) -> Cells:
+    def cells(self, hand: Hand) -> Partition:
         return self._read(self._look(hand), [])[0]
 
     def _look(self, hand: Hand) -> Look:
         return Look(self.lookup, hand, self.lookup.ranking.strength(shape_of(hand)))
 
-    def classes_of(self, place: int) -> Iterator[tuple[list[HandClass], Cells, tuple[int, ...]]]:
+    def classes_of(
+        self, place: int
+    ) -> Iterator[tuple[list[HandClass], Partition, tuple[int, ...]]]:
         """The classes of one shape, grouped with the cells and the raises that they share."""
         lookup, ways_to_deal = self.lookup, self._shoe.ways
         shape, pattern, start = lookup.shapes[place], lookup.patterns[place], lookup.starts[place]
@@ -103,7 +105,7 @@ class Enumerator:
         if classes:
             yield classes, cells, raises
 
-    def _read(self, look: Look, shared: list[Partial]) -> tuple[Cells, tuple[int, ...]]:
+    def _read(self, look: Look, shared: list[Partial]) -> tuple[Partition, tuple[int, ...]]:
         """`shared` keeps, for the next hand of the shape, what was read before any of its suits."""
         cells, look.named = shared[-1] if shared else ({}, look.named)
         for name, split in self._splitters[len(shared) :]:
@@ -119,14 +121,14 @@ class Enumerator:
                 shared.append((cells, look.named))
         return cells, tuple([size for size, allowed in self._raises if allowed(look, 1)])
 
-    def _count(self, batch: Tallies, classes: list[HandClass], cells: Cells) -> None:
+    def _count(self, batch: Tallies, classes: list[HandClass], cells: Partition) -> None:
         batch.classes += classes
         # The strongest hands make the longest integer, so their cell is counted as the rest.
         sets, columns = [*cells.values()], [*batch.counts.values()]
         longest = sets.index(max(sets))
         del sets[longest]
         last, rest = columns.pop(longest), self._totals(classes)
-        stocks = [self.dealer.remainder(hands.hand) for hands in classes] if sets else []
+        stocks = [self.supply.remainder(hands.hand) for hands in classes] if sets else []
         for column, found in zip(columns, self._counter(sets, stocks), strict=True):
             column.extend(found)
             rest = map(sub, rest, found)
@@ -160,7 +162,7 @@ class Enumerator:
             yield counts
 
     def _shifted_holders(self, low: int) -> list[tuple[HandSet, list[HandSet]]]:
-        layers = self.dealer.holders
+        layers = self.supply.holders
         return [(anyone >> low, [hands >> low for hands in by_card]) for anyone, by_card in layers]
 
 
@@ -173,7 +175,7 @@ def _in_all(cells: list[HandSet], stocks: list[Stock]) -> Iterable[Sequence[int]
     return zip(*counts, strict=True)
 
 
-def _crossed(cells: Cells, name: str, lines: dict[str, HandSet]) -> Cells:
+def _crossed(cells: Partition, name: str, lines: dict[str, HandSet]) -> Partition:
     crossed = {
         (*result, (name, line)): both
         for result, cell in cells.items()
@@ -220,7 +222,7 @@ def result_counts(dealing: Dealing, *ladders: Ladder) -> Counter[Result]:
     """How many deals give each result, or how many hands, for one ladder on the player's own."""
     counts: Counter[Result] = Counter()
     if len(ladders) == 1 and not reads_dealer(ladders[0].anything):
-        stock, lines = dealer_for(dealing).stock, own_hands(dealing, ladders[0])
+        stock, lines = supply_for(dealing).stock, own_hands(dealing, ladders[0])
         counts.update({((ladders[0].name, line),): count(lines[line], stock) for line in lines})
         return +counts
     for batch in Enumerator(dealing, ladders, (), seen=False).tallies:

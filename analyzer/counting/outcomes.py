@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.counting.decisions import Deals
-from analyzer.errors import capitalized
+from analyzer.english import capitalized
 from analyzer.game.bets import ANTE_PLAY, Bet
 from analyzer.game.model import Game
-from analyzer.game.paytable import label
 from analyzer.game.referee import Result
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import ANTE, FOLD, PLAY, Action, Wager
+from analyzer.words.hands import label, lower_label
 
 _VERDICTS = ("win", "tie", "lose")
 _UNQUALIFIED = {
@@ -51,7 +51,7 @@ class Outcome(NamedTuple):
         return self.net * self.probability
 
 
-class _Row(NamedTuple):
+class _OutcomeKey(NamedTuple):
     """What the deals of one row have in common."""
 
     action: Action
@@ -65,14 +65,14 @@ def outcomes_of(game: Game, bet: Bet, deals: Deals) -> list[Outcome]:
     wagers = sorted(
         cashier.wagers.values(), key=lambda w: (w.section.staked, w.name in (ANTE, PLAY))
     )
-    counts: Counter[_Row] = Counter()
-    examples: dict[_Row, Result] = {}
+    counts: Counter[_OutcomeKey] = Counter()
+    examples: dict[_OutcomeKey, Result] = {}
     for (result, action), n in deals.items():
-        row = _Row(action, tuple([wager.paid_line(result, action) for wager in wagers]))
+        row = _OutcomeKey(action, tuple([wager.paid_line(result, action) for wager in wagers]))
         counts[row] += n
         examples[row] = result
 
-    def outcome(row: _Row) -> Outcome:
+    def outcome(row: _OutcomeKey) -> Outcome:
         lines = cashier.paid_lines(examples[row], row.action)
         paid = tuple(
             Paid(wager.section.name, line, wager.units(row.action))
@@ -89,7 +89,7 @@ def outcomes_of(game: Game, bet: Bet, deals: Deals) -> list[Outcome]:
     orders = [[*wager.section.in_order(wager.pays), None] for wager in wagers]
     by_net = bet == ANTE_PLAY and bool(game.wager_sections)  # whose lines come in any order
 
-    def place(row: _Row) -> tuple[Fraction | int, ...]:
+    def place(row: _OutcomeKey) -> tuple[Fraction | int, ...]:
         places = (order.index(line) for order, line in zip(orders, row.lines, strict=True))
         return -row.action, -outcomes[row].net if by_net else 0, *places
 
@@ -100,13 +100,13 @@ def _side_name(line: str | None) -> str:
     return _SIDE_NAMES.get(line) or label(str(line))
 
 
-def _ante_name(game: Game, wagers: list[Wager], row: _Row) -> str:
+def _ante_name(game: Game, wagers: list[Wager], row: _OutcomeKey) -> str:
     """Such as "Raise 3, flush, DNQ, win". What several wagers have in common is said once."""
     if row.action == FOLD:
         return "Fold"
     words = [f"raise {row.action}"] if len(game.allowed) > 1 else []
     for line in filter(None, row.lines):
-        words += _UNQUALIFIED.get(line, [label(line).lower()])
+        words += _UNQUALIFIED.get(line, [lower_label(line)])
     staked = [(w, line) for w, line in zip(wagers, row.lines, strict=True) if w.section.staked]
     unpaid = [f"{wager.section.title} loses" for wager, line in staked if line is None]
     words += ["lose"] if len(unpaid) == len(staked) or "lose" in words else unpaid

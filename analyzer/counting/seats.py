@@ -11,8 +11,8 @@ from analyzer.counting.classes import Symmetry, narrowed, orbit_of, symmetry_of
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.enumerator import Enumerator
 from analyzer.counting.lookup import HandSet, Lookup, dress, suitings
-from analyzer.counting.stock import Stock, count
 from analyzer.counting.strategy import Strategy
+from analyzer.counting.supply import Stock, count
 from analyzer.game.cards import Hand
 from analyzer.game.conditions import facts, mirrored, reads_dealer
 from analyzer.game.model import Game
@@ -42,7 +42,7 @@ def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
     for dealer in watched("Seating", classes):
         cells, stock = (
             enumerator.cells(dealer or lookup.hands[0]),
-            enumerator.dealer.remainder(dealer),
+            enumerator.supply.remainder(dealer),
         )
         for seen in dealer if game.rules.sees and strategy else [0]:
             hands: dict[Fraction, HandSet] = {}

@@ -13,12 +13,12 @@ from analyzer.game.conditions import (
     MIRRORED,
     OTHER,
     PLAYER,
-    Comparison,
     Condition,
     Fact,
     Ladder,
     Line,
     Negation,
+    Relation,
 )
 from analyzer.game.ranking import Strength
 from analyzer.game.referee import OF_SHAPE, SIGNS, number_of
@@ -77,7 +77,7 @@ class SetReader:
         return split
 
     def _sieve(self, condition: Condition) -> Sieve:
-        if isinstance(condition, Comparison):
+        if isinstance(condition, Relation):
             return self._comparison(condition)
         if isinstance(condition, Line):
             return self.sieve(condition.condition)
@@ -88,7 +88,7 @@ class SetReader:
             [*map(self.sieve, condition.parts)]
         )
 
-    def _comparison(self, test: Comparison) -> Sieve:
+    def _comparison(self, test: Relation) -> Sieve:
         fact, sign, other = test
         if fact.name == "best_five":
             return lambda look, hands: hands & look.making(str(other))
@@ -115,7 +115,7 @@ class SetReader:
             part = hands & (below if sign in ("<", ">=") else up_to)
         return part if sign in ("==", "<", "<=") else hands ^ part
 
-    def _of_numbers(self, test: Comparison) -> Sieve:
+    def _of_numbers(self, test: Relation) -> Sieve:
         """Each side is a part that the player's hand fixes, plus one that varies over the set."""
         holds, named = SIGNS[test.sign], {fact.cards for fact in test.facts if fact.names_suits}
         fixed = [fact for fact in test.facts if fact.holder != self._holder]

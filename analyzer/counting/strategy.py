@@ -10,8 +10,8 @@ from analyzer.answer import Answer, brief
 from analyzer.counting.classes import renamed
 from analyzer.counting.decisions import Decided
 from analyzer.counting.lookup import HandSet
-from analyzer.counting.stock import Dealer, Stock, count, dealer_for, possible
-from analyzer.errors import counted
+from analyzer.counting.supply import Stock, Supply, count, possible, supply_for
+from analyzer.english import counted
 from analyzer.game.cards import (
     ALL_CARDS,
     DECK,
@@ -93,21 +93,21 @@ class Strategy(Answer):
         return f"for {self.game.name}: {self.chart}"
 
     @cached_property
-    def _dealer(self) -> Dealer:
-        return dealer_for(self.rules.dealing)
+    def _supply(self) -> Supply:
+        return supply_for(self.rules.dealing)
 
     def __getstate__(self) -> dict[str, object]:
         """A copy does without the table of all hands, which every game with this shoe shares."""
-        return {name: value for name, value in vars(self).items() if name != "_dealer"}
+        return {name: value for name, value in vars(self).items() if name != "_supply"}
 
     def action(self, hand: Hand, seen: Card = 0) -> Action:
-        place, raised = self._dealer.lookup.index[hand], self._raised[self._view_of[seen]]
+        place, raised = self._supply.lookup.index[hand], self._raised[self._view_of[seen]]
         return next((size for size, hands in raised.items() if hands >> place & 1), FOLD)
 
     def actions(self, seen: Card = 0) -> dict[Action, HandSet]:
         """The hands that take each action."""
         raised = self._raised[self._view_of[seen]]
-        return {FOLD: self._dealer.lookup.every ^ reduce(or_, raised.values()), **raised}
+        return {FOLD: self._supply.lookup.every ^ reduce(or_, raised.values()), **raised}
 
     def plays(self, hand: Hand, seen: Card = 0) -> bool:
         return self.action(hand, seen) != FOLD
@@ -172,13 +172,13 @@ class Strategy(Answer):
         """The hands that can be held in a view: those that leave the dealer a card of it."""
         cards = cards_in(view.cards)
         if len(cards) == 1:
-            return self._dealer.remainder(tuple(cards))
+            return self._supply.remainder(tuple(cards))
         copies = sum(map(self.rules.shoe.copies.__getitem__, cards))
-        leaving = self._dealer.lookup.every ^ self._dealer.lookup.at_least(copies, view.cards)
-        return {ways: hands & leaving for ways, hands in self._dealer.stock.items()}
+        leaving = self._supply.lookup.every ^ self._supply.lookup.at_least(copies, view.cards)
+        return {ways: hands & leaving for ways, hands in self._supply.stock.items()}
 
     def _chart(self, view: View) -> Chart:
-        lookup, stock = self._dealer.lookup, self._stock(view)
+        lookup, stock = self._supply.lookup, self._stock(view)
         held, hands = possible(stock), count(lookup.every, stock)
         played = reduce(or_, self._raised[view].values()) & held
         if not played:
@@ -204,7 +204,7 @@ class Strategy(Answer):
         )
 
     def _spans(self, taken: HandSet, held: HandSet) -> Iterator[Span]:
-        lookup, taken, others = self._dealer.lookup, taken & held, held & ~taken
+        lookup, taken, others = self._supply.lookup, taken & held, held & ~taken
         while taken:
             first = last = lookup.weakest(taken)
             if whole := not lookup.of_shapes(first, first) & others:

@@ -2,7 +2,8 @@
 
 import os
 import tomllib
+from fractions import Fraction
 from typing import Any
 
 with open(os.path.join(os.path.dirname(__file__), "builtin.toml"), "rb") as _file:
-    BUILTIN: dict[str, Any] = tomllib.load(_file)
+    BUILTIN: dict[str, Any] = tomllib.load(_file, parse_float=Fraction)

@@ -28,7 +28,7 @@ class Fact(NamedTuple):
         return any(self.cards & rank not in (0, rank) for rank in OF_RANK)
 
 
-class Comparison(NamedTuple):
+class Relation(NamedTuple):
     fact: Fact
     sign: str
     other: Fact | int | str | Shape  # a category or a shape stands for all the hands that it fits
@@ -55,7 +55,7 @@ class Line(NamedTuple):
     text: str = ""  # as a user wrote it
 
 
-Condition = Comparison | Negation | Junction | Line
+Condition = Relation | Negation | Junction | Line
 ALWAYS = Line("always", Junction("and", ()))
 
 
@@ -85,11 +85,11 @@ def walk(condition: Condition) -> Iterator[Condition]:
     yield condition
 
 
-def rewritten(ladder: Ladder, change: Callable[[Comparison], Condition]) -> Ladder:
+def rewritten(ladder: Ladder, change: Callable[[Relation], Condition]) -> Ladder:
     """The ladder with each of its comparisons changed."""
 
     def anew(condition: Condition) -> Condition:
-        if isinstance(condition, Comparison):
+        if isinstance(condition, Relation):
             return change(condition)
         if isinstance(condition, Junction):
             return Junction(condition.word, tuple(map(anew, condition.parts)))
@@ -106,35 +106,21 @@ def mirrored(ladder: Ladder) -> Ladder:
     """The same lines, with the player's cards read as the dealer's and the dealer's as theirs."""
     across = {PLAYER: DEALER, DEALER: PLAYER, BOTH: BOTH}
 
-    def swapped(test: Comparison) -> Comparison:
+    def swapped(test: Relation) -> Relation:
         fact, *other = (fact._replace(holder=across[fact.holder]) for fact in test.facts)
-        return Comparison(fact, test.sign, other[0] if other else test.other)
+        return Relation(fact, test.sign, other[0] if other else test.other)
 
     return rewritten(ladder, swapped)
 
 
-def comparisons(condition: Condition) -> list[Comparison]:
-    return list(dict.fromkeys(part for part in walk(condition) if isinstance(part, Comparison)))
+def relations(condition: Condition) -> list[Relation]:
+    return list(dict.fromkeys(part for part in walk(condition) if isinstance(part, Relation)))
 
 
 def facts(condition: Condition) -> list[Fact]:
     """All that a condition touches. Deals that agree in these agree in it."""
-    return list(dict.fromkeys(fact for one in comparisons(condition) for fact in one.facts))
+    return list(dict.fromkeys(fact for one in relations(condition) for fact in one.facts))
 
 
 def reads_dealer(condition: Condition) -> bool:
     return any(fact.holder != PLAYER for fact in facts(condition))
-
-
-def meaning(condition: Condition) -> str:
-    """A text that is equal for two conditions which differ only in their names and spelling."""
-    if isinstance(condition, Line):
-        return meaning(condition.condition)
-    if isinstance(condition, Comparison):
-        left, right = (
-            ".".join(map(str, side)) if isinstance(side, Fact) else str(side)
-            for side in (condition.fact, condition.other)
-        )
-        return f"{left} {condition.sign} {right}"
-    word = condition.word if isinstance(condition, Junction) else "not"
-    return f"{word}({', '.join(map(meaning, parts_of(condition)))})"

@@ -130,7 +130,7 @@ class FigureName(NamedTuple):
         return ".".join(part for part in self if part)
 
     @property
-    def kind(self) -> Measure:
+    def definition(self) -> Measure:
         own = OF_ROUND if self.owner == ROUND else OF_BET | OF_PLAY
         return own.get(self.measure) or OF_LINE.get(self.measure) or OF_SOURCES[self.measure]
 

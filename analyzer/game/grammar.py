@@ -6,22 +6,23 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 
-from analyzer.errors import InputError, listing, nearest, quote
+from analyzer.english import listing
+from analyzer.errors import InputError, nearest, quote
 from analyzer.game.cards import OF_RANK, Cards, Shape
 from analyzer.game.conditions import (
     MIRRORED,
-    Comparison,
     Condition,
     Fact,
     Junction,
     Line,
     Negation,
+    Relation,
     parts_of,
     walk,
 )
 from analyzer.game.notation import ranks_in, short_card
 from analyzer.game.ranking import MINI_ROYAL, POKER
-from analyzer.game.vocabulary import COLORS, FACES, HOLDERS, MEASURES, NAMES
+from analyzer.game.vocabulary import FACES, HOLDERS, MEASURES, NAMES, SUIT_SETS
 
 MAX_CHARACTERS = 2000
 MAX_PARTS = 2000  # with every line that it uses written out
@@ -134,7 +135,7 @@ class _Parser:
             raise self._fault(right, 'cannot follow "is"', "Write == or != in its place.")
         return self._comparison(left, _SIGNS[type(sign)], right)
 
-    def _comparison(self, left: ast.expr, sign: str, right: ast.expr) -> Comparison:
+    def _comparison(self, left: ast.expr, sign: str, right: ast.expr) -> Relation:
         fact, other = self._value(left), self._value(right)
         if isinstance(other, Fact) and not isinstance(fact, Fact):
             return self._comparison(right, MIRRORED[sign], left)
@@ -147,13 +148,13 @@ class _Parser:
         with self._at(right):
             meant = _MEANT[measure](other) if isinstance(other, int | str) else None
         if isinstance(other, Fact) and MEASURES[other.name] == measure:
-            return Comparison(fact, sign, other)
+            return Relation(fact, sign, other)
         if other == 0 and fact.name == "paired":  # which is how it says that nothing is paired
             meant = 0
         if meant is None:
             fix = f"{self._said(left)} is a {measure}: compare it with one such as"
             raise self._fault(right, f"is not a {measure}", f"{fix} {_EXAMPLES[measure]}.")
-        return Comparison(fact, sign, meant)
+        return Relation(fact, sign, meant)
 
     def _value(self, node: ast.expr) -> Line | Fact | int | str:
         """What a word stands for. A rank such as J is the same with or without quotes."""
@@ -186,7 +187,7 @@ class _Parser:
         if name in self._later:
             fix = "A line may use only the lines above it, so that none is circular."
             raise self._fault(node, "is not defined yet", fix)
-        if name in COLORS:
+        if name in SUIT_SETS:
             raise self._fault(node, "can only be counted", f"Write count({name}) == 3.")
         holder, _, bare = name.rpartition(".")
         forms = [key for key in (bare, *(f"{h}.{bare}" for h in HOLDERS)) if key in self._names]
@@ -203,14 +204,14 @@ class _Parser:
     def _cards(self, node: ast.expr) -> Cards:
         """The cards that one argument of a count matches."""
         word = str(node.value) if isinstance(node, ast.Constant) else self._said(node)
-        if word.lower() in COLORS:
-            return COLORS[word.lower()]
+        if word.lower() in SUIT_SETS:
+            return SUIT_SETS[word.lower()]
         if rank := _rank(word):
             return OF_RANK[rank - 2]
         if isinstance(node, ast.Constant) and (card := short_card(word)) is not None:
             return 1 << card
         fix = f"Count a rank ({_EXAMPLES['rank']}), a suit, a colour, or a card in quotes: 'As'."
-        raise self._fault(node, "cannot be counted", nearest(word.lower(), COLORS) + fix)
+        raise self._fault(node, "cannot be counted", nearest(word.lower(), SUIT_SETS) + fix)
 
     def _said(self, node: ast.expr) -> str:
         return self._text[slice(*self._span(node))]

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from analyzer.answer import brief
 from analyzer.arguments import argument, in_advice
-from analyzer.errors import InputError, counted, listing
+from analyzer.english import counted, listing
+from analyzer.errors import InputError
 from analyzer.game.bets import (
     ANTE_PLAY,
     BETS,
@@ -20,7 +21,7 @@ from analyzer.game.bets import (
     section_of,
 )
 from analyzer.game.cards import Hand, Shape, spell
-from analyzer.game.conditions import ALWAYS, Condition, Ladder, Line, meaning, walk
+from analyzer.game.conditions import ALWAYS, Condition, Ladder, Line, walk
 from analyzer.game.paytable import Pay, Paytable, Section
 from analyzer.game.referee import Deal
 from analyzer.game.rules import Rules
@@ -61,6 +62,11 @@ class Game(NamedTuple):
         return self._replace(**own)
 
     @property
+    def stated(self) -> Remarks:
+        """What its source says beside the pays. For a game file that is nothing."""
+        return self.remarks or Remarks()
+
+    @property
     def bets(self) -> list[Bet]:
         """The bets on offer: the built-in ones, and then the user's."""
         own = [bet_of(section_of(name)) for name in self.paytables if name.startswith(OF_BETS)]
@@ -97,11 +103,6 @@ class Game(NamedTuple):
     def allowed(self) -> Mapping[int, Line]:
         return self.raises or USUAL_RAISES
 
-    @property
-    def raises_meant(self) -> dict[int, str]:
-        """Equal for two games whose raises differ only in spelling."""
-        return {size: meaning(line) for size, line in self.allowed.items()}
-
     def raises_for(self, hand: Hand) -> list[int]:
         """The sizes of Play that this hand may make, least first."""
         deal = Deal(self.rules.dealing, hand)
@@ -123,7 +124,7 @@ class Game(NamedTuple):
 
     @property
     def asks_who_qualifies(self) -> bool:
-        """Whether any condition of the user's does."""
+        """Whether a condition of the user's has `unqualified` in it."""
         return READY_LINES["unqualified"] in self.parts_in_use()
 
     def ladder(self, section: Section) -> Ladder:
@@ -131,12 +132,6 @@ class Game(NamedTuple):
         own = builtin_ladder(section.ladder)
         added = section.added(self.paytables.get(section.name, ()))
         return Ladder(section.name, (*map(self.line, added), *own.lines)) if added else own
-
-    def essence(self, section: Section) -> tuple[object, ...]:
-        """Equal for two tables that differ only in their spelling, and in the names of lines."""
-        pays = self.paytables[section.name]
-        added = [(meaning(self.line(line)), pays[line].worth) for line in section.added(pays)]
-        return *added, *section.essence(pays)
 
     def entangles(self, bets: Iterable[Bet]) -> bool:
         """Whether a cap or a forfeit makes these bets more than the sum of their own figures."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from analyzer.exact import Exact, plain
 
-Worth = tuple[Fraction, str]  # a pay, less its spelling
+PayValue = tuple[Fraction, str]  # its amount and kind, whatever its currency, "to" or "for"
 
 
 class Pay(NamedTuple):
@@ -28,7 +28,7 @@ class Pay(NamedTuple):
         return prize - stake if staked else prize
 
     @property
-    def worth(self) -> Worth:
+    def worth(self) -> PayValue:
         return self.amount, self.kind
 
     def __str__(self) -> str:
@@ -114,11 +114,6 @@ class Section(NamedTuple):
         """The ordinary line that a special one lies within."""
         return self.category(self.falls_to[line]) if line in self.falls_to else line
 
-    def essence(self, pays: Paytable) -> tuple[Worth | None, ...]:
-        """What its own lines are paid: equal for two tables that differ only in spelling."""
-        paid = (self.pay(pays, line) for line in self.tried)
-        return tuple(pay and pay.worth for pay in paid)
-
     @property
     def shorthand_lines(self) -> tuple[str, ...]:
         """The lines that the longest shorthand fills."""
@@ -133,15 +128,3 @@ class Section(NamedTuple):
             return ",".join(f"{line}={pay.brief}" for line, pay in self.in_order(pays).items())
         first = min(map(lines.index, pays))
         return "-".join(pays[line].brief if line in pays else "none" for line in lines[first:])
-
-
-def label(line: str) -> str:
-    """
-    >>> label("three_of_a_kind"), label("mini_royal_spades")
-    ('Three of a kind', 'Spade mini royal')
-    """
-    suited = {
-        "mini_royal_spades": "spade_mini_royal",
-        "super_royal_diamonds": "diamond_super_royal",
-    }
-    return suited.get(line, line).replace("_", " ").capitalize()

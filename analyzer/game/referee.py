@@ -12,13 +12,13 @@ from analyzer.game.conditions import (
     DEALER,
     OTHER,
     PLAYER,
-    Comparison,
     Condition,
     Fact,
     Ladder,
     Line,
     Negation,
-    comparisons,
+    Relation,
+    relations,
 )
 from analyzer.game.ranking import Strength
 from analyzer.game.rules import Dealing
@@ -69,7 +69,7 @@ class Deal(NamedTuple):
     dealer: Hand = ()  # it may be left out where no condition reads it
 
     def holds(self, condition: Condition) -> bool:
-        if isinstance(condition, Comparison):
+        if isinstance(condition, Relation):
             return self._compare(*condition)
         if isinstance(condition, Line):
             return self.holds(condition.condition)
@@ -102,7 +102,7 @@ class Deal(NamedTuple):
 @lru_cache(maxsize=32)
 def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Hand], Result]:
     """`Deal.result` for those who ask many times. Like deals are judged once."""
-    tests = [test for ladder in ladders for test in comparisons(ladder.anything)]
+    tests = [test for ladder in ladders for test in relations(ladder.anything)]
     ours, theirs = (cache(sorter(dealing, tests, holder)) for holder in (PLAYER, DEALER))
     pooled = any(test.fact.name == "best_five" for test in tests)
     results: dict[object, Result] = {}
@@ -120,7 +120,7 @@ def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Ha
 
 
 def sorter(
-    dealing: Dealing, tests: list[Comparison], holder: str
+    dealing: Dealing, tests: list[Relation], holder: str
 ) -> Callable[[Hand], tuple[Strength, int]]:
     """A hand's strength, and a number shared by the hands that no test but a showdown parts."""
     alone = [test for test in tests if all(fact.holder == holder for fact in test.facts)]

@@ -1,19 +1,43 @@
 """House rules."""
 
+from collections import namedtuple
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
+from analyzer.exact import Exact
 from analyzer.game.builtin import BUILTIN
 from analyzer.game.cards import QUEEN, Card, Hand, Shape, View, shape_of
 from analyzer.game.conditions import QUALIFIER
 from analyzer.game.ranking import Ranking, Strength, ranking_for
 from analyzer.game.shoe import Shoe
 
-# The rules that are a choice of words. The default comes first.
-CHOICES = {rule: tuple(choices) for rule, choices in BUILTIN["rules"].items()} | {
-    "ace_low": ("lowest", "second", "highest", "none"),
-    "ranking": ("poker", "brag", "teen_patti"),
-}
+
+class Choice(NamedTuple):
+    """One value of a house rule. `builtin.toml` explains the fields."""
+
+    option: str
+    clause: str
+    pays: Mapping[str, Mapping[str, Exact]] = {}  # by wager, and by line of the showdown
+    only_with: Mapping[str, str] = {}  # a wager that is paid only if another wins
+
+
+class HouseRule(NamedTuple):
+    title: str
+    choices: dict[str, Choice]  # the default first
+    when: str
+
+    @property
+    def wagers(self) -> set[str]:
+        """Those whose pays it sets."""
+        return {wager for choice in self.choices.values() for wager in choice.pays}
+
+
+def _house_rule(title: str, choices: dict[str, Any], when: str = "") -> HouseRule:
+    return HouseRule(title, {name: Choice(**keys) for name, keys in choices.items()}, when)
+
+
+HOUSE_RULES = {name: _house_rule(**keys) for name, keys in BUILTIN["rules"].items()}
 
 
 class Dealing(NamedTuple):
@@ -32,18 +56,36 @@ class Dealing(NamedTuple):
         return (self.ranking.categories.index(hands),)
 
 
-class Rules(NamedTuple):
-    qualifier: Shape = Shape((QUEEN,))
-    ties: str = "push"
-    unqualified_ante: str = "win"
-    unqualified_play: str = "push"
-    ante_bonus_on: str = "any"
-    ace_low: str = "lowest"
-    ranking: str = "poker"
-    sees: tuple[View, ...] = ()  # empty when the player sees nothing
-    fold_forfeits: tuple[str, ...] = ()
-    decks: int = 1
-    removed: tuple[Card, ...] = ()  # highest first, and once for each copy
+_USUAL = {
+    "qualifier": Shape((QUEEN,)),
+    **{name: next(iter(rule.choices)) for name, rule in HOUSE_RULES.items()},
+    "sees": (),
+    "fold_forfeits": (),
+    "decks": 1,
+    "removed": (),
+}
+_Keys = cast(Any, namedtuple("_Keys", _USUAL, defaults=_USUAL.values()))
+
+
+class Rules(_Keys):  # type: ignore[misc, valid-type]
+    """The keys of [rules]. Each of HOUSE_RULES is a field, so that a new one needs no code."""
+
+    __slots__ = ()
+    qualifier: Shape
+    ace_low: str
+    ranking: str
+    sees: tuple[View, ...]  # empty when the player sees nothing
+    fold_forfeits: tuple[str, ...]
+    decks: int
+    removed: tuple[Card, ...]  # highest first, and once for each copy
+
+    def chosen(self, rule: str) -> Choice:
+        return HOUSE_RULES[rule].choices[getattr(self, rule)]
+
+    @property
+    def unusual(self) -> list[str]:
+        """The keys that are not at their defaults."""
+        return [key for key, usual in _USUAL.items() if getattr(self, key) != usual]
 
     @property
     def order(self) -> Ranking:

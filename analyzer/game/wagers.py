@@ -12,6 +12,7 @@ from analyzer.game.conditions import Ladder
 from analyzer.game.model import Game
 from analyzer.game.paytable import Pay, Paytable, Section
 from analyzer.game.referee import Result
+from analyzer.game.rules import HOUSE_RULES, Rules
 
 Action = int  # the size of the raise in Antes, or FOLD
 FOLD, STAY = 0, 1  # with no Ante there is nothing to decide, and every hand stays
@@ -85,7 +86,7 @@ def _of_table(game: Game, bet: Bet, section: Section, ends_on_fold: bool) -> Wag
 
 
 def _with_the_ante(game: Game) -> Iterator[Wager]:
-    by_rules, only_with = _house(*(getattr(game.rules, rule) for rule in BUILTIN["rules"]))
+    by_rules, only_with = _house(game.rules)
     sections = (*game.wager_sections, ANTE_PLAY.section)
     wagers = by_rules | {s.key: _of_table(game, ANTE_PLAY, s, True) for s in sections}
     for name, wager in wagers.items():
@@ -93,10 +94,10 @@ def _with_the_ante(game: Game) -> Iterator[Wager]:
 
 
 @lru_cache
-def _house(*choices: str) -> tuple[dict[str, Wager], dict[str, str]]:
+def _house(rules: Rules) -> tuple[dict[str, Wager], dict[str, str]]:
     """The Ante and the Play as the house rules have them, and what is paid only with what."""
-    parts = [BUILTIN["wagers"]]
-    parts += [rule[choice] for rule, choice in zip(BUILTIN["rules"].values(), choices, strict=True)]
+    choices = [rules.chosen(rule) for rule in HOUSE_RULES]
+    parts = [BUILTIN["wagers"], *(choice.pays for choice in choices)]
     wagers = {}
     for name in (ANTE, PLAY):
         falls_to = BUILTIN["falls_to"][SHOWDOWN]
@@ -104,4 +105,4 @@ def _house(*choices: str) -> tuple[dict[str, Wager], dict[str, str]]:
         pays = {line: Pay(Fraction(n)) for part in parts for line, n in part.get(name, {}).items()}
         ladder = builtin_ladder(SHOWDOWN)
         wagers[name] = Wager(name, ANTE_PLAY, section, ladder, section.in_order(pays), True)
-    return wagers, dict(pair for part in parts for pair in part.get("only_with", {}).items())
+    return wagers, dict(pair for choice in choices for pair in choice.only_with.items())

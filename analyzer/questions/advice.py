@@ -22,7 +22,8 @@ from analyzer.game.notation import cards_of_ranks, parse_cards, parse_floor
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import FOLD, Action, Showdown
-from analyzer.reading.source import Source, load
+from analyzer.reading.load import load
+from analyzer.reading.source import Source
 
 SHORTCUTS = {
     "Play Q-6-4 or better": "Q-6-4",
@@ -123,7 +124,7 @@ def _borderline(game: Game, chosen: Strategy) -> list[Borderline]:
         return []
     enumerator = enumerator_for(game, [ANTE_PLAY])
     # Where the threshold's own shape is split by suit, the next one up is shown as well.
-    shapes = enumerator.dealer.around(chosen.chart.threshold, 1, bool(chosen.chart.exceptions))
+    shapes = enumerator.supply.around(chosen.chart.threshold, 1, bool(chosen.chart.exceptions))
     rows = []
     for place in map(enumerator.lookup.shapes.index, shapes):
         classes = [hands for group, *_ in enumerator.classes_of(place) for hands in group]

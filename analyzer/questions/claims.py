@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from analyzer.counting.analysis import Analysis
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.exact import rounded
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.figures import OF_BET, OF_THE_METER, ROUND
-from analyzer.game.paytable import Pay, Paytable, label
+from analyzer.game.paytable import Pay, Paytable
 from analyzer.game.stated import Claim
 from analyzer.questions.compare import differing_lines, known_tables
 from analyzer.questions.figures import Figure, number
+from analyzer.words.hands import lower_label
 
 
 def holds(claim: Claim, actual: Figure) -> bool:
@@ -26,7 +27,7 @@ def like(claim: Claim, actual: Figure) -> str:
     """The true figure, written as the claim was."""
     if claim.places is None:
         return actual.exact
-    if actual.name.kind.unit != "rate":
+    if actual.name.definition.unit != "rate":
         return actual.shown(claim.places)
     if "%" in claim.text:
         return actual.shown(claim.places - 2)
@@ -78,7 +79,7 @@ def diagnoses(analysis: Analysis, claim: Claim, actual: Figure) -> Iterator[tupl
     for lines, entry, known in sorted(near, key=lambda found: len(found[0])):
         if lines and holds_for(known):
             differences = [
-                f"{label(line).lower()} pays {bet.section.pay(known, line) or 'nothing'} there "
+                f"{lower_label(line)} pays {bet.section.pay(known, line) or 'nothing'} there "
                 f"and {bet.section.pay(pays, line) or 'nothing'} here"
                 for line in lines
             ]

@@ -10,16 +10,18 @@ from analyzer.answer import Answer
 from analyzer.arguments import at_argument
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
-from analyzer.errors import counted, unknown
+from analyzer.english import counted
+from analyzer.errors import unknown
 from analyzer.exact import percent
-from analyzer.game.bets import ENVY, Bet, bet_of, section_of
+from analyzer.game.bets import Bet, bet_of, section_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, Section
+from analyzer.game.sameness import PaysMeant, pays_meant
 from analyzer.progress import watched
 from analyzer.reading.catalog import catalog, catalog_game, entries_with
+from analyzer.reading.load import Sources, games_of
 from analyzer.reading.names import bet_named, key_of
 from analyzer.reading.numbers import parse_number
-from analyzer.reading.source import Sources, games_of
 
 SORTS = {
     "edge": "house_edge",
@@ -29,7 +31,6 @@ SORTS = {
     "std_dev": "variance",
     "name": "game.name",
 }
-PaysMeant = frozenset[tuple[str, object]]  # the name and the essence of each table
 
 
 class _Comparison(NamedTuple):
@@ -116,12 +117,6 @@ def differing_lines(section: Section, tables: Iterable[Paytable]) -> list[str]:
         if len({(pay := section.pay(table, line)) and pay.worth for table in tables}) > 1
         and any(line in table for table in tables)
     ]
-
-
-def pays_meant(game: Game, bet: Bet) -> PaysMeant:
-    """Equal for two bets that pay alike, on all their wagers. Envy pays are no part of it."""
-    sections = (section for section in game.sections_of(bet) if section != ENVY)
-    return frozenset((section.name, game.essence(section)) for section in sections)
 
 
 def known_as(game: Game, bet: Bet) -> str | None:

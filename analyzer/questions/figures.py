@@ -7,12 +7,15 @@ from analyzer.answer import brief
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import line_counts, times_dealt
-from analyzer.errors import InputError, counted
+from analyzer.english import counted
+from analyzer.errors import InputError
 from analyzer.exact import percent, places_to_see, plain, rounded, rounded_root
 from analyzer.game.figures import PAYS, ROUND, THRESHOLD, FigureName, exact_figure, paid_lines
-from analyzer.game.paytable import Pay, label
+from analyzer.game.paytable import Pay
+from analyzer.reading.load import load
 from analyzer.reading.names import bet_of_game, figure_named
-from analyzer.reading.source import Source, load
+from analyzer.reading.source import Source
+from analyzer.words.hands import lower_label
 
 PLACES = 4
 
@@ -36,14 +39,14 @@ class Figure(NamedTuple):
 
     @property
     def is_root(self) -> bool:
-        return self.name.kind.unit == "root"
+        return self.name.definition.unit == "root"
 
     @property
     def exact(self) -> str:
         return f"sqrt({self.value})" if self.is_root else str(self.value)
 
     def rounded(self, places: int) -> str:
-        unit = self.name.kind.unit
+        unit = self.name.definition.unit
         if self.pay:
             return str(self.pay)
         if unit == "rate":
@@ -54,9 +57,9 @@ class Figure(NamedTuple):
 
     def shown(self, places: int = PLACES) -> str:
         """As an editor would round it: a small rate is not 0.00%, nor a rarity 1 in 425.00."""
-        if self.name.kind.unit == "rate":
+        if self.name.definition.unit == "rate":
             return self.rounded(places_to_see(self.value, places))
-        is_whole = self.name.kind.unit == "rarity" and self.value.denominator == 1
+        is_whole = self.name.definition.unit == "rarity" and self.value.denominator == 1
         return self.rounded(0 if is_whole else places)
 
 
@@ -120,7 +123,7 @@ def _pay(one: BetAnalysis, name: FigureName) -> Figure:
     if not (pay := section.pay(one.game.paytables[section.name], line)):
         raise InputError(
             f"{name} has no value: the {section.title} table of {one.game.name} has no pay for "
-            f"{label(line).lower()}."
+            f"{lower_label(line)}."
         )
     return Figure(name, pay.amount, pay)
 

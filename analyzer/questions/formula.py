@@ -12,12 +12,14 @@ from analyzer.errors import InputError
 from analyzer.exact import percent
 from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
-from analyzer.game.paytable import LOSE, Pay, Section, label
+from analyzer.game.paytable import LOSE, Pay, Section
 from analyzer.progress import watched
+from analyzer.reading.load import load
 from analyzer.reading.names import table_of_game
 from analyzer.reading.numbers import parse_rate
 from analyzer.reading.pays import line_named
-from analyzer.reading.source import Source, load
+from analyzer.reading.source import Source
+from analyzer.words.hands import lower_label
 
 
 class Solution(NamedTuple):
@@ -82,7 +84,7 @@ class Formula(Answer, _Formula):
             for symbol in known:
                 text = re.sub(rf"\b{symbol}\b", f"Symbol('{symbol}')", text)
             return text, str(bottom)
-        names = {symbol: rf"\,\mbox{{{label(symbol.name).lower()}}}" for symbol in symbols}
+        names = {symbol: rf"\,\mbox{{{lower_label(symbol.name)}}}" for symbol in symbols}
         return sympy.latex(ordered, order="none", symbol_names=names), str(bottom)
 
 

@@ -3,7 +3,8 @@
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.lines import Hands, hands_dealt
 from analyzer.game.rules import Rules
-from analyzer.reading.source import Source, game_of, load
+from analyzer.reading.load import game_of, load
+from analyzer.reading.source import Source
 
 
 def analyze(game: Source = "standard") -> Analysis:

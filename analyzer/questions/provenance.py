@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from analyzer.counting.analysis import Analysis
-from analyzer.errors import InputError, listing
+from analyzer.english import listing
+from analyzer.errors import InputError
 from analyzer.game.model import Game
+from analyzer.game.sameness import pays_meant, raises_meant
 from analyzer.questions.claims import holds, like
-from analyzer.questions.compare import pays_meant
 from analyzer.questions.figures import number
 from analyzer.reading.catalog import catalog_game, entries_with, is_published
 from analyzer.reading.names import figure_named
@@ -55,6 +56,6 @@ def has_left_its_source(game: Game) -> bool:
 
 def _covers(entry: Game, game: Game) -> bool:
     """Whether all of the game is in the entry. A copy may leave out a bet."""
-    return (entry.rules, entry.raises_meant) == (game.rules, game.raises_meant) and all(
+    return (entry.rules, raises_meant(entry)) == (game.rules, raises_meant(game)) and all(
         bet in entry.bets and pays_meant(entry, bet) == pays_meant(game, bet) for bet in game.bets
     )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from analyzer.answer import Answer
 from analyzer.arguments import argument, at_argument
-from analyzer.errors import InputError, listing
+from analyzer.english import listing
+from analyzer.errors import InputError
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, builtin_ladder
 from analyzer.game.cards import Hand, hand_of, spell
@@ -16,7 +17,8 @@ from analyzer.game.referee import Result, referee
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import FOLD, SHOWDOWN, STAY, Action, Showdown, ladders_of
 from analyzer.reading.definitions import raise_key
-from analyzer.reading.source import Source, load
+from analyzer.reading.load import load
+from analyzer.reading.source import Source
 
 
 class _Settlement(NamedTuple):
@@ -59,7 +61,7 @@ def settle(
         game.rules.shoe.check(ours + (theirs := parse_cards(dealer)))
     with at_argument("fold" if fold else "raise_"):
         action = _action(game, hand_of(ours), fold, raise_)
-    return settler(game)(tuple(ours), tuple(theirs), action)
+    return settling(game)(tuple(ours), tuple(theirs), action)
 
 
 def _action(game: Game, hand: Hand, fold: bool, size: int | str | None) -> Action:
@@ -83,7 +85,7 @@ def _action(game: Game, hand: Hand, fold: bool, size: int | str | None) -> Actio
     return allowed[0] if size is None else raise_key(str(size))
 
 
-def settler(game: Game) -> Callable[[Hand, Hand, Action], Settlement]:
+def settling(game: Game) -> Callable[[Hand, Hand, Action], Settlement]:
     ladders = dict.fromkeys((builtin_ladder(SHOWDOWN), *ladders_of(game, game.staked)))
     judge, cashier = referee(game.rules.dealing, tuple(ladders)), Cashier(game)
 

@@ -10,21 +10,22 @@ from analyzer.answer import Answer
 from analyzer.arguments import at_argument
 from analyzer.counting.enumerator import enumerator_for, in_groups
 from analyzer.counting.round import Round
-from analyzer.counting.stock import Dealer, dealer_for, possible
 from analyzer.counting.strategy import Strategy
-from analyzer.errors import counted
+from analyzer.counting.supply import Supply, possible, supply_for
+from analyzer.english import counted
 from analyzer.game.bets import ANTE_PLAY, PAIR_PLUS, Bet
 from analyzer.game.cards import Hand, Shape, View, cards_in, hand_of, shape_of
 from analyzer.game.model import Game
 from analyzer.game.notation import parse_cards
-from analyzer.game.paytable import label
 from analyzer.game.referee import Result
 from analyzer.game.wagers import FOLD, STAY, Action, Showdown
 from analyzer.progress import watched
-from analyzer.questions.settle import Settlement, settler
+from analyzer.questions.settle import Settlement, settling
 from analyzer.reading.definitions import with_ante
+from analyzer.reading.load import load
 from analyzer.reading.numbers import parse_whole
-from analyzer.reading.source import Source, load
+from analyzer.reading.source import Source
+from analyzer.words.hands import lower_label
 
 Deal = tuple[str, Hand, Hand]  # what it tests, the player's hand, the dealer's
 
@@ -111,7 +112,7 @@ def _vectors(
     count: int,
     rng: Random,
 ) -> Iterator[Vector]:
-    settle, shoe, dealer = settler(game), game.rules.shoe, dealer_for(game.rules.dealing)
+    settle, shoe, supply = settling(game), game.rules.shoe, supply_for(game.rules.dealing)
 
     def vector(case: str, ours: Hand, theirs: Hand, action: Action | None = None) -> Vector:
         best = strategy.action(hand_of(ours), theirs[0]) if strategy else STAY
@@ -124,11 +125,11 @@ def _vectors(
 
     for deal, action in results:
         yield vector(*deal, action)
-    for case, ours, theirs in (*_traps(), *_neighbours(dealer)):
+    for case, ours, theirs in (*_traps(), *_neighbours(supply)):
         if shoe.lacks(ours + theirs) is None:
             yield from (played(case, ours, theirs), played(case, theirs, ours))
-    yield from (played(*deal) for deal in _qualifier(game, dealer))
-    for deal in (*_thresholds(strategy, dealer), *_raisings(strategy, dealer)) if strategy else ():
+    yield from (played(*deal) for deal in _qualifier(game, supply))
+    for deal in (*_thresholds(strategy, supply), *_raisings(strategy, supply)) if strategy else ():
         yield vector(*deal)
     deck = shoe.cards
     for _ in range(count):
@@ -154,7 +155,7 @@ def _results(game: Game) -> Iterator[tuple[Deal, Action]]:
                     tested = {(line, result[0], action) for line in result for action in actions}
                     if tested <= covered:
                         continue
-                    if dealers := cell & possible(enumerator.dealer.remainder(hands.hand)):
+                    if dealers := cell & possible(enumerator.supply.remainder(hands.hand)):
                         covered |= tested
                         deal = hands.hand, next(lookup.members(dealers))
                         for action in actions:
@@ -163,11 +164,11 @@ def _results(game: Game) -> Iterator[tuple[Deal, Action]]:
 
 def _named(game: Game, bets: list[Bet], hand: Hand, result: Result, action: Action) -> str:
     qualifies, verdict = Showdown.of(result)
-    own = label(game.rules.order.line(hand)).lower()
+    own = lower_label(game.rules.order.line(hand))
     words = [f"{own}: {verdict} against {'qualified' if qualifies else 'unqualified'} dealer"]
     for section in (section for bet in bets for section in game.sections_of(bet)):
         if (ladder := game.ladder(section)).name != PAIR_PLUS.section.ladder:
-            words.append(f"{section.title}: {label(dict(result)[ladder.name]).lower()}")
+            words.append(f"{section.title}: {lower_label(dict(result)[ladder.name])}")
     return "; ".join(words + [f"raise {action}"] * bool(game.raises and action))
 
 
@@ -176,61 +177,61 @@ def _traps() -> Iterator[Deal]:
         yield case, tuple(parse_cards(player)), tuple(parse_cards(dealer))
 
 
-def _neighbours(dealer: Dealer) -> Iterator[Deal]:
+def _neighbours(supply: Supply) -> Iterator[Deal]:
     """Each category against the next, and each straight or better against its neighbour."""
-    ranking = dealer.lookup.ranking
-    for lower, higher in pairwise(dealer.shapes):
+    ranking = supply.lookup.ranking
+    for lower, higher in pairwise(supply.shapes):
         categories = {ranking.category(lower), ranking.category(higher)}
         is_close = len(categories) > 1 or not categories & {"high_card", "pair", "flush"}
         if is_close and ranking.strength(higher) > ranking.strength(lower):
-            yield from _deal(f"{higher} ranks just above {lower}", dealer, higher, lower)
+            yield from _deal(f"{higher} ranks just above {lower}", supply, higher, lower)
 
 
-def _qualifier(game: Game, dealer: Dealer) -> Iterator[Deal]:
-    shapes, strength = dealer.shapes, dealer.lookup.ranking.strength
+def _qualifier(game: Game, supply: Supply) -> Iterator[Deal]:
+    shapes, strength = supply.shapes, supply.lookup.ranking.strength
     first = bisect_left(shapes, strength(game.rules.qualifier), key=strength)
     for place in range(max(first - 1, 0), min(first + 1, len(shapes))):
         side = "just qualifies" if place == first else "just fails to qualify"
         for player in (shapes[0], shapes[place], shapes[min(first + 60, len(shapes) - 1)]):
-            yield from _deal(f"the dealer {side}", dealer, player, shapes[place])
+            yield from _deal(f"the dealer {side}", supply, player, shapes[place])
 
 
-def _thresholds(strategy: Strategy, dealer: Dealer) -> Iterator[Deal]:
+def _thresholds(strategy: Strategy, supply: Supply) -> Iterator[Deal]:
     """The hands on each side of the threshold, in each view."""
     for view, chart in strategy.charts.items():
         if chart.threshold is not None:
-            sides = dealer.around(chart.threshold, 1, 0)
+            sides = supply.around(chart.threshold, 1, 0)
             about = f"beside the threshold {chart.threshold}"
-            yield from _seeing(about, dealer, view, sides, chart.exceptions[:3])
+            yield from _seeing(about, supply, view, sides, chart.exceptions[:3])
 
 
-def _raisings(strategy: Strategy, dealer: Dealer) -> Iterator[Deal]:
+def _raisings(strategy: Strategy, supply: Supply) -> Iterator[Deal]:
     """The same for the weakest hand that makes each larger raise."""
     for view, raisings in strategy.raisings.items() if strategy.game.raises else ():
         for size, (_, spans) in list(raisings.items())[1:]:
             if spans and spans[0].weakest:
-                sides = dealer.around(spans[0].weakest, 1, 0)
-                yield from _seeing(f"beside the first raise of {size}", dealer, view, sides, ())
+                sides = supply.around(spans[0].weakest, 1, 0)
+                yield from _seeing(f"beside the first raise of {size}", supply, view, sides, ())
 
 
 def _seeing(
-    about: str, dealer: Dealer, view: View, shapes: list[Shape], others: tuple[Hand, ...]
+    about: str, supply: Supply, view: View, shapes: list[Shape], others: tuple[Hand, ...]
 ) -> Iterator[Deal]:
     """A hand of each shape, and the other hands, against a dealer whose first card is in view."""
-    lookup, seen = dealer.lookup, cards_in(view.cards & ~dealer.shoe.missing)[-1]
-    held = possible(dealer.remainder((seen,)))
+    lookup, seen = supply.lookup, cards_in(view.cards & ~supply.shoe.missing)[-1]
+    held = possible(supply.remainder((seen,)))
     hands = [next(lookup.members(lookup.of_shape(shape) & held), None) for shape in shapes]
     for hand in (*filter(None, hands), *others):
-        showing = possible(dealer.remainder(hand)) & lookup.holding[seen]
+        showing = possible(supply.remainder(hand)) & lookup.holding[seen]
         for theirs in islice(lookup.members(showing), 1):
             at = theirs.index(seen)
             yield f"{shape_of(hand)} {about}", hand, (seen, *theirs[:at], *theirs[at + 1 :])
 
 
-def _deal(case: str, dealer: Dealer, ours: Shape, theirs: Shape) -> Iterator[Deal]:
+def _deal(case: str, supply: Supply, ours: Shape, theirs: Shape) -> Iterator[Deal]:
     """A deal with these shapes, if the shoe can make it."""
-    lookup = dealer.lookup
-    for hand in lookup.members(lookup.of_shape(ours) & possible(dealer.stock)):
-        for other in lookup.members(lookup.of_shape(theirs) & possible(dealer.remainder(hand))):
+    lookup = supply.lookup
+    for hand in lookup.members(lookup.of_shape(ours) & possible(supply.stock)):
+        for other in lookup.members(lookup.of_shape(theirs) & possible(supply.remainder(hand))):
             yield case, hand, other
             return

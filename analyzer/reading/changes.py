@@ -1,19 +1,21 @@
 """Changes to a game that was read: its pays, settings, stakes, claims and threshold."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypedDict
+from typing import Any, TypedDict, cast
 
-from analyzer.arguments import at_argument
-from analyzer.errors import CallError, at, listing, unknown
+from analyzer.arguments import assignments, at_argument, each
+from analyzer.english import listing
+from analyzer.errors import CallError, at, unknown
 from analyzer.game.bets import ANTE_PLAY, OF_WAGERS, Bet
 from analyzer.game.model import Game
-from analyzer.game.rules import Rules
+from analyzer.game.rules import HOUSE_RULES
+from analyzer.game.sameness import pay_alike
 from analyzer.game.wagers import ANTE, PLAY
 from analyzer.reading.found import Pick
-from analyzer.reading.names import assignments, each, key_of, section_names
+from analyzer.reading.names import key_of, section_names
 from analyzer.reading.pays import parse_shorthand
 from analyzer.reading.remarks import noted
-from analyzer.reading.settings import RAISES, Setting, section_and_key, with_lines, with_others
+from analyzer.reading.settings import RAISES, Setting, section_and_key, with_conditions, with_keys
 
 Settings = Mapping[str, object] | Iterable[str]  # {"rules.ties": "player"}, or "rules.ties=player"
 
@@ -28,30 +30,36 @@ class Changes(TypedDict, total=False):
     read_as: str | None
 
 
-def check_keywords(changes: Changes) -> None:
+def checked_changes(changes: Changes) -> Changes:
+    """The keywords of `load`, less any that are None."""
     for keyword in changes:
         if keyword not in Changes.__annotations__:
             raise CallError(unknown("keyword", keyword, Changes.__annotations__))
-    if isinstance(changes.get("pays"), Mapping):
+    given: dict[str, Any] = {key: value for key, value in changes.items() if value is not None}
+    if isinstance(given.get("pays"), Mapping):
         raise CallError('pays takes shorthands, such as "40-30-6-4-1". Put one pay in settings.')
+    if "pays" in given:
+        given["pays"] = each(given["pays"], "pays", "40-30-6-4-1")
+    return cast(Changes, given)
 
 
-def changed(game: Game, changes: Changes, *, published: bool) -> Game:
-    # A published source and its claims are set aside, and come back only where they still hold.
-    after = game._replace(source=None, claims={}) if published else game
-    after = with_lines(after, settings := _settings(changes))
-    for shorthand in each(changes.get("pays", ())):
+def changed(game: Game, changes: Changes, *, is_entry: bool) -> Game:
+    # The source and claims of a catalog entry are set aside, and come back only where they still hold.
+    after = game._replace(source=None, claims={}) if is_entry else game
+    after = with_conditions(after, settings := _settings(changes))
+    for shorthand in changes.get("pays", ()):
         with at_argument("pays"):
             section, pays = parse_shorthand(shorthand, after)
         after = after.with_pays(section.name, pays)
-    after = noted(with_others(after, settings))
-    after = after._replace(notes=(*after.notes, *_replaced(game, after), *idle_rules(after)))
-    return vouched(game, after) if published else after
+    after = noted(with_keys(after, settings))
+    notes = dict.fromkeys((*after.notes, *_replaced(game, after), *idle_rules(after)))
+    after = after._replace(notes=tuple(notes))
+    return vouched(game, after) if is_entry else after
 
 
 def vouched(entry: Game, after: Game) -> Game:
     """A changed catalog game, with as much of the entry's source and claims as still holds."""
-    if after.rules != entry.rules or _essence(after) != _essence(entry):
+    if after.rules != entry.rules or not pay_alike(after, entry):
         is_renamed = after.name != entry.name
         return after if is_renamed else after._replace(name=f"{entry.name} (modified)")
     undisturbed = {bet.name for bet in entry.bets if _terms(entry, bet) == _terms(after, bet)}
@@ -73,19 +81,19 @@ def _replaced(game: Game, after: Game) -> Iterator[str]:
 
 def idle_rules(game: Game) -> Iterator[str]:
     own = {section.key for section in game.wager_sections}
-    bears_on = {"unqualified_ante": {ANTE}, "unqualified_play": {PLAY}, "ties": {ANTE, PLAY}}
+    bears_on = {name: rule.wagers for name, rule in HOUSE_RULES.items() if rule.wagers}
     bears_on |= {} if game.asks_who_qualifies else {"qualifier": {ANTE, PLAY}}
     for rule, wagers in bears_on.items():
-        if wagers <= own and getattr(game.rules, rule) != getattr(Rules(), rule):
+        if wagers <= own and rule in game.rules.unusual:
             tables = listing([f"[{OF_WAGERS}{name}]" for name in sorted(wagers)], "and")
             yield f"rules.{rule} has no effect beside {tables}. Take it out, or write it there."
 
 
-def fitting(changes: Changes, game: Game, offered: Game) -> Changes:
+def changes_for(changes: Changes, game: Game, offered: Game) -> Changes:
     """The changes, less those that belong to a bet which is `offered` only by other games."""
     sections = section_names(offered)
     shorthands, here = [], set(game.paytables)
-    for shorthand in each(changes.get("pays", ())):
+    for shorthand in changes.get("pays", ()):
         name, colon, _ = shorthand.partition(":")
         section = sections.get(key_of(name)) if colon else parse_shorthand(shorthand)[0]
         if not section or section.tried or section.name in here:
@@ -115,11 +123,6 @@ def _settings(changes: Changes) -> list[Setting]:
     if (threshold := changes.get("threshold")) is not None:
         settings.append(("strategy.threshold", threshold))
     return settings
-
-
-def _essence(game: Game) -> dict[str, object]:
-    tables = {section.name: game.essence(section) for section in game.sections}
-    return {**tables, RAISES: game.raises_meant}
 
 
 def _terms(game: Game, bet: Bet) -> tuple[object, ...]:

@@ -1,21 +1,34 @@
 """Bytes from a file or standard input, the text in them, and what separates its cells."""
 
 import csv
+import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO
+from typing import Any, BinaryIO
 
 from analyzer.errors import InputError
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
+File = str | os.PathLike[str]
 STDIN = "-"
+MAX_BYTES = 20_000_000  # a PDF or a saved page is mostly pictures, fonts and scripts
+MAX_TYPED = 1_000_000  # characters that are given in place of a file
+ZIP = b"PK\x03\x04"  # how a workbook or a Word file begins
+PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
 # Left to choose among every encoding, chardet takes a short table for Cyrillic or Chinese.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 SEPARATORS = "\t;|,"  # the comma last, since it also stands inside numbers and sentences
+
+
+def place_of_file(path: str) -> str:
+    return "standard input" if path == STDIN else path
+
+
+def name_and_ending(path: str) -> tuple[str, str]:
+    name, ending = os.path.splitext("input" if path == STDIN else os.path.basename(path))
+    return name, ending.lower().lstrip(".")
 
 
 @contextmanager
@@ -38,6 +51,15 @@ def read_bytes(path: str, limit: int) -> bytes:
     return data
 
 
+def content_of(data: bytes) -> bytes | str:
+    """The text of a file, unless it is a workbook, a Word file or a PDF."""
+    if data.startswith(ZIP) or data[:1024].lstrip().startswith(b"%PDF-"):
+        return data
+    if data.startswith(PICTURES):
+        raise InputError("it is a picture or a scan, not text. Type the table, or use OCR.")
+    return decode(data)
+
+
 def encoding_of(data: bytes) -> str:
     import chardet
 
@@ -47,9 +69,19 @@ def encoding_of(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     """The text of a file, however it was saved, with plain line ends."""
-    text = data.decode(encoding_of(data), errors="replace")
+    return _plain(data.decode(encoding_of(data), errors="replace"))
+
+
+def typed_text(text: str) -> str:
+    """Text that was given in place of a file, as `decode` would have given it."""
+    if len(text) > MAX_TYPED:
+        raise InputError(f"it is over the limit of {MAX_TYPED:,} characters. Shorten it.")
+    return _plain(text.removeprefix("\ufeff"))
+
+
+def _plain(text: str) -> str:
     check_text(text)
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
 
 
 def check_text(text: str) -> None:
@@ -80,6 +112,6 @@ def cells_of(line: str, separator: str) -> list[str]:
     return next(csv_reader([line[: csv.field_size_limit()]], separator), [])
 
 
-def csv_reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> "Reader":
+def csv_reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
     """A space after a separator is padding, but one after a tab is part of the cell."""
     return csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=separator != "\t")

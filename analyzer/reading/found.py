@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from analyzer.answer import Answer
 from analyzer.arguments import argument, at_argument
-from analyzer.errors import InputError, counted
+from analyzer.english import counted
+from analyzer.errors import InputError
 from analyzer.game.bets import ENVY, PROGRESSIVE, section_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable
@@ -17,7 +18,7 @@ from analyzer.reading.remarks import noted
 Pick = int | str | Iterable[int | str]
 
 
-class Table(NamedTuple):
+class FoundTable(NamedTuple):
     name: str
     section: str
     pays: Paytable
@@ -30,7 +31,7 @@ class Table(NamedTuple):
 
 
 class _Reading(NamedTuple):
-    tables: list[Table]
+    tables: list[FoundTable]
     rest: Game  # all but the tables: name, source, rules, stakes and notes
     published: bool = False  # it is a catalog entry
 
@@ -45,7 +46,9 @@ class Reading(Answer, _Reading):
 
     @classmethod
     def of(cls, game: Game, *, published: bool = False) -> "Reading":
-        tables = [Table(game.name, section, pays, {}) for section, pays in game.paytables.items()]
+        tables = [
+            FoundTable(game.name, section, pays, {}) for section, pays in game.paytables.items()
+        ]
         return cls(tables, game._replace(paytables={}), published)
 
     @property
@@ -55,15 +58,15 @@ class Reading(Answer, _Reading):
     @property
     def doubts(self) -> tuple[Doubt, ...]:
         """What the reading assumed. There are none if it is sure."""
-        return (self._whole.remarks or Remarks()).doubts
+        return self._whole.stated.doubts
 
     @property
     def _whole(self) -> Game:
         return self._assemble(self.tables)
 
     @property
-    def by_section(self) -> dict[str, list[Table]]:
-        sections: dict[str, list[Table]] = {}
+    def by_section(self) -> dict[str, list[FoundTable]]:
+        sections: dict[str, list[FoundTable]] = {}
         for table in self.tables:
             sections.setdefault(table.section, []).append(table)
         return sections
@@ -79,9 +82,10 @@ class Reading(Answer, _Reading):
         several = any(len(tables) > 1 for tables in sections.values())
         chosen = []
         for section, tables in sections.items():
-            alone = len(tables) == 1
-            number = picks.get(section, 1 if alone and several else picks.get(None, int(alone)))
-            if not 1 <= number <= len(tables):
+            # A number that names no bet is for those with alternatives, if there are any.
+            number = picks.get(section, picks.get(None) if tables[1:] or not several else None)
+            number = number or (None if tables[1:] else 1)
+            if number is None or number > len(tables):
                 raise InputError(_choices(section, tables))
             chosen.append(tables[number - 1])
         return self._assemble(chosen)
@@ -104,7 +108,7 @@ class Reading(Answer, _Reading):
                 games.append(self._assemble([table, *envy])._replace(name=table.name))
         return games
 
-    def _assemble(self, tables: list[Table]) -> Game:
+    def _assemble(self, tables: list[FoundTable]) -> Game:
         claims = {figure: claim for table in tables for figure, claim in table.claims.items()}
         paytables = {table.section: table.pays for table in tables}
         game = self.rest._replace(paytables=paytables, claims={**self.rest.claims, **claims}).copy()
@@ -126,7 +130,7 @@ def _picks(pick: Pick) -> dict[str | None, int]:
     return picks
 
 
-def _choices(section: str, tables: list[Table], most: int = 12) -> str:
+def _choices(section: str, tables: list[FoundTable], most: int = 12) -> str:
     rows = [
         f"\n  {number}. {section_of(section).shorthand(table.pays)}  ({table.name})"
         for number, table in enumerate(tables[:most], 1)

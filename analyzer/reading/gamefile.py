@@ -18,8 +18,8 @@ from analyzer.reading.settings import (
     TEXT_KEYS,
     Setting,
     section_key,
-    with_lines,
-    with_others,
+    with_conditions,
+    with_keys,
 )
 
 MAX_CHARACTERS = 200_000
@@ -74,7 +74,7 @@ def parse_game(text: str, syntax: str, name: str) -> Game:
             raise InputError(f"{key} must be a section: write [{section}] and its keys below it.")
         game = with_ante(game) if section == RAISES else game
         settings += _flatten(key, value)
-    return with_others(with_lines(game, settings, once=True), settings, once=True)
+    return with_keys(with_conditions(game, settings, once=True), settings, once=True)
 
 
 def game_from_mapping(document: Mapping[str, Any]) -> Game:

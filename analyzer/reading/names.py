@@ -1,11 +1,11 @@
 """The names of keys, bets, sections and figures, however they were typed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import TypeVar
 
 from analyzer.arguments import argument
-from analyzer.errors import InputError, listing, quote, unknown
+from analyzer.english import listing
+from analyzer.errors import InputError, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, Bet
 from analyzer.game.figures import (
     OF_BET,
@@ -21,8 +21,6 @@ from analyzer.game.figures import (
 )
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
-
-T = TypeVar("T")
 
 
 @lru_cache(maxsize=512)
@@ -71,7 +69,8 @@ def check_bonus_is_meant(game: Game, spelt: str, section: Section, lines: Iterab
     """`ante` is short for the Ante Bonus, but `ante.win` is surely about the Ante itself."""
     if section == ANTE_PLAY.section and key_of(spelt) != section.name:
         on_the_ante = game.paytables.get(OF_WAGERS + ANTE_PLAY.stake, {})
-        for line in (line for line in lines if line in on_the_ante or line not in section.tried):
+        doubtful = (line for line in lines if line in on_the_ante or line not in section.tried)
+        if line := next(doubtful, None):
             raise InputError(
                 f"this could be either of two tables. Write wagers.ante.{line} for the Ante "
                 f"itself, or ante_bonus.{line} for its bonus."
@@ -106,30 +105,6 @@ def figure_named(name: str, game: Game | None = None) -> FigureName:
     if line and line not in (lines := paid_lines(game, bet) if measure == PAYS else countable):
         raise unknown("line", line, lines)
     return FigureName(bet.name, measure, line or None)
-
-
-def assignments(
-    given: Mapping[str, T] | Iterable[str], name: str, example: Mapping[str, object]
-) -> list[tuple[str, T | str]]:
-    """The keys and values of an argument: a mapping, or texts of the form `key=value`."""
-    if isinstance(given, Mapping):
-        return list(given.items())
-    return [_assignment(text, argument(name, example)) for text in each(given)]
-
-
-def each(texts: Iterable[str]) -> Iterable[str]:
-    """One text stands for a list of one, and not for its characters."""
-    return [texts] if isinstance(texts, str) else texts
-
-
-def _assignment(text: str, example: str) -> tuple[str, str]:
-    """The two sides of `key=value`."""
-    key, equals, value = text.partition("=")
-    if not equals or not key.strip() or not value.strip():
-        raise InputError(f"{quote(text)} needs a name and a value, as in {example}.")
-    value = value.strip()
-    quoted = value[0] == value[-1] and value[0] in "\"'" and value.count(value[0]) == 2
-    return key.strip(), value[1:-1] if quoted else value
 
 
 def bet_of_game(game: Game, name: str | None) -> Bet:

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from analyzer.errors import InputError, at, listing, quote, unknown
+from analyzer.english import listing
+from analyzer.errors import InputError, at, quote, unknown
 from analyzer.game.best_five import BEST_FIVE
 from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, SIX_CARD_BONUS, bet_of
 from analyzer.game.model import Game
-from analyzer.game.paytable import LOSE, Pay, Paytable, Section, label
+from analyzer.game.paytable import LOSE, Pay, Paytable, Section
 from analyzer.game.ranking import POKER
 from analyzer.game.vocabulary import READY_LINES
-from analyzer.reading.names import check_bonus_is_meant, key_of, section_named
+from analyzer.reading.names import SECTION_NAMES, check_bonus_is_meant, key_of, section_named
 from analyzer.reading.numbers import DASHES, TYPED, Numeral, as_text, parse_number, without_currency
+from analyzer.words.hands import lower_label
 
 NO_PAY = ("none", "lose", "loses", *DASHES)
 BY_COUNT = {3: ANTE_PLAY, 5: PAIR_PLUS, 6: PAIR_PLUS, 7: SIX_CARD_BONUS}
@@ -43,7 +45,7 @@ def _parse(text: str, decimal: str | None) -> Pay:
         return Pay(parse_number(text, decimal))
     words = " ".join(text.lower().split())
     if words in ("push", "even money", "evens"):
-        return Pay(Fraction(words != "push"))
+        return Pay(Fraction(0 if words == "push" else 1))
     if share := re.fullmatch(r"(?:(.+?) ?% ?(?:of )?(?:the )?)?jackpot", words):
         part = parse_number(share[1] or "100") / 100
         if not 0 < part <= 1:
@@ -65,12 +67,12 @@ def _parse(text: str, decimal: str | None) -> Pay:
     return Pay(parse_number(words.removesuffix("x").strip(), decimal))
 
 
-def with_line(game: Game, section: Section, pays: Paytable, name: str, value: object) -> Paytable:
+def with_pay(game: Game, section: Section, pays: Paytable, name: str, value: object) -> Paytable:
     """The table with one line set, or taken out by "none"."""
     line, word = line_named(game, section, name), as_text(value).lower()
     if word in ("lose", "loses") and line in section.falls_to:
         raise InputError(
-            f"a {label(line).lower()} cannot lose on its own: it falls to "
+            f"a {lower_label(line)} cannot lose on its own: it falls to "
             f'{section.falls_to[line]}. Write "none" or leave the line out.'
         )
     if word in ("lose", "loses") and line not in section.tried:  # it bars the lines after it
@@ -105,6 +107,15 @@ def looks_like_shorthand(text: str) -> bool:
         return False
     numbers = rf"(?:none|[\d.,$€£]+)(?: ?[{DASHES}] ?(?:none|[\d.,/$€£]*))+"
     return bool(re.fullmatch(rf"{numbers}|\w[\w -]+:(?!//)[^\\]*", text, re.IGNORECASE))
+
+
+def is_only_a_shorthand(text: str) -> bool:
+    """Whether text that might also be a paste is `section:pays` and no more."""
+    name, colon, body = text[:1000].partition(":")
+    if not (colon and key_of(name) in SECTION_NAMES and looks_like_shorthand(text)):
+        return False
+    other_words = re.sub(r"(?i)\b(?:to|for|jackpot|none|push)\b", "", body)
+    return "=" in body or not re.search(r"[A-Za-z]{2}", other_words)
 
 
 def parse_shorthand(text: str, game: Game | None = None) -> tuple[Section, Paytable]:
@@ -144,7 +155,7 @@ def _from_names(game: Game, section: Section, items: Iterable[tuple[str, str]]) 
     for line, value in items:
         if line_named(game, section, line) in pays:
             raise InputError(f"{line.strip()} is given twice. Keep one.")
-        pays = with_line(game, section, pays, line, value)
+        pays = with_pay(game, section, pays, line, value)
     return pays
 
 

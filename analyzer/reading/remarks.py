@@ -1,22 +1,22 @@
 """What a source said beside its pays, as it bears on the game now in force."""
 
 from analyzer.game.model import Game
-from analyzer.game.stated import Remarks, StatedRule
-from analyzer.reading.settings import with_others
+from analyzer.game.stated import StatedRule
+from analyzer.reading.settings import with_setting
 
 
 def doubts(game: Game) -> list[str]:
-    remarks = game.remarks or Remarks()
+    remarks = game.stated
     return [remarks.placed(doubt) for doubt in remarks.doubts]
 
 
 def unread_rules(game: Game) -> list[str]:
-    return [(game.remarks or Remarks()).placed(rule) for rule in rules_not_in_force(game)]
+    return [game.stated.placed(rule) for rule in rules_not_in_force(game)]
 
 
 def rules_not_in_force(game: Game) -> list[StatedRule]:
-    stated = (game.remarks or Remarks()).rules
-    return [r for r in stated if r.setting is None or with_others(game, [r.setting]) != game]
+    stated = game.stated.rules
+    return [r for r in stated if r.setting is None or with_setting(game, *r.setting) != game]
 
 
 def noted(game: Game) -> Game:

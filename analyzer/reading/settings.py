@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from analyzer.errors import InputError, at, listing, quote, unknown
+from analyzer.english import listing
+from analyzer.errors import InputError, at, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, section_of
 from analyzer.game.cards import Card, hand_of
 from analyzer.game.model import Game, a_table
 from analyzer.game.notation import parse_floor, parse_views, short_card
-from analyzer.game.rules import CHOICES, Rules
+from analyzer.game.rules import HOUSE_RULES, Rules
 from analyzer.game.shoe import MAX_DECKS
 from analyzer.reading import definitions
 from analyzer.reading.names import (
@@ -22,7 +23,7 @@ from analyzer.reading.names import (
     section_names,
 )
 from analyzer.reading.numbers import as_text, parse_money, parse_stated, parse_whole
-from analyzer.reading.pays import line_named, with_line
+from analyzer.reading.pays import line_named, with_pay
 
 TEXT_KEYS = ("name", "source")
 LINES, RAISES = "lines", "raises"
@@ -81,7 +82,7 @@ def full_key(game: Game, path: str) -> tuple[str, str]:
     return section, line
 
 
-def with_lines(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
+def with_conditions(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
     """The game with the lines among these settings. They go first, since any key may use them.
 
     With `once`, as in a file, no key may be given twice.
@@ -96,8 +97,8 @@ def with_lines(game: Game, settings: Iterable[Setting], *, once: bool = False) -
     return definitions.defining(game, texts) if texts else game
 
 
-def with_others(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
-    """The game with all but the lines: tables first, so that their bets can be named."""
+def with_keys(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
+    """The game with every setting but the lines. Tables go first, so that their bets have names."""
     seen = set()
     for path, value in sorted(settings, key=lambda setting: head_of(setting[0]) in SETTINGS):
         if head_of(path) != LINES:
@@ -107,6 +108,10 @@ def with_others(game: Game, settings: Iterable[Setting], *, once: bool = False) 
                 seen.add(key)
                 game = _with_key(game, *key, value)
     return game
+
+
+def with_setting(game: Game, path: str, value: object) -> Game:
+    return with_keys(game, [(path, value)])
 
 
 def _twice(section: str, key: str) -> InputError:
@@ -128,16 +133,16 @@ def _with_key(game: Game, section: str, key: str, value: object) -> Game:
         )
     if section not in game.paytables:
         game = definitions.with_section(game, section)
-    pays = with_line(game, section_of(section), game.paytables[section], key, value)
+    pays = with_pay(game, section_of(section), game.paytables[section], key, value)
     return game.with_pays(section, pays)
 
 
 def _rule(game: Game, key: str, value: object) -> Game:
     parsed: Any
-    if key in CHOICES:
+    if key in HOUSE_RULES:
         parsed = key_of(as_text(value))
-        if parsed not in CHOICES[key]:
-            raise unknown("value", value, CHOICES[key])
+        if parsed not in HOUSE_RULES[key].choices:
+            raise unknown("value", value, HOUSE_RULES[key].choices)
     else:
         parsed = _RULE_READERS[key](game, value)
     return game._replace(rules=game.rules._replace(**{key: parsed}))
@@ -194,7 +199,7 @@ def _strategy(game: Game, key: str, value: object) -> Game:
 
 
 def _claim(game: Game, key: str, value: object) -> Game:
-    if (unit := figure_named(key, game).kind.unit) == "hand":
+    if (unit := figure_named(key, game).definition.unit) == "hand":
         raise InputError("only a number can be claimed. Take this out.")
     claim = parse_stated(value, rate=unit == "rate")
     return game._replace(claims={**game.claims, key: claim})

@@ -13,7 +13,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from analyzer.errors import InputError
-from analyzer.reading.source import MAX_BYTES
+from analyzer.reading.files import MAX_BYTES
 from analyzer.web import jobs
 from analyzer.web.drawing import sentence
 from analyzer.web.jobs import Reply

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from analyzer.errors import capitalized
+from analyzer.english import capitalized
 from analyzer.game.bets import SECTIONS
-from analyzer.game.paytable import label
 from analyzer.web.fields import field_of
 from analyzer.web.form import id_of
+from analyzer.words.hands import label
 from analyzer.writing.document import Amount, Block, Document, Paragraph, Table, rate
 from analyzer.writing.formats import FORMATS
-from analyzer.writing.report.page import fitting, templates
+from analyzer.writing.report.html import for_paper, templates
 
 
 class Shown(NamedTuple):
@@ -28,7 +28,7 @@ def shown(blocks: Iterable[Block]) -> Iterator[Shown]:
 
     parts = list(Document(list(blocks)).for_readers(None))
     for nth, block in enumerate(parts):
-        copies, drawing = {}, fitting(block)
+        copies, drawing = {}, for_paper(block)
         if isinstance(block, Table):
             rounded = _rounded(block)
             copied = Document([rounded, *takewhile(goes_with_it, parts[nth + 1 :])])

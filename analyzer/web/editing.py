@@ -7,8 +7,8 @@ from pydantic import Field
 from analyzer.errors import InputError, unknown
 from analyzer.game.bets import ANTE_PLAY, OF_BETS, OF_WAGERS, SECTIONS
 from analyzer.game.model import Game
-from analyzer.reading.settings import RAISES, with_others
-from analyzer.web.form import Filled, Form, Pair, Part, id_of, paytable_part
+from analyzer.reading.settings import RAISES, with_setting
+from analyzer.web.form import Fieldset, Filled, Form, Pair, id_of, paytable_part
 from analyzer.web.state import MAX_KEPT, Model, State, Written
 
 NEW_NAMES = {OF_BETS: "my_bet", OF_WAGERS: "blind"}
@@ -110,16 +110,16 @@ class TypeForm(Model):
         if kind in SECTIONS:
             self.form.insert(place, paytable_part(Game(), SECTIONS[kind]))
             return id_of(place, 0)
-        self.form.insert(place, Part(kind, [Pair("", "")], NEW_NAMES[kind]))
+        self.form.insert(place, Fieldset(kind, [Pair("", "")], NEW_NAMES[kind]))
         return id_of(place, "name")
 
-    def _remove_table(self, part: Part) -> None:
+    def _remove_table(self, part: Fieldset) -> None:
         del self.form[self.part]
         if part.bet == ANTE_PLAY:  # its wagers and raises would offer it again
             rest = (other for other in self.form if other.kind != OF_WAGERS)
-            self.form = [Part(RAISES) if other.kind == RAISES else other for other in rest]
+            self.form = [Fieldset(RAISES) if other.kind == RAISES else other for other in rest]
 
-    def _add_row(self, part: Part) -> str:
+    def _add_row(self, part: Fieldset) -> str:
         if part.kind == RAISES and not part.pairs:  # raises replace the usual Play, so it is shown
             part.pairs.append(Pair("1", "always"))
         place = sum(not part.is_fixed(pair) for pair in part.pairs)  # such lines are tried first
@@ -136,7 +136,7 @@ class ApplyRule(Model):
 
     def apply(self, desk: Desk) -> None:
         written = desk.state.written
-        desk.hold(written.rewritten(with_others(written.typed(), [(self.key, self.value)])))
+        desk.hold(written.rewritten(with_setting(written.typed(), self.key, self.value)))
 
 
 class LeaveSource(Model):

@@ -7,8 +7,8 @@ from analyzer.game.model import Game
 from analyzer.game.vocabulary import READY_LINES
 from analyzer.web.drawing import drawn, sentence
 from analyzer.web.editing import Desk
-from analyzer.web.faults import error_in, line_of
 from analyzer.web.fields import on_the_page
+from analyzer.web.file_errors import error_in, line_of
 from analyzer.web.form import Errors, Filled, form_of, line_name
 from analyzer.web.state import Model
 

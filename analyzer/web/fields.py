@@ -4,71 +4,43 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from analyzer.arguments import Value
-from analyzer.errors import capitalized
-from analyzer.game.rules import CHOICES, Rules
+from analyzer.game.rules import HOUSE_RULES, HouseRule
 from analyzer.game.shoe import MAX_DECKS
 
 
-class Field(NamedTuple):
+class Control(NamedTuple):
     label: str
     hint: str = ""
     blank: str = ""  # what holds while it is empty
     choices: Mapping[str, str] = {}  # the words for each value that it can take, the default first
 
 
-def _choice(label: str, rule: str, **words: str) -> Field:
-    return Field(label, choices={value: words.get(value, value) for value in CHOICES[rule]})
+def _of_rule(rule: HouseRule) -> Control:
+    return Control(rule.title, choices={name: one.option for name, one in rule.choices.items()})
 
 
 # Each is the key of a game file, and they stand in the order of the form.
 FIELDS = {
-    "name": Field("Name"),
-    "rules.qualifier": Field("Dealer qualifies with", "A rank, a hand such as Q-6-4, or none", "Q"),
-    "rules.ties": _choice("Ties", "ties", push="Push", player="Player wins", dealer="Dealer wins"),
-    "rules.unqualified_ante": _choice(
-        "Ante, if the dealer does not qualify",
-        "unqualified_ante",
-        win="Wins",
-        push="Pushes",
-        higher="Wins if higher, else pushes",
+    "name": Control("Name"),
+    "rules.qualifier": Control(
+        "Dealer qualifies with", "A rank, a hand such as Q-6-4, or none", "Q"
     ),
-    "rules.unqualified_play": _choice(
-        "Play, if the dealer does not qualify", "unqualified_play", push="Pushes", win="Wins"
-    ),
-    "rules.ante_bonus_on": _choice(
-        "Ante Bonus is paid", "ante_bonus_on", any="On any played hand", win="Only if the Ante wins"
-    ),
-    "rules.ace_low": _choice(
-        "A-2-3 is",
-        "ace_low",
-        lowest="The lowest straight",
-        second="The second highest straight",
-        highest="The highest straight",
-        none="No straight",
-    ),
-    "rules.ranking": _choice(
-        "Hands rank as in",
-        "ranking",
-        poker="Three Card Poker",
-        brag="Brag",
-        teen_patti="Teen Patti",
-    ),
-    "rules.decks": Field("Decks", choices={str(n): str(n) for n in range(1, MAX_DECKS + 1)}),
-    "rules.removed": Field("Cards out of play", "Such as As Kd", "none"),
-    "rules.sees": Field("Dealer card seen", "card, or only its group of ranks: JQK", "nothing"),
-    "strategy.threshold": Field("Weakest hand played", "A fixed rule, such as K", "best"),
-    "table.max_payout": Field("Most paid in one round", blank="none"),
-    "table.jackpot": Field("Jackpot meter", "Leave it empty for the average", "none"),
-    "table.seed": Field("Seed of the meter", "What it starts from", "none"),
-    "table.contribution": Field("Contribution", "The meter's share of a stake: 17%", "none"),
-    "table.players": Field("Players", "For envy pays and the whole table", "1"),
-    "source": Field("Source"),
+    **{f"rules.{name}": _of_rule(rule) for name, rule in HOUSE_RULES.items()},
+    "rules.decks": Control("Decks", choices={str(n): str(n) for n in range(1, MAX_DECKS + 1)}),
+    "rules.removed": Control("Cards out of play", "Such as As Kd", "none"),
+    "rules.sees": Control("Dealer card seen", "card, or only its group of ranks: JQK", "nothing"),
+    "strategy.threshold": Control("Weakest hand played", "A fixed rule, such as K", "best"),
+    "table.max_payout": Control("Most paid in one round", blank="none"),
+    "table.jackpot": Control("Jackpot meter", "Leave it empty for the average", "none"),
+    "table.seed": Control("Seed of the meter", "What it starts from", "none"),
+    "table.contribution": Control("Contribution", "The meter's share of a stake: 17%", "none"),
+    "table.players": Control("Players", "For envy pays and the whole table", "1"),
+    "source": Control("Source"),
 }
-# Each side bet has a box of its own for a forfeit. Any other rule gets a field, words or not.
-RULES = [f"rules.{rule}" for rule in Rules._fields if rule != "fold_forfeits"]
+# A forfeit is not among these, since each side bet has a box of its own for it.
 GROUPS = {
     "about": ["name"],
-    "rules": [*dict.fromkeys([*filter(RULES.__contains__, FIELDS), *RULES]), "strategy.threshold"],
+    "rules": [path for path in FIELDS if path.startswith(("rules.", "strategy."))],
     "table": [path for path in FIELDS if path.startswith("table.")],
     "source": ["source"],
 }
@@ -86,8 +58,8 @@ _CONTROLS = {
 }
 
 
-def field_of(path: str) -> Field:
-    return FIELDS.get(path) or Field(capitalized(path.rpartition(".")[2].replace("_", " ")))
+def field_of(path: str) -> Control:
+    return FIELDS.get(path) or Control(path)
 
 
 def on_the_page(name: str, value: Value) -> str:

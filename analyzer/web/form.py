@@ -10,7 +10,7 @@ from analyzer.game.bets import ANTE_PLAY, OF_BETS, OF_WAGERS, SECTIONS, Bet, bet
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
 from analyzer.reading import definitions
-from analyzer.reading.settings import LINES, RAISES, full_key, with_others
+from analyzer.reading.settings import LINES, RAISES, full_key, with_setting
 from analyzer.web.fields import GROUPS, field_of
 from analyzer.writing.gamefile import pay_text, settings_to_type
 
@@ -24,7 +24,7 @@ class Pair(NamedTuple):
 
 
 @dataclass
-class Part:
+class Fieldset:
     """A group of fields: a paytable, the rules, the user's lines and so on."""
 
     kind: str  # a section or one of GROUPS; for a user's bet or wager, how its section begins
@@ -58,7 +58,7 @@ class Part:
         return self.kind in GROUPS or pair.key in (self.section.tried if self.section else ())
 
 
-Form = list[Part]
+Form = list[Fieldset]
 Errors = dict[str, str]  # by the id of a field, as `id_of` gives it
 
 
@@ -74,17 +74,17 @@ def line_name(line: str) -> str:
 def form_of(game: Game) -> Form:
     settings = dict(settings_to_type(game)) | {"name": game.name, "source": game.source or ""}
     about, rules, table, source = (
-        Part(group, [Pair(path, settings.get(path, "")) for path in paths])
+        Fieldset(group, [Pair(path, settings.get(path, "")) for path in paths])
         for group, paths in GROUPS.items()
     )
-    lines = Part(LINES, [Pair(name, line.text) for name, line in game.lines.items()])
-    raises = Part(RAISES, [Pair(str(size), line.text) for size, line in game.raises.items()])
-    claims = Part(CLAIMS, [Pair(name, claim.text) for name, claim in game.claims.items()])
+    lines = Fieldset(LINES, [Pair(name, line.text) for name, line in game.lines.items()])
+    raises = Fieldset(RAISES, [Pair(str(size), line.text) for size, line in game.raises.items()])
+    claims = Fieldset(CLAIMS, [Pair(name, claim.text) for name, claim in game.claims.items()])
     tables = [paytable_part(game, section) for section in game.sections]
     return [about, *tables, rules, lines, raises, table, claims, source]
 
 
-def paytable_part(game: Game, section: Section) -> Part:
+def paytable_part(game: Game, section: Section) -> Fieldset:
     pays = game.paytables.get(section.name, {})
     pairs = [
         Pair(line if line in section.tried else line_name(line), pay_text(pays[line]))
@@ -94,7 +94,7 @@ def paytable_part(game: Game, section: Section) -> Part:
         if line in pays or line in section.usual
     ]
     name = "" if section.tried else section.key
-    part = Part(section.name.removesuffix(name), pairs, name)
+    part = Fieldset(section.name.removesuffix(name), pairs, name)
     if bet := part.bet:
         part.stake = dict(settings_to_type(game)).get(f"stakes.{bet.stake}", "")
         part.forfeited = bet.name in game.rules.fold_forfeits
@@ -119,9 +119,9 @@ class Filled:
                 self._read_table(nth, part)
             else:
                 self._read_pairs(nth, part, "" if part.kind in GROUPS else f"{part.kind}.")
-        self.game = with_others(self.game, [("rules.fold_forfeits", self._forfeits)])
+        self.game = with_setting(self.game, "rules.fold_forfeits", self._forfeits)
 
-    def _read_lines(self, nth: int, part: Part) -> None:
+    def _read_lines(self, nth: int, part: Fieldset) -> None:
         texts: dict[str, str] = {}
         for field_id, (name, text) in self._given(nth, part):
             with self._at(field_id):
@@ -142,7 +142,7 @@ class Filled:
                 self.errors[self.fields[path]] = message
                 texts[path.partition(".")[2]] = "always"
 
-    def _read_table(self, nth: int, part: Part) -> None:
+    def _read_table(self, nth: int, part: Fieldset) -> None:
         with self._at(id_of(nth, "name")):
             is_own = part.kind in OWN
             name = definitions.table_key(part.kind, part.name) if is_own else part.kind
@@ -159,11 +159,11 @@ class Filled:
                 self._set(id_of(nth, "stake"), f"stakes.{bet.stake}", part.stake)
                 self._forfeits += [bet.name] if part.forfeited and bet != ANTE_PLAY else []
 
-    def _read_pairs(self, nth: int, part: Part, prefix: str) -> None:
+    def _read_pairs(self, nth: int, part: Fieldset, prefix: str) -> None:
         for field_id, (key, value) in self._given(nth, part):
             self._set(field_id, prefix + key, value)
 
-    def _given(self, nth: int, part: Part) -> Iterator[tuple[str, Pair]]:
+    def _given(self, nth: int, part: Fieldset) -> Iterator[tuple[str, Pair]]:
         """A pair with only one half is an error: to pass over it would be to misread the form."""
         for place, pair in enumerate(part.pairs):
             key, value = pair.key.strip(), pair.value.strip()
@@ -178,7 +178,7 @@ class Filled:
             self.fields.setdefault(key, field_id)  # even an empty one may turn out to be needed
             if value.strip():
                 self._note(key, field_id)
-                self.game = with_others(self.game, [(path, value)])
+                self.game = with_setting(self.game, path, value)
 
     def _note(self, key: str, field_id: str) -> None:
         if key in self._keys:

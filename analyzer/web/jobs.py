@@ -10,9 +10,8 @@ from analyzer.arguments import spelt
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.model import Game
-from analyzer.game.stated import Remarks
 from analyzer.reading.catalog import catalog
-from analyzer.reading.source import MAX_BYTES
+from analyzer.reading.files import MAX_BYTES
 from analyzer.version import VERSION
 from analyzer.web import sources, views
 from analyzer.web.comments import with_comments
@@ -52,7 +51,7 @@ class Edited(Model):
     seen: str
 
 
-class Look(Model):
+class Viewing(Model):
     address: str
     unfolded: list[str] = []  # the ids of the folds that are open
 
@@ -114,16 +113,16 @@ def edit(body: bytes) -> Reply:
 
 
 def answer(body: bytes) -> Reply:
-    asked = Look.model_validate_json(body)
+    asked = Viewing.model_validate_json(body)
     return _json(views.answer(State.at(asked.address), asked.unfolded))
 
 
 def hand(body: bytes) -> Reply:
-    return _json(views.hand(State.at(Look.model_validate_json(body).address)))
+    return _json(views.hand(State.at(Viewing.model_validate_json(body).address)))
 
 
 def comparison(body: bytes) -> Reply:
-    return _json(views.comparison(State.at(Look.model_validate_json(body).address)))
+    return _json(views.comparison(State.at(Viewing.model_validate_json(body).address)))
 
 
 def read(body: bytes, data: bytes | None = None) -> Reply:
@@ -147,7 +146,7 @@ def game_file(body: bytes) -> Reply:
 
 def _figures_left_behind(game: Game) -> list[str]:
     """A game file has no key for most of the figures that a source may state."""
-    remarks = game.remarks or Remarks()
+    remarks = game.stated
     quotes = (one.quote for one in remarks.figures if game.claims.get(one.name) != one.claim)
     lost = "this file does not check the figures of this line."
     return [remarks.placed(f"{quote}: {lost}") for quote in dict.fromkeys(quotes)]

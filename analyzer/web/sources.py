@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.errors import InputError, counted
+from analyzer.english import counted
+from analyzer.errors import InputError
 from analyzer.game.bets import section_of
 from analyzer.game.model import Game
 from analyzer.game.stated import Doubt, Quote, Remarks
 from analyzer.questions.validate import Validation, validate
-from analyzer.reading.files import check_text
+from analyzer.reading.files import content_of, name_and_ending, typed_text
 from analyzer.reading.found import Reading
 from analyzer.reading.gamefile import MAX_CHARACTERS, parse_game
 from analyzer.reading.grids import grid_of
 from analyzer.reading.paste.survey import PartlyReadError
 from analyzer.reading.remarks import rules_not_in_force
-from analyzer.reading.source import content_of, name_and_ending, read_content
+from analyzer.reading.source import read_content
 from analyzer.web.drawing import drawn
-from analyzer.web.faults import error_in, line_of
+from analyzer.web.file_errors import error_in, line_of
 from analyzer.web.state import MAX_KEPT, Model, State, Written
 
 PASTE = "Pasted table"
@@ -55,8 +56,8 @@ def read(asked: Asked, data: bytes | None) -> Read:
     found, file = Read(), asked.file[:200] or PASTE
     content: bytes | str = ""
     try:
-        content = _typed(asked.text) if data is None else content_of(data)
-        reading = read_content(content, file, file, asked.read_as or None)
+        content = typed_text(asked.text) if data is None else content_of(data)
+        reading = read_content(content, file, asked.read_as or None)
         picks = _picks(reading, asked.picks)
         game = _chosen(reading, picks)
         points = list(_points(game))
@@ -70,7 +71,7 @@ def read(asked: Asked, data: bytes | None) -> Read:
             tables=[(section_of(name), tables) for name, tables in reading.by_section.items()],
             picks=picks,
             points=points,
-            notes=(reading.rest.remarks or Remarks()).notes,
+            notes=reading.rest.stated.notes,
             together=_checked_together(alternatives),
             all_of_them=_side_by_side(alternatives),
         )
@@ -89,11 +90,6 @@ def read(asked: Asked, data: bytes | None) -> Read:
     elif data is not None:
         found.rows = _rows(content, file, [point.quote for point in points])
     return found
-
-
-def _typed(text: str) -> str:
-    check_text(text)
-    return text.removeprefix("\ufeff")
 
 
 def _is_editable(content: bytes | str, file: str) -> bool:
@@ -125,7 +121,7 @@ def _chosen(reading: Reading, picks: dict[str, int]) -> Game:
 
 
 def _points(game: Game) -> Iterator[Point]:
-    yield from (Point("doubt", *doubt) for doubt in (game.remarks or Remarks()).doubts)
+    yield from (Point("doubt", *doubt) for doubt in game.stated.doubts)
     for rule in rules_not_in_force(game):
         words = f"this rule on {rule.what} is applied only when you ask, in the findings below."
         yield Point("rule", rule.quote, words)

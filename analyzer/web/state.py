@@ -7,15 +7,16 @@ from functools import lru_cache
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from analyzer.errors import InputError, listing
+from analyzer.english import listing
+from analyzer.errors import InputError
 from analyzer.game.bets import section_of
 from analyzer.game.model import Game
 from analyzer.game.stated import Claim, Remarks
 from analyzer.reading.catalog import catalog_game
 from analyzer.reading.changes import idle_rules, vouched
 from analyzer.reading.gamefile import parse_game, syntax_of
+from analyzer.reading.load import load
 from analyzer.reading.remarks import noted
-from analyzer.reading.source import load
 from analyzer.web.comments import with_comments
 from analyzer.web.form import Form
 from analyzer.writing.formats import MAX_PLACES

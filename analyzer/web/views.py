@@ -14,12 +14,11 @@ from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import RANKS
 from analyzer.game.figures import OF_BET, exact_figure
 from analyzer.game.notation import ranks_in
-from analyzer.game.stated import Remarks
 from analyzer.questions.advice import advise, round_differs, strategy
 from analyzer.questions.compare import compare
-from analyzer.questions.limits import edge_under_cap
 from analyzer.questions.provenance import about_its_source, misgivings
 from analyzer.questions.validate import Validation, validate
+from analyzer.questions.validate.limits import edge_under_cap
 from analyzer.reading.remarks import rules_not_in_force
 from analyzer.web.drawing import drawn
 from analyzer.web.state import State, Written, digest_of
@@ -76,7 +75,7 @@ def _scope(written: Written) -> str:
 
 def _findings(validation: Validation, scope: str, unfolded: Collection[str]) -> str:
     (game,) = validation.games
-    remarks = game.remarks or Remarks()
+    remarks = game.stated
     left = about_its_source(game)
     told = {finding.message for finding in validation.findings}
     return drawn(

@@ -1,16 +1,23 @@
-"""What a figure rests on: in full, or only where that is not the usual game."""
+"""What a figure rests on: the part of a game that bears on it, and the pays and money in that."""
 
 from collections.abc import Iterator, Sequence
 
-from analyzer.errors import counted
+from analyzer.english import counted
 from analyzer.exact import plain
-from analyzer.game.bets import ANTE_PLAY, ENVY, OF_WAGERS, SIX_CARD_BONUS, Bet
+from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay, Paytable, Section, label
+from analyzer.game.paytable import Pay, Paytable, Section
 from analyzer.game.rules import Rules
-from analyzer.writing import words
-
-USUAL = Rules()
+from analyzer.words.hands import lower_label
+from analyzer.words.pays import money, pays_words
+from analyzer.words.rules import (
+    growth_words,
+    line_clauses,
+    ranking_words,
+    ranks_three_cards,
+    round_clauses,
+    shoe_clauses,
+)
 
 
 def cut_down(game: Game, bets: list[Bet], *, in_round: bool = False) -> Game:
@@ -45,47 +52,28 @@ def of_the_cards(rules: Rules, *, with_qualifier: bool) -> Rules:
 
 def in_full(game: Game) -> Iterator[str]:
     """Every pay and rule of a game that was cut down, as clauses."""
-    for section in (section for section in game.sections if not section.name.startswith(OF_WAGERS)):
+    for section in (section for section in game.sections if section not in game.wager_sections):
         pays = game.paytables[section.name]
-        when = f", {words.bonus_words(game.rules)}" if pays and not section.staked else ""
-        when += ", tried in that order" * bool(len(pays) > 1 and section.added(pays))
-        yield f"{section.title} pays {words.pays_words(pays) if pays else 'nothing'}{when}"
-    yield from words.line_clauses(game)
-    if _ranks_three_cards(game) and game.rules.order != USUAL.order:
-        yield words.ranking_words(game.rules)
-    yield from words.shoe_clauses(game.rules)
-    if ANTE_PLAY in game.bets:
-        yield from words.ante_clauses(game)
-    elif game.asks_who_qualifies:
-        yield words.qualifier_words(game.rules)
-    yield from words.table_clauses(game)
-    yield from words.meter_clauses(game)
-
-
-def departures(game: Game) -> Iterator[str]:
-    """The rules of a game that was cut down, leaving out the usual ones."""
-    rules = game.rules
-    if rules.shoe != USUAL.shoe:
-        yield f"cards come from {words.shoe_words(rules)}"
-    for rule, clause in words.rule_clauses(rules).items():
-        is_idle = rule in ("ranking", "ace_low") and not _ranks_three_cards(game)
-        if getattr(rules, rule) != getattr(USUAL, rule) and not is_idle:
-            yield clause
-    yield from words.choice_clauses(game)
-    yield from words.table_clauses(game)
+        order = ", tried in that order" if len(pays) > 1 and section.added(pays) else ""
+        yield f"{section.title} pays {pays_words(pays) if pays else 'nothing'}{order}"
+    yield from line_clauses(game)
+    if ranks_three_cards(game) and game.rules.order != Rules().order:
+        yield ranking_words(game.rules)
+    yield from shoe_clauses(game.rules)
+    yield from round_clauses(game)
 
 
 def amounts(game: Game) -> Iterator[str]:
     """The money that the figures of one bet depend on."""
     if game.stakes:
-        yield f"a stake of {words.money(sum(game.stakes.values()))}"
+        yield f"a stake of {money(sum(game.stakes.values()))}"
     yield from meter(game)
 
 
 def meter(game: Game) -> Iterator[str]:
-    growth = words.growth_words(game)
+    growth = growth_words(game)
     if game.jackpot is not None:
-        yield f"a meter of {words.money(game.jackpot)}" + f" (it {growth})" * bool(growth)
+        yield f"a meter of {money(game.jackpot)}" + f" (it {growth})" * bool(growth)
     elif growth:
         yield f"the average meter (it {growth})"
     if game.players > 1:
@@ -99,7 +87,7 @@ def pays_in_brief(section: Section, pays: Paytable) -> str | None:
         return None
     run = run_of([pays[line] for line in lines])
     is_as_usual = lines[-len(section.usual) :] == list(section.usual)  # better hands go in front
-    return run if is_as_usual else f"{run} from {label(lines[0]).lower()} down"
+    return run if is_as_usual else f"{run} from {lower_label(lines[0])} down"
 
 
 def run_of(pays: Sequence[Pay | None]) -> str:
@@ -119,7 +107,3 @@ def run_of(pays: Sequence[Pay | None]) -> str:
 
     has_prizes = any(pay and pay.kind != "odds" for pay in pays)
     return ("/" if has_prizes else "-").join(map(brief, pays)) + (" for 1" if for_one else "")
-
-
-def _ranks_three_cards(game: Game) -> bool:
-    return game.bets != [SIX_CARD_BONUS] or bool(game.parts_in_use())

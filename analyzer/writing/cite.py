@@ -9,18 +9,21 @@ from typing import NamedTuple
 from analyzer.answer import Answer
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.strategy import Strategy
-from analyzer.errors import counted, listing
+from analyzer.english import counted, listing
 from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
 from analyzer.game.conditions import OTHER
 from analyzer.game.figures import PAYS, ROUND, THRESHOLD, FigureName, paid_lines
 from analyzer.game.model import Game
-from analyzer.game.paytable import LOSE, Section, label
+from analyzer.game.paytable import LOSE, Section
 from analyzer.questions.figures import PLACES, Figure, Threshold, figure
 from analyzer.reading.catalog import catalog_game, is_published
-from analyzer.reading.source import Source, load
+from analyzer.reading.load import load
+from analyzer.reading.source import Source
 from analyzer.version import VERSION
-from analyzer.writing import assumptions, escapes, latex, words
-from analyzer.writing.conditions import hand_name
+from analyzer.words.hands import EVENTS, hand_name, lower_label
+from analyzer.words.pays import money, pays_words, stakes_words
+from analyzer.words.rules import unusual_clauses
+from analyzer.writing import assumptions, escapes, latex
 from analyzer.writing.document import Document, Paragraph, Table, for_programs, rarity
 from analyzer.writing.formats import FORMATS, checked_places, format_named
 from analyzer.writing.gamefile import settings_to_type
@@ -128,21 +131,21 @@ def _fact(found: Figure | Threshold, game: Game, places: int | None) -> str:
         the = "the " if section.bet == ANTE_PLAY.name else ""
         return f"{the}{section.title} {verb} on {_line(game, line)}"
     shown = found.shown(PLACES if places is None else places)
-    if name.kind.unit == "rarity":
+    if name.definition.unit == "rarity":
         shown = f"1 in {rarity(found.value).text().removesuffix('.0') if places is None else shown}"
     return f"the {_subject(name, game)} is {shown}"
 
 
 def _subject(name: FigureName, game: Game) -> str:
-    title = "chance" if name.kind.unit == "rarity" else name.kind.title
+    title = "chance" if name.definition.unit == "rarity" else name.definition.title
     if name.owner == ROUND:
-        return f"{title} for one round ({words.stakes_words(game)})"
+        return f"{title} for one round ({stakes_words(game)})"
     if name.measure == "qualify_rate":
         return title
     (bet,) = game.bets
     if not name.line:
         return f"{title} on {bet.title}"
-    word = "for" if name.kind.unit == "count" else "of"
+    word = "for" if name.definition.unit == "count" else "of"
     hand = _line(game, name.line) + _paid_apart(game, bet, name.line)
     return f"{title} {word} {hand} on {bet.title}"
 
@@ -159,16 +162,16 @@ def _paid_apart(game: Game, bet: Bet, line: str) -> str:
 
 def _line(game: Game, line: str) -> str:
     if line in game.lines:
-        return f'"{label(line).lower()}"'
-    return "any unpaid hand" if line == OTHER else words.EVENTS.get(line) or hand_name(line)
+        return f'"{lower_label(line)}"'
+    return "any unpaid hand" if line == OTHER else EVENTS.get(line) or hand_name(line)
 
 
 def _exactly(found: Figure | Threshold) -> str:
     if isinstance(found, Threshold) or found.pay:
         return ""
-    if found.value.denominator == 1 and found.name.kind.unit not in ("rate", "root"):
+    if found.value.denominator == 1 and found.name.definition.unit not in ("rate", "root"):
         return ""
-    return f" (exactly {'1 in ' * (found.name.kind.unit == 'rarity')}{found.exact})"
+    return f" (exactly {'1 in ' * (found.name.definition.unit == 'rarity')}{found.exact})"
 
 
 def _unit(game: Game) -> str:
@@ -176,7 +179,7 @@ def _unit(game: Game) -> str:
 
 
 def _basis(name: FigureName, game: Game) -> str:
-    return f" {name.kind.basis.format(unit=_unit(game))}".rstrip()
+    return f" {name.definition.basis.format(unit=_unit(game))}".rstrip()
 
 
 def _in_brief(name: FigureName, terms: _Terms) -> str:
@@ -192,7 +195,7 @@ def _in_brief(name: FigureName, terms: _Terms) -> str:
         given, game = [], game._replace(rules=rules, raises={})
     else:
         given = list(_given(name, terms))
-    if departures := "; ".join(assumptions.departures(game)):
+    if departures := "; ".join(unusual_clauses(game)):
         lead = f"with {listing(given, 'and')}, " if given else ""
         return f", {lead}under the usual rules except that {departures}"
     return f", with {listing([*given, 'the usual rules'], 'and')}"
@@ -221,19 +224,19 @@ def _pays(game: Game, section: Section) -> str:
     if run := assumptions.pays_in_brief(section, pays):
         return f"{title}{run}" if len(game.bets) > 1 else f"{title}pays of {run}"
     order = ", in that order" if len(pays) > 1 and section.added(pays) else ""
-    return f"the {title}paytable ({words.pays_words(pays)}{order})"
+    return f"the {title}paytable ({pays_words(pays)}{order})"
 
 
 def _in_full(found: Figure | Threshold, terms: _Terms) -> str:
-    game, meaning = terms.game, found.name.kind.meaning.format(unit=_unit(terms.game))
+    game, meaning = terms.game, found.name.definition.meaning.format(unit=_unit(terms.game))
     clauses = list(assumptions.in_full(game))
     if game.stakes and not terms.in_round:
-        clauses.append(f"the stake is {words.money(sum(game.stakes.values()))}")
+        clauses.append(f"the stake is {money(sum(game.stakes.values()))}")
     if terms.strategy:
         clauses.append(f"the player follows {strategy_words(game, terms.strategy)}")
     if terms.entangled and not terms.in_round:
         clauses.append("no cap or forfeit is applied")
-    meaning = "in money" if terms.in_round and found.name.kind.unit != "rate" else meaning
+    meaning = "in money" if terms.in_round and found.name.definition.unit != "rate" else meaning
     return (
         f"{_exactly(found)}, {meaning}{', ' * bool(meaning)}given that {'; '.join(clauses)}; "
         f"threecard {VERSION} counted all {game.rules.shoe.deals:,} deals"

@@ -13,13 +13,13 @@ from types import FrameType
 
 from analyzer.errors import InputError, at
 from analyzer.game.model import Game
-from analyzer.reading.files import STDIN
-from analyzer.reading.source import File, Source
+from analyzer.reading.files import STDIN, File
+from analyzer.reading.source import Source
 
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-def spare(sources: Iterable[Source], output: File) -> None:
+def check_not_read(sources: Iterable[Source], output: File) -> None:
     """Refuse an output that is one of the inputs, under whatever name."""
     if any(_was_read_from(source, output) for source in sources):
         raise InputError(

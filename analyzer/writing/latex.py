@@ -8,7 +8,7 @@ from math import ceil
 
 from analyzer.writing.document import Block, Code, Heading, Paragraph, Table
 from analyzer.writing.escapes import printable
-from analyzer.writing.layout import GAP, Part, fitted
+from analyzer.writing.layout import GAP, Widths, fitted
 
 # The width of a page of `article`, counted in digits: at the normal size, and at \footnotesize.
 NORMAL, SMALL = 62, 76
@@ -117,7 +117,7 @@ def _tables(table: Table, places: int | None) -> Iterator[str]:
             )
 
 
-def _pages(rows: list[list[str]], part: Part) -> list[list[list[str]]]:
+def _pages(rows: list[list[str]], part: Widths) -> list[list[list[str]]]:
     pages, room = [list[list[str]]()], LINES
     for row in rows:
         lines = max(ceil(_digits_wide(row[i]) / width) for i, width in part.items())
@@ -129,7 +129,7 @@ def _pages(rows: list[list[str]], part: Part) -> list[list[list[str]]]:
     return pages
 
 
-def _tabular(table: Table, rows: Sequence[Sequence[str]], part: Part) -> Iterator[str]:
+def _tabular(table: Table, rows: Sequence[Sequence[str]], part: Widths) -> Iterator[str]:
     wrapping = {i for i in part if any(_digits_wide(row[i]) > part[i] for row in rows)}
     sides = ["r" if is_numeric else "l" for is_numeric in table.numeric]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 GAP = 2  # between columns
 NARROWEST = 14  # that a column of words is squeezed to
 
-Part = dict[int, int]  # the width of each column in one part of a table
+Widths = dict[int, int]  # the width of each column in one part of a table
 
 
 def width_of(text: str) -> int:
@@ -39,7 +39,7 @@ def fitted(
     width: int,
     measure: Callable[[str], int] = width_of,
     gap: int = GAP,
-) -> list[Part]:
+) -> list[Widths]:
     """Wrap headings, then words. What is still too wide goes on in a further part."""
     columns = range(len(headers))
     texts = [{row[i] for row in rows} for i in columns]
@@ -58,7 +58,7 @@ def fitted(
             parts.append([0])
         parts[-1].append(i)
 
-    def squeezed(part: list[int]) -> Part:
+    def squeezed(part: list[int]) -> Widths:
         widths = {i: max(cells[i], measure(headers[i]), 1) for i in part}
         for _ in range(sum(widths.values()) + gap * (len(part) - 1) - width):
             slack = [i for i in part if widths[i] > floors[i]] or part

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from analyzer.counting.lines import hands_with_no_raise
-from analyzer.counting.stock import dealer_for
 from analyzer.counting.strategy import Raising, Span, Strategy
-from analyzer.errors import counted
+from analyzer.counting.supply import supply_for
+from analyzer.english import counted
 from analyzer.game.model import Game
-from analyzer.writing.conditions import hand_name
-from analyzer.writing.words import floor_words
+from analyzer.words.hands import floor_words, hand_name
 
 SOME_SUITS = "*"
 MOST_SPANS = 12  # that are worth reading as a list
@@ -30,7 +29,7 @@ def raising_words(game: Game, raising: Raising) -> str:
 
 
 def _span_words(game: Game, span: Span) -> str:
-    shapes, category = dealer_for(game.rules.dealing).shapes, game.rules.order.category
+    shapes, category = supply_for(game.rules.dealing).shapes, game.rules.order.category
     low, high = span.weakest or shapes[0], span.strongest or shapes[-1]
     below, above = shapes.index(low) - 1, shapes.index(high) + 1
     opens = below < 0 or category(shapes[below]) != category(low)  # it starts with its category

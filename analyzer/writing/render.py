@@ -10,7 +10,7 @@ from analyzer.arguments import argument
 from analyzer.errors import InputError
 from analyzer.writing.document import Block, Document, Paragraph, Table
 from analyzer.writing.formats import FORMATS, checked_places, format_named
-from analyzer.writing.pages.columns import Columns
+from analyzer.writing.pages.columns import ColumnNames
 
 NOTEBOOK_ROWS = 60  # of one table
 
@@ -70,7 +70,7 @@ def render(
     format: str = "text",
     *,
     places: int | None = None,
-    columns: Columns = None,
+    columns: ColumnNames = None,
     group: str | None = None,
 ) -> str:
     """The result of `analyze`, `risk` and so on as text, json, markdown, csv, html or latex."""

@@ -7,7 +7,7 @@ way to play, and forfeits.
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.game.bets import Bet
 from analyzer.game.model import Game
 from analyzer.writing.assumptions import cut_down

@@ -7,12 +7,13 @@ from analyzer.arguments import argument, at_argument
 from analyzer.errors import InputError, at, unknown
 from analyzer.progress import Progress, silent
 from analyzer.questions.audit.auditor import Auditor
-from analyzer.questions.audit.report import Audit
-from analyzer.reading.files import opened
+from analyzer.questions.audit.result import Audit
+from analyzer.reading.files import File, opened
+from analyzer.reading.load import load
 from analyzer.reading.log import Log
 from analyzer.reading.log.columns import Fields
 from analyzer.reading.numbers import parse_whole
-from analyzer.reading.source import File, Source, load, place_of
+from analyzer.reading.source import Source, place_of
 
 __all__ = ["Audit", "audit"]
 

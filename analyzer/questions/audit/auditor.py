@@ -14,7 +14,7 @@ from analyzer.questions.audit.evidence import Evidence
 from analyzer.questions.audit.frequencies import frequencies
 from analyzer.questions.audit.judge import Judge
 from analyzer.questions.audit.likeness import in_common
-from analyzer.questions.audit.report import Audit, Mispay
+from analyzer.questions.audit.result import Audit, Mispay
 from analyzer.questions.audit.returns import Returns
 from analyzer.questions.audit.seating import Seated, Seating
 from analyzer.questions.audit.settler import Settled, Settler

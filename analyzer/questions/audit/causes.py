@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.game.model import Game
 from analyzer.questions.audit.faults import Fault, fitted_faults, usual_faults
 from analyzer.questions.audit.judge import Judge

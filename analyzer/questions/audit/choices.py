@@ -86,7 +86,7 @@ class Choices:
             self.forfeited[name] += lost / (prices.finer * rows.scale)
 
 
-class _Batch(NamedTuple):
+class _TallyArrays(NamedTuple):
     actions: tuple[int, ...]
     lines: Lines
     counts: Ints  # by result and situation, with the cards that look alike pooled
@@ -116,7 +116,7 @@ class _Counted:
         _, places, renamings = self._sizes
         return (self._numbers[tallies] * places + place) * renamings + RENAMINGS[renaming]
 
-    def _batch(self, number: int) -> _Batch:
+    def _batch(self, number: int) -> _TallyArrays:
         tallies: Tallies = self._enumerator.tallies[number]
         counts = np.array(list(tallies.counts.values()), np.int64).reshape(
             len(tallies.counts), -1, tallies.width
@@ -125,7 +125,7 @@ class _Counted:
             counts[:, :, cards] = counts[:, :, cards].sum(2, keepdims=True)
         places = places_of(self._enumerator.ladders, list(tallies.counts))
         lines = {ladder: made[:, None] for ladder, made in places.items()}
-        return _Batch((FOLD, *tallies.raises), lines, counts.reshape(len(counts), -1))
+        return _TallyArrays((FOLD, *tallies.raises), lines, counts.reshape(len(counts), -1))
 
 
 def _expected(sums: Ints, deals: Ints) -> Fraction:

@@ -8,36 +8,19 @@ from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
 from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, Shape
 from analyzer.game.model import Game
-from analyzer.game.paytable import Pay, Paytable, Section, label
+from analyzer.game.paytable import Pay, Paytable, Section
 from analyzer.game.ranking import POKER, Ranking
 from analyzer.game.referee import Result
-from analyzer.game.rules import CHOICES
+from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.settlement import CAP, Cashier
 from analyzer.game.wagers import Action
 from analyzer.questions.audit.rankings import Miscomparing, Misranking, miscomparisons, misrankings
 from analyzer.questions.audit.settler import CENT, Logging, Settled, Settler
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import Rows
+from analyzer.words.hands import hand_name, lower_label
+from analyzer.words.rules import choice_words, forfeit_words, qualifier_words
 
-RULES_IN_WORDS = {
-    ("ties", "push"): "ties pushing",
-    ("ties", "player"): "ties going to the player",
-    ("ties", "dealer"): "ties going to the dealer",
-    ("unqualified_ante", "win"): "the Ante winning against an unqualified dealer",
-    ("unqualified_ante", "push"): "the Ante pushing against an unqualified dealer",
-    (
-        "unqualified_ante",
-        "higher",
-    ): "the Ante needing the higher hand against an unqualified dealer",
-    ("unqualified_play", "push"): "the Play pushing against an unqualified dealer",
-    ("unqualified_play", "win"): "the Play winning against an unqualified dealer",
-    ("ante_bonus_on", "any"): "the Ante Bonus being paid win or lose",
-    ("ante_bonus_on", "win"): "the Ante Bonus being paid only on a win",
-    ("ace_low", "lowest"): "A-2-3 ranking as the lowest straight",
-    ("ace_low", "second"): "A-2-3 ranking as the second highest straight",
-    ("ace_low", "highest"): "A-2-3 ranking as the highest straight",
-    ("ace_low", "none"): "A-2-3 not counting as a straight",
-}
 QUALIFIERS = [
     Shape(ranks) for ranks in ((), (JACK,), (QUEEN,), (QUEEN, SIX, FOUR), (KING,), (ACE,))
 ]
@@ -53,7 +36,8 @@ class Fault(NamedTuple):
     least: int = 1  # rounds that must suggest it
 
 
-def _rule(words: str, **rules: Any) -> Fault:
+def _rule(clause: str, **rules: Any) -> Fault:
+    words = f"a game in which {clause}"
     return Fault(words, lambda game: game._replace(rules=game.rules._replace(**rules)))
 
 
@@ -65,24 +49,19 @@ def _table(words: str, section: Section, lines: Paytable) -> Fault:
 
 def _cap(cap: Fraction | None) -> Fault:
     words = "no cap being applied" if cap is None else f"a cap of {plain(cap, grouped=True)}"
-    return Fault(words, lambda game: game._replace(max_payout=cap), least=2)  # one fits any loss
+    # Some cap explains any one underpayment, so two rounds must agree on it.
+    return Fault(words, lambda game: game._replace(max_payout=cap), least=2)
 
 
 def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
     """Those that can be named before any round is seen."""
-    for key, values in CHOICES.items():
-        for value in values:
-            if value != getattr(game.rules, key):
-                yield _rule(
-                    RULES_IN_WORDS.get((key, value), f'rules.{key} = "{value}"'), **{key: value}
-                )
+    for key, rule in HOUSE_RULES.items():
+        for choice in (choice for choice in rule.choices if choice != getattr(game.rules, key)):
+            yield _rule(f"{choice_words(key, choice)} (rules.{key}={choice})", **{key: choice})
     for floor in QUALIFIERS:
-        words = (
-            f"the dealer needing {floor} to qualify"
-            if floor.ranks
-            else "the dealer always qualifying"
+        yield _rule(
+            f"{qualifier_words(floor)} (rules.qualifier={str(floor) or 'none'})", qualifier=floor
         )
-        yield _rule(words, qualifier=floor)
     yield from (Fault(words, ranks=change) for words, change in misrankings(ranking))
     yield from (Fault(words, compares=order) for words, order in miscomparisons())
     for bet in game.bets:
@@ -116,13 +95,9 @@ def _table_faults(game: Game, section: Section) -> Iterator[Fault]:
 
 
 def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
-    title = bet.title
-    yield Fault(f"{title} being left out of the settlement", omits=bet.name)
+    yield Fault(f"{bet.title} being left out of the settlement", omits=bet.name)
     forfeits = tuple(set(game.rules.fold_forfeits) ^ {bet.name})
-    yield _rule(
-        f"a fold {'forfeiting' if bet.name in forfeits else 'not forfeiting'} {title}",
-        fold_forfeits=forfeits,
-    )
+    yield _rule(forfeit_words([bet], forfeited=bet.name in forfeits), fold_forfeits=forfeits)
 
 
 def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:
@@ -151,7 +126,8 @@ def _fitted(cashier: Cashier, result: Result, action: Action, excess: Fraction) 
         for line in dict.fromkeys((section.paid_line(pays, made), made)):
             if line and (line in section.lines or line in pays) and (odds >= 0 or odds == -1):
                 paying = f"paying {plain(odds)}" if odds >= 0 else "losing"
-                name = "a " * (line in POKER or line in section.lines) + label(line).lower()
+                is_a_hand = line in POKER or line in section.lines
+                name = hand_name(line) if is_a_hand else lower_label(line)
                 fault = _table(f"{name} {paying} on {section.title}", section, {line: Pay(odds)})
                 yield fault._replace(least=1 if is_likely else 2)
     nets = cashier.nets(result, action)

@@ -13,13 +13,13 @@ from analyzer.game.conditions import (
     DEALER,
     OTHER,
     PLAYER,
-    Comparison,
     Condition,
     Fact,
     Ladder,
     Negation,
-    comparisons,
+    Relation,
     reads_dealer,
+    relations,
     rewritten,
 )
 from analyzer.game.ranking import Strength
@@ -54,7 +54,7 @@ def places_of(ladders: tuple[Ladder, ...], results: list[Result]) -> Lines:
 class Judge:
     def __init__(self, dealing: Dealing, ladders: tuple[Ladder, ...], order: Order | None) -> None:
         self.dealing, self.ladders = dealing, ladders
-        tests = [test for ladder in ladders for test in comparisons(ladder.anything)]
+        tests = [test for ladder in ladders for test in relations(ladder.anything)]
         self._ours, self._theirs = (_rater(dealing, tests, who, order) for who in (PLAYER, DEALER))
         self._pooled = any(test.fact.name == "best_five" for test in tests)
         # The hands are compared here, in `order`, so the ladders are told how that came out.
@@ -114,7 +114,7 @@ class Judge:
 
 
 def _rater(
-    dealing: Dealing, tests: list[Comparison], holder: str, order: Order | None
+    dealing: Dealing, tests: list[Relation], holder: str, order: Order | None
 ) -> Callable[[Ints], Ints]:
     facts = (fact for test in tests for fact in test.facts if fact.holder in (holder, BOTH))
     stand_ins = _stand_ins(frozenset(fact.cards for fact in facts if fact.name == "count"))
@@ -147,7 +147,7 @@ def _rating(sort: Callable[[Hand], tuple[Strength, int]], order: Order | None, h
     return (number + 1) << STRENGTH | category << 18 | first << 12 | second << 6 | third
 
 
-def _given(verdict: int, test: Comparison) -> Condition:
+def _given(verdict: int, test: Relation) -> Condition:
     """A comparison of the two hands, now that it is known whether the player's is higher."""
     fact, sign, other = test
     if fact.name != "hand" or not isinstance(other, Fact):

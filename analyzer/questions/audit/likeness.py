@@ -10,20 +10,15 @@ from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, Bet
 from analyzer.game.cards import shape_of
 from analyzer.game.model import Game
-from analyzer.game.paytable import label
 from analyzer.game.wagers import FOLD, Showdown
 from analyzer.questions.audit.causes import NEARLY_ALL
 from analyzer.questions.audit.settler import CENT, Settled, Settler
 from analyzer.reading.log.arrays import Ints
 from analyzer.reading.log.rows import LoggedRound, Rows
+from analyzer.words.hands import VERDICTS, hand_name, lower_label
 
 MOST_WITNESSES = 3000
 BY_CHANCE = 0.05  # a trait that so many rounds would share more often than this is not named
-VERDICTS = {
-    "win": "the player's hand is higher",
-    "lose": "the dealer's hand is higher",
-    "tie": "the hands tie",
-}
 
 
 class Trait(NamedTuple):
@@ -69,7 +64,7 @@ def _traits(
 ) -> Iterator[str]:
     hands = {"player": logged.player, "dealer": logged.dealer}
     held = {who: game.rules.order.category(shape_of(hand)) for who, hand in hands.items() if hand}
-    yield from (f"the {who} holds a {label(held[who]).lower()}" for who in held)
+    yield from (f"the {who} holds {hand_name(held[who])}" for who in held)
     yield from ["both hands are of one category"] * (held["player"] == held.get("dealer"))
     yield from (f"the {name} is {quote(text)}" for name, text in logged.labels.items())
     if ANTE_PLAY in staked:
@@ -80,7 +75,7 @@ def _traits(
         yield VERDICTS[verdict]
     for bet in staked:
         yield f"{bet.title} is staked"
-        made = label(lines[game.ladder(bet.section).name]).lower()
+        made = lower_label(lines[game.ladder(bet.section).name])
         yield f'the line on {bet.section.title} is "{made}"'
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 from analyzer.game.cards import ACE, KING, TWO, Ranks, Shape
-from analyzer.game.paytable import label
 from analyzer.game.ranking import WHEEL, Ranking, Strength
+from analyzer.words.hands import hand_name
 
 Misranking = Callable[[Ranking], Ranking]
 Miscomparing = Callable[[Ranking, Shape], Strength]
@@ -49,19 +49,21 @@ def _aces_low(ranks: Ranks) -> Ranks:
     return tuple(sorted(lowered, reverse=True)) if len(ranks) == 3 else lowered
 
 
-def _a(category: str) -> str:
-    return f"a {label(category).lower()}"
-
-
 def misrankings(ranking: Ranking) -> Iterator[tuple[str, Misranking]]:
     """Each in words, and as a change to the ranking."""
     for category, others in OVERLOOKED.items():
         for other in others:
-            yield f"{_a(category)} counting as {_a(other)}", partial(_overlooking, category, other)
+            yield (
+                f"{hand_name(category)} counting as {hand_name(other)}",
+                partial(_overlooking, category, other),
+            )
     for weaker, better in pairwise(ranking.categories[1:]):
         swap = {weaker: better, better: weaker}
         categories = tuple(swap.get(category, category) for category in ranking.categories)
-        yield f"{_a(weaker)} ranking above {_a(better)}", partial(_with, categories=categories)
+        yield (
+            f"{hand_name(weaker)} ranking above {hand_name(better)}",
+            partial(_with, categories=categories),
+        )
     yield "hands ranking as in five-card poker", partial(_with, categories=FIVE_CARD)
     for ranks in (ranks for ranks in ranking.straights if ranks != WHEEL):  # that is rules.ace_low
         rest = tuple(straight for straight in ranking.straights if straight != ranks)

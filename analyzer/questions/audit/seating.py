@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.arguments import argument
-from analyzer.errors import counted, quote
+from analyzer.english import counted
+from analyzer.errors import quote
 from analyzer.game.cards import spell
 from analyzer.game.shoe import Shoe
 from analyzer.questions.audit.frequencies import binomial_test
@@ -33,7 +34,7 @@ def _counts(hand: int) -> int:
 
 
 @dataclass(slots=True)
-class _Round:
+class _OpenRound:
     slot: int
     start: tuple[int, str]  # the line of its first row, and the record of a JSON document
     dealer: int
@@ -52,8 +53,8 @@ class Seating:
     def __init__(self, shoe: Shoe) -> None:
         self._shoe = shoe
         self._none_out = sum(127 - copies << 8 * card for card, copies in enumerate(shoe.copies))
-        self._recent: dict[Hashable, _Round] = {}
-        self._older: dict[Hashable, _Round] = {}
+        self._recent: dict[Hashable, _OpenRound] = {}
+        self._older: dict[Hashable, _OpenRound] = {}
         self._watched: set[Hashable] = set()  # a few of the ids that were forgotten
         self._slots, self._run, self._last_dealer = count(), 0, NO_HAND
         self._far_apart: str | None = None
@@ -91,7 +92,7 @@ class Seating:
                 # Two rounds in a row can have one dealer hand, so this only starts another.
                 self._clashes, self._first_clash = self._clashes + 1, self._first_clash or place[0]
             slots[row], out = next(self._slots) % SLOTS, self._none_out + _counts(dealer)
-            self._recent[key] = _Round(slots[row], place, dealer, out + _counts(player))
+            self._recent[key] = _OpenRound(slots[row], place, dealer, out + _counts(player))
         self._forget(keys)
         return Seated(*(np.delete(x, list(impossible)) for x in (slots, opens, shows))), impossible
 
@@ -125,7 +126,7 @@ class Seating:
                 self._watched.update([key for key in self._older if isinstance(key, str)][::1000])
             self._recent, self._older = {}, self._recent
 
-    def _why_not(self, known: _Round, dealer: int, out: int) -> str:
+    def _why_not(self, known: _OpenRound, dealer: int, out: int) -> str:
         where = f"this round, which starts on line {known.start[0]}"
         if NO_HAND not in (dealer, known.dealer) and dealer != known.dealer:
             self._has_two_dealers = True

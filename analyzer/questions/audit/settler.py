@@ -36,7 +36,7 @@ class Settler:
         self.prices = Prices(game, judge.ladders, game.bets)
 
 
-class Part(NamedTuple):
+class WagerNet(NamedTuple):
     expected: Ints
     logged: Ints
     wrong: Bools
@@ -78,9 +78,9 @@ class Settled:
         return wrong
 
     @cached_property
-    def parts(self) -> dict[str, Part]:
+    def parts(self) -> dict[str, WagerNet]:
         """One for each wager that has a column of its own."""
-        parts: dict[str, Part] = {}
+        parts: dict[str, WagerNet] = {}
         if self._settler.logs is not as_stated:  # then nothing says how these are logged
             return parts
         for field in (field for field in self.rows.given if field.startswith(NET_OF)):
@@ -89,7 +89,7 @@ class Settled:
             fits = [
                 (logged == net) | self._is_cut(name, logged, net) for net in (expected, *others)
             ]
-            parts[name] = Part(expected, logged, self.rows.given[field] & ~np.any(fits, 0))
+            parts[name] = WagerNet(expected, logged, self.rows.given[field] & ~np.any(fits, 0))
         return parts
 
     def differs_from(self, other: "Settled") -> Bools:

@@ -14,15 +14,16 @@ from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.cards import DECK, Hand, spell
 from analyzer.game.model import USUAL_RAISES, Game
 from analyzer.progress import Progress, silent
-from analyzer.questions.verify.hands import Hands
+from analyzer.questions.verify.hands import AllHands
 from analyzer.questions.verify.recount import Recounted, recount
 from analyzer.questions.verify.repricing import Ledger, returned
-from analyzer.reading.source import Source, load
+from analyzer.reading.load import load
+from analyzer.reading.source import Source
 
 BATCH = 1000  # player hands
 
 
-class Check(NamedTuple):
+class Agreement(NamedTuple):
     name: str
     ok: bool
 
@@ -30,7 +31,7 @@ class Check(NamedTuple):
 class _Verification(NamedTuple):
     game: Game
     deals: int
-    checks: list[Check]
+    checks: list[Agreement]
     differing_hands: list[str]
 
 
@@ -46,7 +47,7 @@ class Verification(Answer, _Verification):
 def verify(game: Source, progress: Progress = silent) -> Verification:
     """Recount every deal one by one, and compare each hand's tally and each bet's results."""
     game = load(game)
-    analysis, hands = Analysis(game), Hands(game.rules)
+    analysis, hands = Analysis(game), AllHands(game.rules)
     ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
     whole_round = Ledger(game, hands)
     passes = [(bets, [ledgers[bet.name] for bet in bets]) for bets in in_groups(game, game.bets)]
@@ -61,26 +62,28 @@ def verify(game: Source, progress: Progress = silent) -> Verification:
             differing |= dict.fromkeys(wrong)
             progress((nth + done) / len(passes))
 
-    checks = [Check(f"The tally of each of the {hands.ways.sum():,} player hands", not differing)]
+    checks = [
+        Agreement(f"The tally of each of the {hands.ways.sum():,} player hands", not differing)
+    ]
     envy = _envy(game, ledgers[PROGRESSIVE.name]) if ENVY.name in game.paytables else Fraction(0)
     for name, one in analysis.bets.items():
         per_unit = Counter({net / one.stake: n for net, n in ledgers[name].by_net().items()})
         mean = -one.house_edge - envy * (one.bet == PROGRESSIVE) / one.stake
         ok = _agree(per_unit, one.distribution.weights, mean)
-        checks.append(Check(f"{one.bet.title}: the chance of each result, and the edge", ok))
+        checks.append(Agreement(f"{one.bet.title}: the chance of each result, and the edge", ok))
         if one.average_jackpot is not None:
             ok = _is_steady(game, one.bet, ledgers[name], one.average_jackpot)
-            checks.append(Check(f"{one.bet.title}: the average jackpot", ok))
+            checks.append(Agreement(f"{one.bet.title}: the average jackpot", ok))
     if analysis.round:
         mean = analysis.round.mean - envy * (PROGRESSIVE in game.staked)
         ok = _agree(whole_round.by_net(), analysis.round.distribution.weights, mean)
-        checks.append(Check("The whole round: the chance of each result, and the mean", ok))
+        checks.append(Agreement("The whole round: the chance of each result, and the mean", ok))
     deals = ledgers[game.bets[0].name].deals.total() // (3 if game.rules.sees else 1)
     return Verification(game, deals, checks, [*map(spell, sorted(differing, reverse=True))])
 
 
 def _recount(
-    game: Game, hands: Hands, bets: list[Bet], ledgers: list[Ledger]
+    game: Game, hands: AllHands, bets: list[Bet], ledgers: list[Ledger]
 ) -> Iterator[tuple[float, list[Hand]]]:
     """Fill the ledgers. After each batch, give the share done and the hands that differ."""
     enumerator = enumerator_for(game, bets)

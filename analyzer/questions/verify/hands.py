@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from analyzer.game.conditions import Comparison, Condition, Fact, Line, Negation
+from analyzer.game.conditions import Condition, Fact, Line, Negation, Relation
 from analyzer.game.rules import Rules
 
 CATEGORIES = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush"]
@@ -48,7 +48,7 @@ def _height(category: str, rules: Rules) -> int:
     return len(CATEGORIES) if is_top else CATEGORIES.index(category)
 
 
-class Hands:
+class AllHands:
     """Every hand that the shoe can deal, weakest first. A card is 4 * rank + suit."""
 
     def __init__(self, rules: Rules) -> None:
@@ -78,7 +78,7 @@ class Hands:
             return self.holds(condition.condition, player)
         if isinstance(condition, Negation):
             return ~self.holds(condition.part, player)
-        if isinstance(condition, Comparison):
+        if isinstance(condition, Relation):
             return self._compare(condition, player)
         # With "and" one false part settles it, and with "or" one true part.
         decisive = np.bool_(condition.word == "or")
@@ -91,7 +91,7 @@ class Hands:
                 found = truth if not found.ndim else found | truth if decisive else found & truth
         return found
 
-    def _compare(self, comparison: Comparison, player: int) -> Any:
+    def _compare(self, comparison: Relation, player: int) -> Any:
         fact, sign, other = comparison
         holds = getattr(operator, SIGNS[sign])
         if isinstance(other, Fact):

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.game.conditions import Condition, Junction, Ladder, Line, facts
-from analyzer.questions.verify.hands import Hands
-
-Result = tuple[tuple[str, str], ...]  # the name of each ladder, and its line
+from analyzer.game.referee import Result
+from analyzer.questions.verify.hands import AllHands
 
 
 class Recounted(NamedTuple):
@@ -25,7 +24,7 @@ class Recounted(NamedTuple):
 
 
 def recount(
-    hands: Hands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line]
+    hands: AllHands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line]
 ) -> Iterator[Recounted]:
     scales = _Scales(hands)
     climbs = [_once(hands, one.anything, partial(_rungs, hands, one)) for one in ladders]
@@ -43,7 +42,9 @@ def recount(
         yield Recounted(player, allowed(player), sorting.results, counts)
 
 
-def _once(hands: Hands, condition: Condition, read: Callable[[int], Any]) -> Callable[[int], Any]:
+def _once(
+    hands: AllHands, condition: Condition, read: Callable[[int], Any]
+) -> Callable[[int], Any]:
     """`read`, but not done again for a player hand that agrees in all that a condition touches."""
     own = [fact for fact in facts(condition) if fact.holder != "dealer"]
     columns = [hands.column(fact.name, fact.cards).tolist() for fact in own]
@@ -53,7 +54,7 @@ def _once(hands: Hands, condition: Condition, read: Callable[[int], Any]) -> Cal
     return lambda player: kept(alike[player] if alike else 0)
 
 
-def _rungs(hands: Hands, ladder: Ladder, player: int) -> Any:
+def _rungs(hands: AllHands, ladder: Ladder, player: int) -> Any:
     """For each dealer hand, the place of the first line that holds, or one place for them all."""
     passed: Any = 0
     none_yet = None
@@ -70,7 +71,7 @@ def _rungs(hands: Hands, ladder: Ladder, player: int) -> Any:
 class _Scales:
     """Deals each dealer hand card by card, in every order, from what the player leaves."""
 
-    def __init__(self, hands: Hands) -> None:
+    def __init__(self, hands: AllHands) -> None:
         self._hands, cards = hands.hands, hands.cards.T
         repeats = np.array([0 * cards[0], cards[1] == cards[0], (cards[2] == cards[:2]).sum(0)])
         left = np.ascontiguousarray(np.array(hands.copies)[cards] - repeats, np.int8)
@@ -90,7 +91,7 @@ class _Scales:
 class _Sorting:
     """The dealer's hands, in runs of neighbours that give the same result."""
 
-    def __init__(self, hands: Hands, ladders: tuple[Ladder, ...], rungs: list[Any]) -> None:
+    def __init__(self, hands: AllHands, ladders: tuple[Ladder, ...], rungs: list[Any]) -> None:
         self._rungs = rungs
         varying = [rung for rung in rungs if not isinstance(rung, int)]
         is_first = np.zeros(len(hands.hands), bool)

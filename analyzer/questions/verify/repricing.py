@@ -1,4 +1,4 @@
-"""A second settlement and choice of play, for `verify`. It shares no code with the first."""
+"""A second settlement and choice of play, for `verify`. It shares only data with the first."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from analyzer.game.builtin import BUILTIN
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
-from analyzer.questions.verify.hands import Hands
-from analyzer.questions.verify.recount import Recounted, Result
+from analyzer.game.referee import Result
+from analyzer.questions.verify.hands import AllHands
+from analyzer.questions.verify.recount import Recounted
 
 
 def returned(game: Game, section: Section, result: Result, stake: Fraction) -> Fraction:
@@ -49,31 +51,32 @@ def net(game: Game, result: Result, raised: int) -> Fraction:
 def _with_the_ante(
     game: Game, bonus: Section, result: Result, ante: Fraction, raised: int
 ) -> Iterable[Fraction]:
-    """The house rules are written out again here, so that their data is checked too."""
     stakes = {section.key: ante for section in game.wager_sections}
     stakes |= {"ante": ante, "play": ante * raised}
     if not raised:
         return [-stake for stake in stakes.values()]
-    rules, end = game.rules, dict(result)["showdown"]
-    if end.startswith("unqualified"):
-        wins = {"win": True, "push": False, "higher": end.endswith("win")}[rules.unqualified_ante]
-        units = int(wins), int(rules.unqualified_play == "win")
-    else:
-        tie = (rules.ties == "player") - (rules.ties == "dealer")
-        units = ({"win": 1, "tie": tie, "lose": -1}[end],) * 2
-    nets = {"ante": ante * units[0], "play": stakes["play"] * units[1]}
+    choices = [game.rules.chosen(rule) for rule in BUILTIN["rules"]]
+    nets = {}
+    for wager, usual in BUILTIN["wagers"].items():
+        pays, line = dict(usual), dict(result)["showdown"]
+        for choice in choices:
+            pays |= choice.pays.get(wager, {})
+        while line not in pays:
+            line = BUILTIN["falls_to"]["showdown"][line]
+        nets[wager] = stakes[wager] * pays[line]
     for section in game.wager_sections:
         stake = stakes[section.key]
         nets[section.key] = returned(game, section, result, stake) - stake
-    if rules.ante_bonus_on == "any" or nets["ante"] > 0:
-        nets[bonus.name] = returned(game, bonus, result, ante)
+    nets[bonus.name] = returned(game, bonus, result, ante)
+    for wager, other in (pair for choice in choices for pair in choice.only_with.items()):
+        nets[wager] *= nets[other] > 0
     return nets.values()
 
 
 class Ledger:
     """Plays each recounted hand for the game's stakes, and adds up the deals that follow."""
 
-    def __init__(self, game: Game, hands: Hands) -> None:
+    def __init__(self, game: Game, hands: AllHands) -> None:
         self._net = cache(lambda result, raised: net(game, result, raised))
         self._hands = hands
         self._has_ante, self._threshold = "ante" in game.stakes, game.threshold

@@ -2,6 +2,7 @@
 
 import re
 
+from analyzer.reading.files import ZIP
 from analyzer.reading.grids.documents import office_grid, pdf_grid
 from analyzer.reading.grids.grid import Grid
 from analyzer.reading.grids.text import text_grid
@@ -14,10 +15,10 @@ _TAG = re.compile(
 
 def grid_of(content: bytes | str, ending: str) -> Grid:
     if isinstance(content, bytes):
-        return office_grid(content) if content.startswith(b"PK") else pdf_grid(content)
+        return office_grid(content) if content.startswith(ZIP) else pdf_grid(content)
     if ending in ("csv", "tsv") or not _TAG.search(content):
         return text_grid(content, ending)
-    from analyzer.reading.grids.page import page_grid
+    from analyzer.reading.grids.html import html_grid
 
     is_page = content.lstrip().startswith("<") and content.rstrip().endswith(">") and ending != "md"
-    return page_grid(content, among_text=not (is_page or ending in ("html", "htm", "xhtml")))
+    return html_grid(content, among_text=not (is_page or ending in ("html", "htm", "xhtml")))

@@ -53,14 +53,14 @@ def office_grid(data: bytes) -> Grid:
 def _word_grid(data: bytes, markup: bytes) -> Grid:
     import mammoth
 
-    from analyzer.reading.grids.page import page_grid
+    from analyzer.reading.grids.html import html_grid
 
     page = mammoth.convert_to_html(
         io.BytesIO(data),
         convert_image=mammoth.images.img_element(lambda image: {}),
         include_embedded_style_map=False,
     ).value
-    grid = page_grid(
+    grid = html_grid(
         re.sub(r"</(?:p|h\d|li)>(?!</t[dh]>)|</tr>", "\\g<0>\n", page), unit="paragraph"
     )
     if "<img" in page and not any("".join(row.cells).strip() for row in grid.rows):

@@ -23,7 +23,7 @@ _HIDING = {
 _INLINE = (1, 0, 0)  # the weight of a style attribute, above that of any selector
 
 
-class Rule(NamedTuple):
+class Style(NamedTuple):
     selector: str
     settings: dict[str, bool]  # each property that can hide, and whether it does
 
@@ -40,7 +40,7 @@ def hidden_in(tree: LexborHTMLParser) -> set[int]:
     return hidden | {node.mem_id for node in tree.css(HIDDEN)}
 
 
-def _bearing_rules(tree: LexborHTMLParser) -> list[Rule]:
+def _bearing_rules(tree: LexborHTMLParser) -> list[Style]:
     """The rules that hide, and those that may undo one because they share a class or an id."""
     sheets = (sheet.text() for sheet in tree.css("style:not([media=print])"))
     rules = list(_rules(tinycss2.parse_stylesheet("\n".join(sheets))))
@@ -48,14 +48,14 @@ def _bearing_rules(tree: LexborHTMLParser) -> list[Rule]:
     marks = (node.attributes for rule in hiding for node in _selected(tree, rule.selector))
     names = {name for mark in marks for name in f"{mark.get('class')} {mark.get('id')}".split()}
 
-    def bears(rule: Rule) -> bool:
+    def bears(rule: Style) -> bool:
         named = re.findall(r"[.#]([\w-]+)", rule.selector)
         return any(rule.settings.values()) or not names.isdisjoint(named)
 
     return _limited(list(filter(bears, rules)))
 
 
-def _limited(rules: list[Rule]) -> list[Rule]:
+def _limited(rules: list[Style]) -> list[Style]:
     if len(rules) > MAX_SELECTORS:
         raise InputError(f"over {MAX_SELECTORS:,} of its styles hide text. Paste its text instead.")
     return rules
@@ -68,13 +68,13 @@ def _selected(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
         return []
 
 
-def _rules(sheet: list[Any], always: bool = True) -> Iterator[Rule]:
+def _rules(sheet: list[Any], always: bool = True) -> Iterator[Style]:
     """What shows on some screens is seen, so a rule for some screens can only show."""
     for rule in sheet:
         if rule.type == "qualified-rule" and (settings := _settings(rule.content)):
             for is_comma, selector in groupby(rule.prelude, lambda token: token == ","):
                 if not is_comma and (always or not any(settings.values())):
-                    yield Rule(tinycss2.serialize(selector), settings)
+                    yield Style(tinycss2.serialize(selector), settings)
         elif always and rule.type == "at-rule" and rule.lower_at_keyword == "media":
             is_for_screens = "print" not in tinycss2.serialize(rule.prelude) and rule.content
             yield from _rules(

@@ -8,9 +8,10 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any, BinaryIO
 
-from analyzer.errors import InputError, listing, quote
+from analyzer.english import listing
+from analyzer.errors import InputError, quote
 from analyzer.game.model import Game
-from analyzer.reading.log.batch import Batch, Reader
+from analyzer.reading.log.batch import Batch, Context
 from analyzer.reading.log.cells import BLANK
 from analyzer.reading.log.columns import CARDS, WORDS, Fields, Whole, lacking, no_stakes
 from analyzer.reading.log.delimited import csv_records
@@ -44,7 +45,7 @@ class Log:
         self._game, self._fields, self._records = game, fields, chain(top, rest)
         sample = _by_field([record for record in top if record[1]])
         self._wordy = {f for f, cells in sample.items() if fields.is_extra(f) and _are_words(cells)}
-        self._reader = Reader(game, fields, decimal or _decimal_of(sample))
+        self._reader = Context(game, fields, decimal or _decimal_of(sample))
 
     def __iter__(self) -> Iterator[tuple[Rows | None, list[BadRow]]]:
         while records := list(islice(self._records, BATCH)):

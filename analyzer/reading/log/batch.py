@@ -9,7 +9,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from analyzer.errors import InputError, listing, quote
+from analyzer.english import listing
+from analyzer.errors import InputError, quote
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.cards import DECK, Hand, spell
@@ -23,10 +24,10 @@ from analyzer.reading.log.columns import LABELS, METER, NET, NET_OF, RETURNED, W
 from analyzer.reading.log.money import MoneyReader
 from analyzer.reading.log.rows import AMOUNT, BadRow, Rows, labels_at
 
-Cells = Mapping[str, Sequence[str]]  # by field
+CellsByField = Mapping[str, Sequence[str]]  # by field
 
 
-class Reader:
+class Context:
     """What is kept from one batch to the next."""
 
     def __init__(self, game: Game, fields: Fields, decimal: str | None) -> None:
@@ -44,7 +45,7 @@ class Reader:
 class Batch:
     """Each check is made on whole columns. A row is refused for the first that it fails."""
 
-    def __init__(self, reader: Reader, records: Sequence[Whole], cells: Cells) -> None:
+    def __init__(self, reader: Context, records: Sequence[Whole], cells: CellsByField) -> None:
         self._reader, self._game = reader, reader.game
         lines = list(map(itemgetter(0), records))
         self._lines, self._cells = lines, cells

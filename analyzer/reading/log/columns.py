@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from analyzer.arguments import argument
-from analyzer.errors import InputError, listing, quote, unknown
+from analyzer.arguments import argument, assignments
+from analyzer.english import listing
+from analyzer.errors import InputError, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS
 from analyzer.game.model import Game
 from analyzer.game.settlement import CAP
 from analyzer.game.wagers import ANTE, PLAY, wagers_of
-from analyzer.reading.names import assignments, key_of
+from analyzer.reading.names import key_of
 
 NET, RETURNED, METER = "net", "returned", "meter"
 NET_OF = "net_"  # how the column of one wager's result begins

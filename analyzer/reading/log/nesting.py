@@ -7,7 +7,7 @@ from analyzer.reading.log.cells import is_a_hand
 from analyzer.reading.log.columns import CARDS, LABELS, Fields, squeezed
 
 Flat = dict[str, Any]  # by path: the text of a cell, or a list that has objects in it
-Row = dict[str, str]
+CellsByKey = dict[str, str]
 OF_THE_DEAL = {"dealer", *CARDS["dealer"], *LABELS}  # all that a round with no seats can have
 
 
@@ -71,7 +71,7 @@ def holds_rounds(value: object, fields: Fields) -> bool:
     return any(is_round(flat, fields) for flat in objects_in(value))
 
 
-def rows_of(flat: Flat, fields: Fields) -> list[Row]:
+def rows_of(flat: Flat, fields: Fields) -> list[CellsByKey]:
     """A row for each seat. In any other list, an item goes by its number."""
     lists = [path for path, cell in flat.items() if isinstance(cell, list)]
     if not lists:

@@ -7,8 +7,8 @@ from itertools import chain
 
 from analyzer.errors import InputError
 from analyzer.reading.log.columns import Fields, Record
-from analyzer.reading.log.document import DECODER, Document, Found
 from analyzer.reading.log.nesting import flattened, holds_rounds, is_round, rows_of
+from analyzer.reading.log.scanner import DECODER, Located, Scanner
 from analyzer.reading.log.text import in_lines
 
 LONG = 10_000  # characters; a line of so many is taken to go on
@@ -23,7 +23,7 @@ def json_records(
 ) -> Iterator[Record]:
     """`start` is the first of the blocks."""
     is_document = _is_document(start.lstrip().partition("\n")[0].rstrip(), fields)
-    found = Document(blocks, fields, passed_over) if is_document else _by_line(blocks)
+    found = Scanner(blocks, fields, passed_over) if is_document else _by_line(blocks)
     columns_of = lru_cache(maxsize=256)(partial(fields.columns, is_whole=False))
     for nth, (line, flat) in enumerate(found, 1):
         if flat is None:
@@ -55,7 +55,7 @@ def _is_document(first_line: str, fields: Fields) -> bool:
         return first_line.endswith(tuple("{[:,")) or len(first_line) > LONG
 
 
-def _by_line(blocks: Iterable[str]) -> Iterator[Found]:
+def _by_line(blocks: Iterable[str]) -> Iterator[Located]:
     for number, line in enumerate(chain.from_iterable(in_lines(blocks)), 1):
         if line.strip():
             try:

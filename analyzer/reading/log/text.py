@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from analyzer.errors import InputError
-from analyzer.reading.files import check_text, encoding_of
+from analyzer.reading.files import ZIP, check_text, encoding_of
 
 MAX_ROW = 100_000  # characters
 HEAD = 1_000_000  # the bytes that settle the encoding
@@ -32,7 +32,7 @@ def blocks_of(stream: BinaryIO) -> Iterator[str]:
         if (head := source.read(HEAD)).startswith(b"\x1f\x8b"):
             source = gzip.GzipFile(fileobj=io.BufferedReader(_Rejoined(head, source)))
             head = source.read(HEAD)
-        if head.startswith(b"PK\x03\x04"):
+        if head.startswith(ZIP):
             raise InputError("it is a workbook or a zip file. Save the log as CSV.")
         encoding = encoding_of(head)
         check_text(head.decode(encoding, "ignore"))

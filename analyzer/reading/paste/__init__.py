@@ -3,7 +3,7 @@
     lexer      cuts each row into terms: a hand, a pay, a bet, a word that is not known
     rejoin     puts a pay that has a line to itself back with its hand
     entries    pairs each hand with its pay, and with the words that go with both
-    blocks     gathers the entries that stand together
+    clusters     gathers the entries that stand together
     down, across, lists
                are the layouts; each makes drafts, which have one pay for each hand
     naming     finds the bet of a draft

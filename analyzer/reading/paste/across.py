@@ -7,11 +7,11 @@ from itertools import takewhile
 
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.reading.paste.blocks import Draft, lacks_pay
-from analyzer.reading.paste.entries import Entry, counted
+from analyzer.reading.paste.clusters import Draft, lacks_pay
+from analyzer.reading.paste.entries import Entry, with_card_count
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.terms import (
-    PAYS,
+    PAY_KINDS,
     VALUES,
     Kind,
     Passage,
@@ -31,7 +31,9 @@ _HEADS = (Kind.HAND, Kind.FIGURE)
 def rows_under(header: Passage, outline: Outline) -> list[Passage]:
     """The rows of the table that this passage heads, if it heads one."""
     is_ours = len(header) < MOST_HEADS and header[0].row.gridded and _is_ours(text_of(header))
-    if not is_ours and (len(of(header, Kind.HAND)) < 2 or of(header, *PAYS) or is_sentence(header)):
+    if not is_ours and (
+        len(of(header, Kind.HAND)) < 2 or of(header, *PAY_KINDS) or is_sentence(header)
+    ):
         return []
     rows: list[Passage] = []
     while len(of(row := outline.near(header[0].at, len(rows) + 1), *VALUES)) > 1:
@@ -91,7 +93,7 @@ def _placed(
         name = [term for term in row if term.cell == row[0].cell < first.cell]
         placed = [(by_cell[value.cell], value) for value in values if value.cell in by_cell]
         # A pay under a heading that is not known may be a line of the table.
-        strays = [v for v in of(values, *PAYS) if v.cell not in by_cell and v not in name]
+        strays = [v for v in of(values, *PAY_KINDS) if v.cell not in by_cell and v not in name]
         strays += [value for value in values if value.cell >= len(first.row.cells)]
         if not strays and len({value.cell for _, value in placed}) == len(placed):
             return name, placed
@@ -120,6 +122,8 @@ def _of_outcomes(rows: list[Passage]) -> Draft:
                 raise lacks_pay(hands[0])
             pay = plain(Fraction(net[0].meaning.replace(",", "")) - 2 * is_ante)
             words = [word for word in name if word is not hands[0]]
-            entries.append(counted(Entry(hands[0], [net[0]._replace(meaning=pay)], words, [])))
+            entries.append(
+                with_card_count(Entry(hands[0], [net[0]._replace(meaning=pay)], words, []))
+            )
     section = ANTE_PLAY.section if is_ante else None
     return Draft(entries, [], rows[0][0].at, section, tuple(row[0] for row in rows))

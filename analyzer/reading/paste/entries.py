@@ -16,7 +16,7 @@ from analyzer.reading.paste.terms import (
     A_LIST,
     GLANCE,
     NAMES,
-    PAYS,
+    PAY_KINDS,
     QUIET,
     VALUES,
     Kind,
@@ -75,7 +75,7 @@ class Entry(NamedTuple):
         if of(self.values, Kind.ODDS):
             return True
         inside = _shape([word for word in self.words if self.first < word.at < self.last])
-        return bool(of(self.values, *PAYS)) and "?" not in inside
+        return bool(of(self.values, *PAY_KINDS)) and "?" not in inside
 
 
 def describes(term: Term, hand: Term) -> bool:
@@ -114,7 +114,7 @@ def entries_of(passage: Passage) -> list[Entry]:
     if prose or len(found) > 1:
         found = [entry for entry in found if not (prose and _is_chatter(entry, passage))]
         found = [entry._replace(alone=len(found) == 1, prose=prose) for entry in found]
-    return [each for entry in found for each in _by_bet(counted(entry))]
+    return [each for entry in found for each in _by_bet(with_card_count(entry))]
 
 
 def _is_a_row(passage: Passage, shape: str, prose: bool) -> bool:
@@ -214,7 +214,7 @@ def _closed(entry: Entry, tail: list[Term], rest: list[Term]) -> Entry:
     return entry._replace(words=entry.words + tail, context=entry.context + rest)
 
 
-def counted(entry: Entry) -> Entry:
+def with_card_count(entry: Entry) -> Entry:
     """Prime's lines are told apart by the number of cards."""
     if entry.hand.meaning != "same_color":
         return entry

@@ -1,4 +1,4 @@
-"""The rows of titles above a block, and which title stands over which column."""
+"""The rows of titles above a cluster, and which title stands over which column."""
 
 from itertools import chain
 
@@ -7,7 +7,7 @@ from analyzer.reading.paste.terms import (
     A_LIST,
     GLANCE,
     NAMES,
-    PAYS,
+    PAY_KINDS,
     Kind,
     Passage,
     Term,
@@ -23,15 +23,17 @@ class Header:
         self.rows: list[Passage] = []
         while len(self.rows) < MOST_ROWS and (row := outline.near(at, -1 - len(self.rows))):
             is_above = of(row, Kind.HAND) or row[0].meaning == "total"  # a row of another table
-            if is_sentence(row) or (is_above and of(row, *PAYS, Kind.RATE)):
+            if is_sentence(row) or (is_above and of(row, *PAY_KINDS, Kind.RATE)):
                 break
             self.rows.insert(0, row)
         plain = [[term for term in row if not term.aside] for row in self.rows]
         terms = [term for row in plain for term in row]
         # The titles in order: what follows the word "Hand", or else the last row that has any.
-        corners = [terms[nth:] for nth, term in enumerate(terms) if term.kind is Kind.HANDS]
+        corners = [terms[nth:] for nth, term in enumerate(terms) if term.kind is Kind.HAND_WORD]
         rows = [*corners[-1:], *plain[: -A_LIST - 1 : -1]]
-        self.titles = next(filter(None, (of(r, *NAMES, Kind.PAYS, Kind.FIGURE) for r in rows)), [])
+        self.titles = next(
+            filter(None, (of(r, *NAMES, Kind.PAYS_WORD, Kind.FIGURE) for r in rows)), []
+        )
         self.labels = of(self.titles, Kind.LABEL) or of(chain(*plain[-2:]), Kind.LABEL)
         bets = next(filter(None, (of(row, Kind.BET) for row in rows)), [])
         self.bets = bets if len(bets) > 1 else []  # those that stand side by side
@@ -63,9 +65,9 @@ class Header:
             return groups
         # Failing that, the names are for the columns of pays, and the figures for the rest.
         titles: list[list[Term]] = [[] for _ in kinds]
-        paid = [title for title, held in zip(titles, kinds, strict=True) if held & PAYS]
+        paid = [title for title, held in zip(titles, kinds, strict=True) if held & PAY_KINDS]
         bare = [title for title, held in zip(titles, kinds, strict=True) if Kind.ODDS not in held]
-        is_only_pays = len(kinds) == 1 and of(self.titles, Kind.PAYS)
+        is_only_pays = len(kinds) == 1 and of(self.titles, Kind.PAYS_WORD)
         figures = [] if is_only_pays else of(self.titles, Kind.FIGURE)
         for columns, names in ((paid, self.bets), (paid, self.labels), (bare, figures)):
             if len(columns) == len(names):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from analyzer.reading.grids.grid import Row, check_size
 from analyzer.reading.numbers import CURRENCY
 from analyzer.reading.paste.spelt import NUMBERS, spelt_number
-from analyzer.reading.paste.terms import A_LIST, PAYS, PUNCTUATION, VALUES, Kind, Passage, Term
+from analyzer.reading.paste.terms import A_LIST, PAY_KINDS, PUNCTUATION, VALUES, Kind, Passage, Term
 from analyzer.reading.paste.vocabulary import (
     ODDS_WORDS,
     PHRASES,
@@ -205,7 +205,7 @@ def _bracketed(pieces: Iterator[Piece]) -> list[Piece]:
         elif piece.meaning in (")", "]") and opened is not None:
             kinds = {inner.kind for inner in found[opened:at]}
             is_key = piece.meaning == "]" and any(p.meaning in ":=" for p in found[at + 1 : at + 2])
-            if not (Kind.HAND in kinds and (kinds & PAYS or is_key)):
+            if not (Kind.HAND in kinds and (kinds & PAY_KINDS or is_key)):
                 found[opened : at + 1] = [p._replace(aside=True) for p in found[opened : at + 1]]
             opened = None
     return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from analyzer.game.paytable import Section
 from analyzer.reading.numbers import DASHES
-from analyzer.reading.paste.blocks import Draft, section_named_by
+from analyzer.reading.paste.clusters import Draft, section_named_by
 from analyzer.reading.paste.entries import Entry
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.terms import (
@@ -74,7 +74,7 @@ def _runs_of_pays(passage: Passage) -> Iterator[list[Term]]:
             yield pays
 
 
-def draft_of_list(listed: PayList, outline: Outline, given: Section | None) -> Draft | None:
+def draft_of_list(listed: PayList, outline: Outline, read_as: Section | None) -> Draft | None:
     """The table that a list stands for: by the hands or the bet named with it, or by its length."""
     pays, before, after, is_row = listed
     is_example = listed.is_shorthand and (pays[0].aside or of(before[-1:], Kind.EXAMPLE))
@@ -84,7 +84,7 @@ def draft_of_list(listed: PayList, outline: Outline, given: Section | None) -> D
             words = [term for term in side if term.at > hands[0].at and term not in hands]
             entries = [Entry(h, [p], words, [], False) for h, p in zip(hands, pays, strict=True)]
             return Draft(entries, [], pays[0].at)
-    for section in _sections(listed, outline, given):
+    for section in _sections(listed, outline, read_as):
         if len(section.usual) <= len(pays) <= len(section.shorthand_lines):
             if not rises(listed.texts):
                 return _draft(listed, section, outline)
@@ -102,7 +102,7 @@ def draft_of_mention(listed: PayList, outline: Outline) -> Draft | None:
     return None
 
 
-def _sections(listed: PayList, outline: Outline, given: Section | None) -> Iterator[Section]:
+def _sections(listed: PayList, outline: Outline, read_as: Section | None) -> Iterator[Section]:
     """Numbers with commas count only right after a bet. A shorthand may have a row to itself."""
     pays, before, after, is_row = listed
     leads = [term for term in before if term.kind not in QUIET and not term.aside]
@@ -115,7 +115,7 @@ def _sections(listed: PayList, outline: Outline, given: Section | None) -> Itera
     if is_row and not subject and not is_cards and not listed.is_telephone:
         title = [bet for bet in outline.title(pays[0].at) if bet.cell <= pays[0].cell]
         yield from map(section_named_by, reversed(title))
-        yield from filter(None, [given])
+        yield from filter(None, [read_as])
         if listed.by_length and (len(pays) > A_LIST or not of(before + after, Kind.UNKNOWN)):
             yield listed.by_length
 

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from analyzer.arguments import argument, in_advice
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.game.bets import ANTE_PLAY, BETS, ENVY, PROGRESSIVE, SECTIONS
 from analyzer.game.paytable import Section
-from analyzer.reading.paste.blocks import NEAR, Block, Draft, section_named_by
+from analyzer.reading.paste.clusters import NEAR, Cluster, Draft, section_named_by
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.terms import A_LIST, Kind, RefusalError, Term, of
 from analyzer.reading.paste.vocabulary import LOSERS, ROYALS
@@ -14,21 +14,21 @@ from analyzer.reading.paste.vocabulary import LOSERS, ROYALS
 OF_PRIZES = (PROGRESSIVE.section, ENVY)  # these have no usual lines
 
 
-def _paid(block: Block) -> set[str]:
+def _paid(cluster: Cluster) -> set[str]:
     return {
         entry.hand.meaning
-        for entry in block
+        for entry in cluster
         for value in entry.values
         if value.kind not in (Kind.LOSE, Kind.DASH) and value.meaning.split()[0] not in ("0", "-1")
     }
 
 
-def fitting(block: Block) -> list[Section]:
+def sections_that_fit(cluster: Cluster) -> list[Section]:
     """The bets whose usual lines a table has, with no more but special ones. Commonest first."""
-    pays = [value for entry in block for value in entry.values]
+    pays = [value for entry in cluster for value in entry.values]
     has_meter = any("jackpot" in pay.meaning for pay in pays)
     has_prizes = any(pay.kind is Kind.MONEY or " for " in pay.meaning for pay in pays)
-    return _fitting(frozenset(_paid(block).difference(LOSERS)), has_meter, has_prizes)
+    return _fitting(frozenset(_paid(cluster).difference(LOSERS)), has_meter, has_prizes)
 
 
 @lru_cache(maxsize=256)
@@ -47,24 +47,24 @@ def _fitting(lines: frozenset[str], has_meter: bool, has_prizes: bool) -> list[S
     return found
 
 
-def other_game(block: Block, outline: Outline) -> str | None:
+def other_game(cluster: Cluster, outline: Outline) -> str | None:
     """The game that a table belongs to, if it is not ours."""
-    top, paid = block[0].first, _paid(block)
+    top, paid = cluster[0].first, _paid(cluster)
     title, game = _title_of(top, outline), outline.other_game(top)
-    if game and not (title and fitting(block) == [ANTE_PLAY.section]):
+    if game and not (title and sections_that_fit(cluster) == [ANTE_PLAY.section]):
         return game.text
     is_five_card = "two_pair" in paid or {"four_of_a_kind", "pair"} <= paid
     return "a five-card game" if is_five_card and not title else None
 
 
-def is_table(block: Block, outline: Outline) -> bool:
+def is_table(cluster: Cluster, outline: Outline) -> bool:
     """As opposed to a few hands that are mentioned, or a glossary with numbers in it."""
-    paid = [entry for entry in block if entry.is_evident]
-    if len(paid) < 2 or fitting(block):
+    paid = [entry for entry in cluster if entry.is_evident]
+    if len(paid) < 2 or sections_that_fit(cluster):
         return len(paid) > 1
-    is_talk = all(e.prose and not (e.alone and outline.opens(e.hand)) for e in block)
-    has_odds = len(block) >= A_LIST and any(of(entry.values, Kind.ODDS) for entry in paid)
-    return not is_talk and (has_odds or bool(_title_of(block[0].first, outline)))
+    is_talk = all(e.prose and not (e.alone and outline.opens(e.hand)) for e in cluster)
+    has_odds = len(cluster) >= A_LIST and any(of(entry.values, Kind.ODDS) for entry in paid)
+    return not is_talk and (has_odds or bool(_title_of(cluster[0].first, outline)))
 
 
 def _title_of(top: int, outline: Outline) -> list[Term]:
@@ -73,14 +73,14 @@ def _title_of(top: int, outline: Outline) -> list[Term]:
     return [bet for bet in near if bet.meaning != "ante"]
 
 
-def section_of(
-    draft: Draft, outline: Outline, since: int, given: Section | None
+def identified(
+    draft: Draft, outline: Outline, since: int, read_as: Section | None
 ) -> tuple[Section, bool]:
     """The bet of a table, and whether that is sure. The table before it ends at `since`."""
     own = [bet for bet in of(draft.title, Kind.BET) if bet.meaning != "ante"]
     if draft.section or own:
         return draft.section or section_named_by(own[-1]), True
-    fits, title = fitting(draft.entries), outline.title(draft.top)
+    fits, title = sections_that_fit(draft.entries), outline.title(draft.top)
     fresh = [bet for bet in title if bet.at > since]
     mentions = [bet for bet in outline.bets(draft.top) if bet.at > since]
     inside = of((word for entry in draft.entries for word in entry.words), Kind.BET)
@@ -95,12 +95,12 @@ def section_of(
             return found[0], False
         section = section_named_by(above[-1])
         return section, not (fits and section in OF_PRIZES)
-    if found := suited(fresh + inside + ([] if given else mentions + title)):
+    if found := suited(fresh + inside + ([] if read_as else mentions + title)):
         close = [bet for bet in mentions if outline.between(bet.at, draft.top) < 1]
         is_last_named = found[0] is (suited(mentions) or found)[0]
         return found[0], is_last_named and (found[0] is fits[0] or bool(suited(fresh + close)))
-    if given or (fits and fits[0] not in OF_PRIZES):
-        return given or fits[0], True
+    if read_as or (fits and fits[0] not in OF_PRIZES):
+        return read_as or fits[0], True
     return _guessed(draft, mentions, outline), False
 
 

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterable
 
 from analyzer.reading.paste.entries import is_lone_hand
-from analyzer.reading.paste.terms import A_LIST, PAYS, QUIET, VALUES, Kind, Passage, is_sentence, of
+from analyzer.reading.paste.terms import (
+    A_LIST,
+    PAY_KINDS,
+    QUIET,
+    VALUES,
+    Kind,
+    Passage,
+    is_sentence,
+    of,
+)
 
 _PAYS_ABOVE = re.compile("(?<![OH])(?:OH){3,}+(?![OH])")
 
@@ -32,10 +41,10 @@ def _with_pays_above(passages: list[Passage]) -> list[Passage]:
 
 def _completes(row: Passage, below: Passage) -> bool:
     kinds = {term.kind for term in below if not term.aside} - QUIET - {Kind.FOR_ONE}
-    if kinds and kinds <= VALUES and not of(below, Kind.HANDS):
+    if kinds and kinds <= VALUES and not of(below, Kind.HAND_WORD):
         return True
     # Until it has a pay, a hand may be described, or be given one with words after it.
     is_gloss = kinds & {Kind.TRAIT, Kind.CARDS, Kind.EXAMPLE} and not kinds & VALUES
-    is_worded = below[0].kind in PAYS and not is_sentence(below)
-    is_worded |= len(below) == 1 and below[0].kind is Kind.PAYS
+    is_worded = below[0].kind in PAY_KINDS and not is_sentence(below)
+    is_worded |= len(below) == 1 and below[0].kind is Kind.PAYS_WORD
     return bool(is_gloss or is_worded) and Kind.HAND not in kinds and not of(row[-A_LIST:], *VALUES)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from analyzer.game.bets import PROGRESSIVE
 from analyzer.game.stated import Doubt
-from analyzer.reading.paste.blocks import section_named_by
+from analyzer.reading.paste.clusters import section_named_by
 from analyzer.reading.paste.entries import Entry
 from analyzer.reading.paste.lists import lists_in
 from analyzer.reading.paste.outline import Outline
@@ -15,7 +15,7 @@ from analyzer.reading.paste.tables import Understood, given_twice
 from analyzer.reading.paste.terms import (
     A_LIST,
     NAMES,
-    PAYS,
+    PAY_KINDS,
     VALUES,
     Kind,
     Passage,
@@ -100,7 +100,7 @@ class Strays:
     @cached_property
     def _by_passage(self) -> list[tuple[int, Passage, list[Term]]]:
         outline = self._outline
-        values = of(outline.terms, *PAYS, Kind.SHORTHAND)
+        values = of(outline.terms, *PAY_KINDS, Kind.SHORTHAND)
         new = (v for v in values if v.at not in self._taken and not self._repeats_a_table(v))
         return [
             (nth, outline.passages[nth], strays)
@@ -123,7 +123,7 @@ class Strays:
         before = self._outline.terms[max(value.at - REACH, 0) : value.at]
         if any(term.meaning == "probability" and term.row is value.row for term in before):
             return False  # "the odds of getting a flush are 19 to 1"
-        if [t.kind for t in (*before[-2:], value)] == [Kind.BET, Kind.PAYS, Kind.NUMBER]:
+        if [t.kind for t in (*before[-2:], value)] == [Kind.BET, Kind.PAYS_WORD, Kind.NUMBER]:
             return not is_row and value.meaning != "1"  # it starts a list that was not understood
         if "jackpot" in value.meaning and self._lacks_its_jackpot:
             return any(term.meaning in ROYALS and term.row is value.row for term in before)
@@ -134,7 +134,7 @@ class Strays:
         elif not entry and value.meaning == "2 for 1":
             return False  # that is how drinks are sold
         if entry and entry.hand.meaning not in LOSERS and not of(entry.words, Kind.UNKNOWN):
-            is_called_one = value.kind is Kind.NUMBER and bool(of(entry.words, Kind.PAYS))
+            is_called_one = value.kind is Kind.NUMBER and bool(of(entry.words, Kind.PAYS_WORD))
             return is_row or value.kind is Kind.ODDS or is_called_one
         is_odds = value.kind is Kind.ODDS and value.meaning.endswith(" 1")
         is_new = bool(entry) or is_row or _amount(value) not in self._amounts
@@ -172,7 +172,7 @@ class Strays:
 
     def _is_like(self, value: Term, rows: list[Entry], passage: Passage) -> bool:
         """Whether a value with no hand is like the pays of the rows above and below it."""
-        is_heading = bool(of(passage, Kind.FIGURE, Kind.GAME, Kind.HANDS, *NAMES))
+        is_heading = bool(of(passage, Kind.FIGURE, Kind.GAME, Kind.HAND_WORD, *NAMES))
         hand, model, is_inside = rows[0].hand, rows[0].values[0], len(rows) == 2
         if value.kind is Kind.ODDS:
             # Beside a table that is whole, even money is the pay of the Ante and the Play.

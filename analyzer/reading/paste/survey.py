@@ -8,11 +8,11 @@ from itertools import chain
 from analyzer.errors import InputError
 from analyzer.game.paytable import Section
 from analyzer.reading.paste.across import drafts_across, rows_under
-from analyzer.reading.paste.blocks import Block, Draft, blocks_of
+from analyzer.reading.paste.clusters import Cluster, Draft, clusters_of
 from analyzer.reading.paste.down import drafts_down
 from analyzer.reading.paste.entries import Entry, entries_of
 from analyzer.reading.paste.lists import draft_of_list, draft_of_mention, lists_in
-from analyzer.reading.paste.naming import is_table, other_game, section_of
+from analyzer.reading.paste.naming import identified, is_table, other_game
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.strays import Strays, pay_of
 from analyzer.reading.paste.tables import Understood, understand
@@ -30,15 +30,15 @@ class PartlyReadError(InputError):
 
 
 class Survey:
-    def __init__(self, outline: Outline, given: Section | None) -> None:
-        self.outline, self._given = outline, given
+    def __init__(self, outline: Outline, read_as: Section | None) -> None:
+        self.outline, self._read_as = outline, read_as
         self.drafts: list[Draft] = []
         self.notes: list[str] = []
         self._skipped: set[int] = set()  # the places of values in tables that are not paytables
         self._refusals: list[RefusalError] = []
 
         entries = list(self._draft_rows())
-        self._draft_columns([b for b in blocks_of(entries, outline) if not self._skips(b)])
+        self._draft_columns([b for b in clusters_of(entries, outline) if not self._skips(b)])
         self._draft_mentions()
         self.drafts.sort(key=lambda draft: draft.top)
 
@@ -82,23 +82,25 @@ class Survey:
                     if any(draft.outcomes for draft in drafts):  # its other numbers are figures
                         self._skipped.update(term.at for row in rows for term in row)
                 else:
-                    found = (draft_of_list(p, self.outline, self._given) for p in lists_in(passage))
+                    found = (
+                        draft_of_list(p, self.outline, self._read_as) for p in lists_in(passage)
+                    )
                     drafts += filter(None, found)
                     used = {t.at for d in drafts for e in d.entries for t in (e.hand, *e.values)}
                     entries = entries_of(passage)
                     yield from (e for e in entries if not (used and used & {e.first, e.last}))
             self.drafts += [d for d in drafts if not (d.entries and self._skips(d.entries))]
 
-    def _draft_columns(self, blocks: list[Block]) -> None:
-        tables = [block for block in blocks if is_table(block, self.outline)]
-        fragments = [block for block in blocks if any(entry.is_evident for entry in block)]
+    def _draft_columns(self, clusters: list[Cluster]) -> None:
+        tables = [cluster for cluster in clusters if is_table(cluster, self.outline)]
+        fragments = [cluster for cluster in clusters if any(entry.is_evident for entry in cluster)]
         if not tables and not self.drafts and len(fragments) == 1:  # it is all there is
             tables = fragments
-        for block in tables:
+        for cluster in tables:
             with self._going_on():
-                self.drafts += drafts_down(block, self.outline)
-            if not block[0].prose:  # whatever is not a pay here is a rank, a count or a chance
-                self._skipped.update(value.at for entry in block for value in entry.values)
+                self.drafts += drafts_down(cluster, self.outline)
+            if not cluster[0].prose:  # whatever is not a pay here is a rank, a count or a chance
+                self._skipped.update(value.at for entry in cluster for value in entry.values)
 
     def _draft_mentions(self) -> None:
         """An article that names no hands compares tables by their shorthands."""
@@ -110,11 +112,11 @@ class Survey:
             )
             self.drafts += [draft for draft in found if draft and not self._skips(draft.entries)]
 
-    def _skips(self, block: Block) -> bool:
-        if game := other_game(block, self.outline):
-            self._skipped.update(value.at for entry in block for value in entry.values)
-            note = f"{block[0].hand.quote.place}: a table of {game} was skipped."
-            if len(block) >= A_LIST and note not in self.notes[-1:]:
+    def _skips(self, cluster: Cluster) -> bool:
+        if game := other_game(cluster, self.outline):
+            self._skipped.update(value.at for entry in cluster for value in entry.values)
+            note = f"{cluster[0].hand.quote.place}: a table of {game} was skipped."
+            if len(cluster) >= A_LIST and note not in self.notes[-1:]:
                 self.notes.append(note)
         return bool(game)
 
@@ -123,7 +125,7 @@ class Survey:
         for draft in self.drafts:
             since = ends[bisect_left(ends, draft.top) - 1]
             with self._going_on():
-                section, is_sure = section_of(draft, self.outline, since, self._given)
+                section, is_sure = identified(draft, self.outline, since, self._read_as)
                 table = understand(draft, section, self.outline, self.numbers)
                 if not is_sure:
                     reason = f"it was read as {section.title}, which no title settles."

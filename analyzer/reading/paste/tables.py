@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.paytable import Pay, Section, label
-from analyzer.reading.paste.blocks import Draft
+from analyzer.game.paytable import Pay, Section
+from analyzer.game.sameness import table_meant
+from analyzer.reading.paste.clusters import Draft
 from analyzer.reading.paste.entries import Entry
 from analyzer.reading.paste.naming import OF_PRIZES
 from analyzer.reading.paste.outline import Outline
@@ -17,6 +18,7 @@ from analyzer.reading.paste.terms import Kind, RefusalError, Term, of, text_of
 from analyzer.reading.paste.values import Conventions
 from analyzer.reading.paste.vocabulary import LOSERS, ROYALS
 from analyzer.reading.paste.words import bearing, check_words, unit_of
+from analyzer.words.hands import lower_label
 
 ALL_SUITS = {"clubs", "diamonds", "hearts", "spades"}
 
@@ -51,7 +53,7 @@ class Understood:
     @cached_property
     def key(self) -> str:
         """Equal for two printings of one table."""
-        return repr((self.section.name, self.section.essence(self.pays), self.label))
+        return repr((self.section.name, sorted(table_meant(self.section, self.pays)), self.label))
 
 
 def understand(
@@ -133,7 +135,7 @@ def _is_paid(entry: Entry, line: str, section: Section) -> bool:
             "its bonus; otherwise take the row out."
         )
     else:
-        lines = listing([label(known).lower() for known in section.lines], "and")
+        lines = listing([lower_label(known) for known in section.lines], "and")
         problem = (
             f'{section.title} has no line for "{entry.hand.text}". Its lines are {lines}. '
             "If another bet starts here, put its name above it."
@@ -144,7 +146,7 @@ def _is_paid(entry: Entry, line: str, section: Section) -> bool:
 def _oddities(table: Understood) -> Iterator[tuple[str, Term]]:
     """What may be meant, but may also show that a table was cut short or misnamed."""
     section, pays, first = table.section, table.pays, table.draft.entries[0]
-    if missing := [label(line).lower() for line in table.missing]:
+    if missing := [lower_label(line) for line in table.missing]:
         reason = f"{section.title} has no pay for {listing(missing)}. Check that it is whole."
         yield reason, first.values[0]
     for line, pay in pays.items():

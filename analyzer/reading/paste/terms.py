@@ -21,8 +21,8 @@ class Kind(Enum):
     BET = auto()
     GAME = auto()
     FIGURE = auto()
-    HANDS = auto()
-    PAYS = auto()
+    HAND_WORD = auto()  # such as "Hand" over a column
+    PAYS_WORD = auto()  # such as "Pays"
     LABEL = auto()
     AND_UP = auto()
     EXAMPLE = auto()
@@ -51,10 +51,14 @@ class Kind(Enum):
     __hash__ = object.__hash__  # an enum's own is slow, and every term is looked up in sets
 
 
-PAYS = frozenset({Kind.ODDS, Kind.MONEY, Kind.NUMBER, Kind.SPOILT})
-VALUES = PAYS | {Kind.RATE, Kind.LOSE, Kind.DASH}
+PAY_KINDS = frozenset({Kind.ODDS, Kind.MONEY, Kind.NUMBER, Kind.SPOILT})
+VALUES = PAY_KINDS | {Kind.RATE, Kind.LOSE, Kind.DASH}
 PUNCTUATION = frozenset({Kind.JOINT, Kind.PAUSE, Kind.STOP, Kind.MARK})
-QUIET = PUNCTUATION | {Kind.HARMLESS, Kind.HANDS, Kind.PAYS}  # these never change a meaning
+QUIET = PUNCTUATION | {
+    Kind.HARMLESS,
+    Kind.HAND_WORD,
+    Kind.PAYS_WORD,
+}  # these never change a meaning
 NAMES = frozenset({Kind.BET, Kind.LABEL})  # of a table
 
 

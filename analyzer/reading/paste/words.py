@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from itertools import chain
 
 from analyzer.game.paytable import Section
-from analyzer.reading.paste.blocks import NEAR, Block, Draft, section_named_by
+from analyzer.reading.paste.clusters import NEAR, Cluster, Draft, section_named_by
 from analyzer.reading.paste.entries import Entry, describes
 from analyzer.reading.paste.outline import Outline
-from analyzer.reading.paste.terms import A_LIST, GLANCE, PAYS, QUIET, Kind, RefusalError, Term, of
+from analyzer.reading.paste.terms import (
+    A_LIST,
+    GLANCE,
+    PAY_KINDS,
+    QUIET,
+    Kind,
+    RefusalError,
+    Term,
+    of,
+)
 from analyzer.reading.paste.vocabulary import EVEN_MONEY, LOSERS, ROYALS
 
 FOOTNOTE_WITHIN = 30  # rows below its mark
@@ -28,7 +37,7 @@ def bearing(terms: list[Term]) -> Iterator[Term]:
             yield term
 
 
-def check_words(entry: Entry, table: Block, section: Section, outline: Outline) -> None:
+def check_words(entry: Entry, table: Cluster, section: Section, outline: Outline) -> None:
     if entry.hand.meaning in LOSERS:  # whatever is said of it, it must not be paid
         return
     strange = [w for w in bearing(entry.words) if not _is_harmless(w, entry, table, section)]
@@ -48,7 +57,7 @@ def check_words(entry: Entry, table: Block, section: Section, outline: Outline) 
     )
 
 
-def _is_harmless(word: Term, entry: Entry, table: Block, section: Section) -> bool:
+def _is_harmless(word: Term, entry: Entry, table: Cluster, section: Section) -> bool:
     hand = entry.hand
     match word.kind:
         case Kind.HAND | Kind.TRAIT:
@@ -79,7 +88,7 @@ def _is_harmless(word: Term, entry: Entry, table: Block, section: Section) -> bo
     return word.kind in QUIET or word.kind in (Kind.FOR_ONE, Kind.RATE, Kind.LABEL)
 
 
-def _is_a_condition(word: Term, entry: Entry, table: Block) -> bool:
+def _is_a_condition(word: Term, entry: Entry, table: Cluster) -> bool:
     """Whether a word elsewhere in the sentence limits a run, or is a hand or pay left over."""
     if word.kind is Kind.ODDS:
         return word.meaning not in (*EVEN_MONEY, *(other.values[0].meaning for other in table))
@@ -134,7 +143,7 @@ def _margins(draft: Draft, outline: Outline) -> Iterator[Term]:
         beside = outline.terms[max(edge - BESIDE, 0) : edge + BESIDE]
         yield from (t for t in beside if t.row is entry.hand.row and not (t.row.firm and t.at > at))
         for row in (outline.near(at, step * n)[:GLANCE] for n in range(1, NEAR + 2)):
-            is_paid = of(row, Kind.SHORTHAND) or (of(row, *PAYS) and of(row, Kind.HAND))
+            is_paid = of(row, Kind.SHORTHAND) or (of(row, *PAY_KINDS) and of(row, Kind.HAND))
             if is_paid or (step > 0 and of(row, Kind.BET)):
                 break
             yield from (term for term in row if term.cell == 0 or not term.row.gridded)

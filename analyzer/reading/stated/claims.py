@@ -7,7 +7,7 @@ from typing import NamedTuple
 from analyzer.game.bets import ANTE_PLAY, BETS, ENVY
 from analyzer.game.figures import OF_BET, OF_LINE, ROUND, countable_lines
 from analyzer.game.stated import WHOLE, Claim, StatedFigure
-from analyzer.reading.paste.blocks import section_named_by
+from analyzer.reading.paste.clusters import section_named_by
 from analyzer.reading.paste.survey import Survey
 from analyzer.reading.paste.terms import Kind, Passage, Term, is_sentence, of
 from analyzer.reading.stated.figures import REACH, Sighting, bound_of, measured, sightings
@@ -15,7 +15,7 @@ from analyzer.reading.stated.figures import REACH, Sighting, bound_of, measured,
 _NUMBERS = (Kind.RATE, Kind.NUMBER, Kind.ODDS, Kind.MONEY)
 
 
-class Paid(NamedTuple):
+class PrintedPay(NamedTuple):
     """A pay of a table."""
 
     value: Term
@@ -41,7 +41,7 @@ def stated_figures(survey: Survey) -> dict[str | None, list[StatedFigure]]:
     found: dict[str | None, list[StatedFigure]] = {}
     if all(number.at in survey.taken for number in of(survey.outline.terms, *_NUMBERS)):
         return found
-    reader = _Reader(survey)
+    reader = _Placer(survey)
     for nth, passage in enumerate(survey.outline.passages):
         for table, figure in reader.read(passage, sorted(reader.pays.get(nth, ()))):
             found.setdefault(table if figure.sure else None, []).append(figure)
@@ -56,32 +56,34 @@ def _only(bets: set[str]) -> str | None:
     return min(bets) if len(bets) == 1 else None
 
 
-class _Reader:
+class _Placer:
     """Goes down a source, and keeps in mind the heads of the columns and the bet in question."""
 
     def __init__(self, survey: Survey) -> None:
         self.survey, self.outline = survey, survey.outline
-        self.pays: dict[int, list[Paid]] = {}  # by passage
+        self.pays: dict[int, list[PrintedPay]] = {}  # by passage
         self.tables: dict[str, set[str]] = {}  # by bet
         for table in (table for table in survey.tables if table.section != ENVY):
             bet, key = table.section.bet, table.key
             self.tables.setdefault(bet, set()).add(key)
             for line, entry in table.lines.items():
-                paid = Paid(entry.values[0], entry.hand, line, bet, key)
+                paid = PrintedPay(entry.values[0], entry.hand, line, bet, key)
                 self.pays.setdefault(self.outline.index(paid.value.at), []).append(paid)
         self.sole = _only({*map(_bet, of(self.outline.terms, Kind.BET)), *self.tables})
         self.outcomes = {first for draft in survey.drafts for first in draft.outcomes}
         self.topic: str | None = None  # the bet of this section
         self.header: Passage = []
-        self.above: list[Paid] = []  # one of each table that is going on, or has just ended
+        self.above: list[PrintedPay] = []  # one of each table that is going on, or has just ended
 
-    def read(self, passage: Passage, pays: list[Paid]) -> Iterator[tuple[str | None, StatedFigure]]:
+    def read(
+        self, passage: Passage, pays: list[PrintedPay]
+    ) -> Iterator[tuple[str | None, StatedFigure]]:
         numbers = of(passage, *_NUMBERS)
         values = [number for number in numbers if number.at not in self.survey.taken]
         is_row = not is_sentence(passage)
         if not is_row:
             self.header = []
-        elif not numbers or (passage[0].kind is Kind.HANDS and not of(numbers, Kind.RATE)):
+        elif not numbers or (passage[0].kind is Kind.HAND_WORD and not of(numbers, Kind.RATE)):
             self._take_up(passage)
             values = []
         if not {pay.table for pay in pays} <= {pay.table for pay in self.above}:
@@ -102,7 +104,7 @@ class _Reader:
 
     def _take_up(self, row: Passage) -> None:
         """A title starts a section, and a row of headings names the columns below it."""
-        heads = of(row, Kind.FIGURE, Kind.HANDS, Kind.PAYS)
+        heads = of(row, Kind.FIGURE, Kind.HAND_WORD, Kind.PAYS_WORD)
         if heads == row[:1] == row:  # one cell of a header that was copied a cell to a line
             self.header = self.header[-REACH:] + row
         else:
@@ -112,7 +114,7 @@ class _Reader:
             self.topic = _only(bets)
 
     def _placed(
-        self, sighting: Sighting, pays: list[Paid], over: list[Paid], is_row: bool
+        self, sighting: Sighting, pays: list[PrintedPay], over: list[PrintedPay], is_row: bool
     ) -> list[tuple[str | None, StatedFigure]]:
         """A figure is of the pays in its row, or else of those over it, or else of its bet."""
         value, outline = sighting.value, self.outline

@@ -38,7 +38,7 @@ _PER_TOTAL = {"house_edge": "element_of_risk", "rtp": "rtp_on_turnover"}
 _CHANCES = ("probability", "frequency", "hit_rate", "one_in")
 
 
-class Setting(NamedTuple):
+class Surroundings(NamedTuple):
     """A number and the terms around it, the nearest first."""
 
     value: Term
@@ -72,8 +72,8 @@ def sightings(passage: Passage, values: list[Term], header: Passage, near: bool)
     row = [term for term in passage[:REACH] if term.row.gridded and term.cell == passage[0].cell]
     near |= bool(of(passage + header, Kind.FIGURE, Kind.BET))
     for sentence in split(passage, Kind.STOP):
-        settings = _settings(sentence, heads, row, prose)
-        seen = [sighting for setting in settings if (sighting := _sighting(setting, near))]
+        contexts = _surroundings(sentence, heads, row, prose)
+        seen = [sighting for context in contexts if (sighting := _sighting(context, near))]
         # In a sentence, two figures under one name are a range or a comparison.
         names = Counter(sighting.name for sighting in seen if prose)
         found += [s._replace(is_plain=False) if names[s.name] > 1 else s for s in seen]
@@ -94,9 +94,9 @@ def _heads(values: list[Term], header: Passage) -> dict[Term, list[Term]]:
     }
 
 
-def _settings(
+def _surroundings(
     sentence: list[Term], heads: dict[Term, list[Term]], row: list[Term], prose: bool
-) -> Iterator[Setting]:
+) -> Iterator[Surroundings]:
     def around(value: Term, terms: list[Term]) -> list[Term]:
         nth = value.at - terms[0].at
         return terms[max(nth - REACH, 0) : nth + REACH]
@@ -108,7 +108,7 @@ def _settings(
             name, near = [] if value in row else row, around(value, sentence)
             if value.kind is Kind.RATE and in_turn:
                 own = _respective(value, own, near)
-            yield Setting(value, own, name, heads[value], near, prose)
+            yield Surroundings(value, own, name, heads[value], near, prose)
 
 
 def _respective(value: Term, clause: list[Term], sentence: list[Term]) -> list[Term]:
@@ -120,18 +120,18 @@ def _respective(value: Term, clause: list[Term], sentence: list[Term]) -> list[T
     return clause
 
 
-def _sighting(setting: Setting, near: bool) -> Sighting | None:
-    value, clause, row, head, sentence, _ = setting
-    name = _name(setting)
-    if not _is_figure(setting, name, near):
+def _sighting(context: Surroundings, near: bool) -> Sighting | None:
+    value, clause, row, head, sentence, _ = context
+    name = _name(context)
+    if not _is_figure(context, name, near):
         return None
     measure = name.meaning if name else "one_in" if " in " in value.meaning else None
     left = [bet for bet in of(sentence, Kind.BET) if value.row.gridded and bet.at < value.at]
     bets = of(clause, Kind.BET) or of(head, Kind.BET) or left[-1:] or of(sentence, Kind.BET)
-    subject = _subject(setting, measure)
+    subject = _subject(context, measure)
     heading = "".join(t.row.cells[t.cell][t.start : t.end + 40] for t in of(head, Kind.FIGURE))
     words = f"{text_of(row + clause)} {heading}"
-    is_plain = _is_plain(setting, measure) and subject not in _EVENTS and not bound_of(value)
+    is_plain = _is_plain(context, measure) and subject not in _EVENTS and not bound_of(value)
     return Sighting(value, measure, bets, subject, words, is_plain)
 
 
@@ -155,48 +155,48 @@ def bound_of(value: Term) -> int:
     return min(ends, default=(0, 0))[1]  # the longest wins: "no more than"
 
 
-def _name(setting: Setting) -> Term | None:
+def _name(context: Surroundings) -> Term | None:
     """The nearest name of a figure. One from elsewhere in the sentence must be its only one."""
 
     def names(terms: list[Term]) -> list[Term]:
         return [name for name in of(terms, Kind.FIGURE) if name.meaning not in ("total", "other")]
 
-    at = setting.value.at
-    own = sorted(names(setting.clause), key=lambda name: abs(name.at - at) + (name.at > at))
-    further = {name.meaning: name for name in names(setting.sentence)}
-    found = own + names(setting.row) + of(setting.head, Kind.FIGURE)
-    if not found and len(further) == 1 and setting.value.kind is Kind.RATE:
+    at = context.value.at
+    own = sorted(names(context.clause), key=lambda name: abs(name.at - at) + (name.at > at))
+    further = {name.meaning: name for name in names(context.sentence)}
+    found = own + names(context.row) + of(context.head, Kind.FIGURE)
+    if not found and len(further) == 1 and context.value.kind is Kind.RATE:
         found = list(further.values())
     return found[0] if found else None
 
 
-def _is_figure(setting: Setting, name: Term | None, near: bool) -> bool:
-    value = setting.value
+def _is_figure(context: Surroundings, name: Term | None, near: bool) -> bool:
+    value = context.value
     if re.fullmatch(r"\d+%", value.meaning) and _OFFER.match(_beside(value)[1]):
         return False
     if name is None:  # "10% off" is nothing to check, but "2.32%" is
         is_precise = re.search(r"[.,]\d" if near else r"[.,]\d\d", value.meaning)
-        is_named = {t.meaning for t in of(setting.sentence, Kind.FIGURE)} - {"total", "other"}
+        is_named = {t.meaning for t in of(context.sentence, Kind.FIGURE)} - {"total", "other"}
         is_rarity = " in " in value.meaning and of(
-            setting.sentence, Kind.HAND, Kind.HANDS, Kind.PAYS
+            context.sentence, Kind.HAND, Kind.HAND_WORD, Kind.PAYS_WORD
         )
         return value.kind is Kind.RATE and bool(is_precise or is_named or is_rarity)
     if name.meaning in ("total", "other"):
         return False
-    if value.kind is Kind.RATE or name not in setting.clause:
+    if value.kind is Kind.RATE or name not in context.clause:
         return True
     if value.kind is Kind.ODDS:
-        is_of_a_hand = name.meaning == "probability" and bool(of(setting.sentence, Kind.HAND))
+        is_of_a_hand = name.meaning == "probability" and bool(of(context.sentence, Kind.HAND))
         return is_of_a_hand and value.meaning.endswith(" to 1")
-    is_expected = name.meaning in ("std_dev", "variance") or not setting.prose
+    is_expected = name.meaning in ("std_dev", "variance") or not context.prose
     is_next = 0 < value.at - name.at <= A_LIST and name.meaning != "return"
     return value.kind is Kind.NUMBER and is_expected and is_next
 
 
-def _subject(setting: Setting, measure: str | None) -> str | None:
+def _subject(context: Surroundings, measure: str | None) -> str | None:
     """The line that a figure is about, or WHOLE, or None where that is not plain."""
-    in_column = bool(of(setting.head, Kind.FIGURE))
-    about = setting.row or setting.clause if in_column or measure in _CHANCES else []
+    in_column = bool(of(context.head, Kind.FIGURE))
+    about = context.row or context.clause if in_column or measure in _CHANCES else []
     hands = [hand.meaning for hand in of(about, Kind.HAND)]
     if measure in OF_BET and not (hands and measure == "hit_rate"):
         return WHOLE
@@ -204,22 +204,22 @@ def _subject(setting: Setting, measure: str | None) -> str | None:
         if hands[1:] or hands[0] in ROYALS[:2] or of(about, Kind.SUIT, Kind.RANK, Kind.LOSE):
             return None
         return hands[0] + AND_UP if of(about, Kind.AND_UP) else hands[0]
-    if setting.sentence[0].meaning == "total":
+    if context.sentence[0].meaning == "total":
         return TOTAL
-    events = (event for event, cue in _EVENTS.items() if cue.search(text_of(setting.clause)))
+    events = (event for event, cue in _EVENTS.items() if cue.search(text_of(context.clause)))
     if measure in _CHANCES and (event := next(events, None)):
         return event
     return None if in_column else WHOLE
 
 
-def _is_plain(setting: Setting, measure: str | None) -> bool:
-    sentence = setting.sentence
-    lead = [] if setting.prose else [term for term in setting.clause if term.at < setting.value.at]
-    if any(not term.aside for term in of(setting.row or lead, Kind.UNKNOWN, Kind.RANK)):
+def _is_plain(context: Surroundings, measure: str | None) -> bool:
+    sentence = context.sentence
+    lead = [] if context.prose else [term for term in context.clause if term.at < context.value.at]
+    if any(not term.aside for term in of(context.row or lead, Kind.UNKNOWN, Kind.RANK)):
         return False  # "Starburst RTP 96%"
     if any(game.meaning == "other" for game in of(sentence, Kind.GAME)):
         return False
-    text = "" if setting.head else text_of(sentence)
+    text = "" if context.head else text_of(sentence)
     if _HEDGE.search(text) or (_WHOLE_GAME.search(text) and not of(sentence, Kind.BET)):
         return False
     # A sentence that names a hand or two may be about a table that pays them otherwise.
@@ -228,7 +228,7 @@ def _is_plain(setting: Setting, measure: str | None) -> bool:
     is_its_table = len(of(sentence, Kind.ODDS)) >= A_LIST and measure not in _CHANCES
     is_a_shorthand = bool(of(sentence, Kind.SHORTHAND)) and not of(sentence, Kind.BET)
     is_about_hands = bool(hands) and not (is_its_subject or is_its_table)
-    return not (setting.prose and (is_about_hands or is_a_shorthand))
+    return not (context.prose and (is_about_hands or is_a_shorthand))
 
 
 def measured(sighting: Sighting, is_ante: bool, decimal: str | None) -> tuple[str | None, Claim]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from analyzer.game.stated import StatedRule
-from analyzer.reading.paste.blocks import NEAR
+from analyzer.reading.paste.clusters import NEAR
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.terms import GLANCE, Kind, Term, is_sentence, of, split, text_of
 from analyzer.reading.paste.vocabulary import book, expanded, fold

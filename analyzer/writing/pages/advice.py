@@ -6,6 +6,8 @@ from analyzer.game.cards import spell
 from analyzer.game.model import Game
 from analyzer.game.wagers import FOLD, Action
 from analyzer.questions.advice import Advice
+from analyzer.words.hands import hand_words, view_words
+from analyzer.words.pays import action_words
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -18,7 +20,6 @@ from analyzer.writing.document import (
     rate,
     whole,
 )
-from analyzer.writing.words import action_words, hand_words, view_words
 
 DEALER_RESULTS = {
     "unqualified": "Dealer does not qualify",

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import capitalized, counted
+from analyzer.english import capitalized, counted
 from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.game.figures import OF_BET, OF_THE_METER, exact_figure
 from analyzer.game.model import Game
-from analyzer.game.paytable import label
 from analyzer.questions.compare import known_as
 from analyzer.questions.provenance import has_left_its_source, misgivings
 from analyzer.reading.catalog import catalog_names
 from analyzer.version import VERSION
-from analyzer.writing.conditions import condition_words
+from analyzer.words.conditions import condition_words
+from analyzer.words.hands import label, lower_label
+from analyzer.words.pays import pays_words
+from analyzer.words.rules import rules_words
 from analyzer.writing.document import (
     Block,
     Document,
@@ -25,20 +27,19 @@ from analyzer.writing.document import (
     rate,
     whole,
 )
-from analyzer.writing.pages.columns import Columns
+from analyzer.writing.pages.columns import ColumnNames
 from analyzer.writing.pages.common import Data, figure_row, pays_data, wagers_data
 from analyzer.writing.pages.returns import Layout, return_table
 from analyzer.writing.pages.round import round_blocks, round_data, table_blocks
 from analyzer.writing.pages.strategy import strategy_data
 from analyzer.writing.playing import forced_folds, strategy_words
-from analyzer.writing.words import pays_words, rules_words
 
 # Programs read the table of figures by its rows, so CSV keeps to these.
 NOT_IN_CSV = ("push_rate", "loss_rate", "fold_rate", "qualify_rate")
 
 
 def analysis_page(
-    analysis: Analysis, columns: Columns = None, group: str | None = None
+    analysis: Analysis, columns: ColumnNames = None, group: str | None = None
 ) -> Document:
     game, warnings = analysis.game, misgivings(analysis)
     layout = Layout.of(columns, group, game.bets)
@@ -64,7 +65,7 @@ def analysis_page(
     return Document(blocks, data, notes)
 
 
-def bet_page(one: BetAnalysis, columns: Columns = None, group: str | None = None) -> Document:
+def bet_page(one: BetAnalysis, columns: ColumnNames = None, group: str | None = None) -> Document:
     blocks = _bet_blocks(one, Layout.of(columns, group, [one.bet]))
     return Document([Heading(one.bet.title), *blocks], _bet_data(one), one.game.notes)
 
@@ -182,7 +183,7 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
     yield from forced_folds(game) if bet == ANTE_PLAY else ()
     for section, line in one.unreachable:
         if line not in section.tried:
-            yield f"{section.title}: no deal is paid as {label(line).lower()}."
+            yield f"{section.title}: no deal is paid as {lower_label(line)}."
     if ignored := _left_to_the_round(game, one):
         where = "The whole round" if game.stakes else "With stakes, the whole round"
         yield f"These figures are for {bet.title} alone, {ignored}. {where} takes that in."

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from analyzer.errors import capitalized, counted, listing
+from analyzer.english import capitalized, counted, listing
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import spell
-from analyzer.game.paytable import label
 from analyzer.questions.audit import Audit
 from analyzer.questions.audit.causes import Cause
 from analyzer.questions.audit.frequencies import LEVEL
-from analyzer.questions.audit.report import Mispay
+from analyzer.questions.audit.result import Mispay
 from analyzer.questions.audit.returns import BetReturn
 from analyzer.reading.log.columns import LABELS
 from analyzer.reading.log.rows import BadRow, LoggedRound
+from analyzer.words.hands import label
+from analyzer.words.pays import action_words, money
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -27,7 +28,6 @@ from analyzer.writing.document import (
     whole,
 )
 from analyzer.writing.pages.common import Data
-from analyzer.writing.words import action_words, money
 
 RARE = 0.0001  # a smaller p-value would be shown as zero
 OF_A_CAUSE = ("rounds", "first_line", "always", "alternatives")

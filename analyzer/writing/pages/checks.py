@@ -4,16 +4,16 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import counted, listing
+from analyzer.english import counted, listing
 from analyzer.exact import percent
 from analyzer.game.figures import ROUND
 from analyzer.questions.compare import known_as
-from analyzer.questions.findings import LEFT_OPEN, Check
-from analyzer.questions.limits import edge_under_cap
 from analyzer.questions.validate import Validation
+from analyzer.questions.validate.findings import LEFT_OPEN, Check
+from analyzer.questions.validate.limits import edge_under_cap
+from analyzer.words.pays import pays_words
 from analyzer.writing.document import Block, Document, Heading, Paragraph, Table, for_programs
 from analyzer.writing.pages.common import notes_of
-from analyzer.writing.words import pays_words
 
 if TYPE_CHECKING:  # it imports numpy, which validating does without
     from analyzer.questions.verify import Verification

@@ -2,22 +2,24 @@
 
 from collections.abc import Collection, Iterable
 
-from analyzer.arguments import at_argument
+from analyzer.arguments import at_argument, each
 from analyzer.errors import InputError, unknown
-from analyzer.reading.names import each, key_of
+from analyzer.reading.names import key_of
 
-Columns = str | Iterable[str] | None  # "hand,pays", or a list of names; None for the usual ones
+ColumnNames = str | Iterable[str] | None  # "hand,pays", or a list of names; None for the usual ones
 _OTHER_NAMES = {"outcome": "hand", "contribution": "return", "1_in": "one_in", "house_edge": "edge"}
 
 
-def chosen(columns: Columns, known: Collection[str]) -> list[str] | None:
+def chosen(columns: ColumnNames, known: Collection[str]) -> list[str] | None:
     """
     >>> chosen("Hand, 1 in", ["hand", "pays", "one_in"])
     ['hand', 'one_in']
     """
     if columns is None:
         return None
-    keys = [key_of(name) for text in each(columns) for name in text.split(",")]
+    keys = [
+        key_of(name) for text in each(columns, "columns", "hand,pays") for name in text.split(",")
+    ]
     names = [_OTHER_NAMES.get(key, key) for key in keys]
     with at_argument("columns"):
         for nth, name in enumerate(names or [""]):

@@ -7,12 +7,15 @@ from functools import cached_property
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
-from analyzer.errors import capitalized
+from analyzer.english import capitalized
 from analyzer.game.bets import ENVY
 from analyzer.game.model import Game
-from analyzer.game.paytable import Section, label
+from analyzer.game.paytable import Section
 from analyzer.questions.compare import Comparison, by_bet
 from analyzer.questions.provenance import misgivings
+from analyzer.words.hands import floor_words, label, line_words, lower_label
+from analyzer.words.pays import pays_words, stakes_words
+from analyzer.words.rules import line_clauses, unusual_clauses
 from analyzer.writing import assumptions
 from analyzer.writing.document import (
     NONE,
@@ -27,11 +30,10 @@ from analyzer.writing.document import (
     root,
     whole,
 )
-from analyzer.writing.pages.columns import Columns, chosen
+from analyzer.writing.pages.columns import ColumnNames, chosen
 from analyzer.writing.pages.common import notes_of, pay_cell, table_data
 from analyzer.writing.pages.differences import crossed, differences
 from analyzer.writing.pages.round import full_table_data
-from analyzer.writing.words import floor_words, line_clauses, line_words, pays_words, stakes_words
 
 FIGURES: dict[str, tuple[str, Callable[[BetAnalysis], Cell]]] = {
     "edge": ("House edge", lambda one: rate(one.house_edge)),
@@ -46,7 +48,7 @@ USUAL = ("name", "pays", "edge", "hit_rate", "std_dev", "loss_per_hour", "rules"
 Column = tuple[str, list[Cell]]  # its heading, and a cell for each table
 
 
-def comparison_page(comparison: Comparison, columns: Columns = None) -> Document:
+def comparison_page(comparison: Comparison, columns: ColumnNames = None) -> Document:
     blocks: list[Block] = []
     for group in groups_of(comparison):
         table = group.table(columns)
@@ -90,7 +92,7 @@ class Group:
         self._shared = [clause for clause in clauses[0] if all(clause in own for own in clauses)]
         self._own = ["; ".join(c for c in own if c not in self._shared) for own in clauses]
 
-    def table(self, columns: Columns = None) -> Table:
+    def table(self, columns: ColumnNames = None) -> Table:
         names = chosen(columns, COLUMNS) or USUAL
         wide = {name: [*self._columns(name, columns is not None)] for name in names}
         narrow = wide | {"pays": [self._pays_in_one]} if "pays" in wide else wide
@@ -119,7 +121,7 @@ class Group:
         own, lines = self.bet.section, [line for _, line in self._lines.values()]
         if all(s == own for s, _ in self._lines.values()) and own.is_a_run(lines):
             runs = ((own.pay(one.pays, line) for line in lines) for one in self._tables)
-            heading = f"Pays, from {label(lines[0]).lower()} down"
+            heading = f"Pays, from {lower_label(lines[0])} down"
             return heading, [assumptions.run_of(list(run)) for run in runs]
         return "Pays", [
             "; ".join(
@@ -142,7 +144,7 @@ class Group:
             is_plain = section == self.bet.section and not has_wagers
             for line in section.lines_with(*tables):
                 if any(line in pays for pays in tables):
-                    named = f"{section.title}: {label(line).lower()}"
+                    named = f"{section.title}: {lower_label(line)}"
                     lines[label(line) if is_plain else named] = section, line
         return lines
 
@@ -155,7 +157,7 @@ class Group:
             ]:
                 yield f"{section.title} lines are tried as {', '.join(map(line_words, added))}"
 
-    def terms(self, columns: Columns = None) -> list[Block]:
+    def terms(self, columns: ColumnNames = None) -> list[Block]:
         """What a reader must know beside the table."""
         said, lines = [], self._lines.values()
         if "pays" in (chosen(columns, COLUMNS) or USUAL):
@@ -204,7 +206,7 @@ def groups_of(comparison: Comparison) -> list[Group]:
 def _clauses(one: BetAnalysis) -> Iterator[str]:
     """All but its pays that the figures of a table rest on."""
     game = assumptions.cut_down(one.game, [one.bet])
-    yield from (*assumptions.departures(game), *assumptions.amounts(game), *line_clauses(game))
+    yield from (*unusual_clauses(game), *assumptions.amounts(game), *line_clauses(game))
     if game.threshold is not None:
         yield f"the player plays {floor_words(game.threshold)}"
 

@@ -3,13 +3,14 @@
 from fractions import Fraction
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import counted
+from analyzer.english import counted
 from analyzer.exact import percent, plain
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.paytable import Paytable, label
+from analyzer.game.paytable import Paytable
 from analyzer.questions.design import ORDERS, Design
+from analyzer.questions.design.space import changes
 from analyzer.questions.formula import Formula
-from analyzer.questions.space import changes
+from analyzer.words.hands import label, lower_label
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -79,8 +80,8 @@ def design_page(design: Design) -> Document:
     aim = " to ".join(f"{plain(100 * edge)}%" for edge in sorted({design.low, design.high}))
     table = section.shorthand(_pays(current, design))
     now = f"Now {table}, with an edge of {percent(current.house_edge)}."
-    ranges = (f"{label(line).lower()} {_range_words(pays)}" for line, pays in design.ranges.items())
-    order = ", ".join(label(line).lower() for line in design.ranked)
+    ranges = (f"{lower_label(line)} {_range_words(pays)}" for line, pays in design.ranges.items())
+    order = ", ".join(lower_label(line) for line in design.ranked)
     kept = f" Hands count as ranked in this order: {order}."
     kept *= len(design.ranked) > 1 and bool(section.added(design.ranked))
     blocks: list[Block] = [

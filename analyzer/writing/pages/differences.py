@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.paytable import label
 from analyzer.questions.compare import differing_lines
+from analyzer.words.hands import label
 from analyzer.writing.document import Cell, Table, rate, root
 from analyzer.writing.gamefile import settings_of
 from analyzer.writing.pages.common import pay_cell

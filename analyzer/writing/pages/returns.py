@@ -8,10 +8,11 @@ from analyzer.arguments import at_argument
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import HandCount
 from analyzer.counting.outcomes import Outcome
-from analyzer.errors import InputError, capitalized, unknown
+from analyzer.english import capitalized
+from analyzer.errors import InputError, unknown
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
-from analyzer.game.paytable import label
+from analyzer.words.hands import label
 from analyzer.writing.document import (
     Cell,
     Document,
@@ -22,7 +23,7 @@ from analyzer.writing.document import (
     rate,
     whole,
 )
-from analyzer.writing.pages.columns import Columns, chosen
+from analyzer.writing.pages.columns import ColumnNames, chosen
 
 HEADINGS = {
     "hand": "Hand",
@@ -39,7 +40,7 @@ USUAL = ("hand", "pays", "combinations", "probability", "one_in", "return")
 OF_HANDS = ("hand", "combinations", "probability", "one_in", "exact")
 GROUPS = ("outcome", "net")
 
-Row = dict[str, Cell]  # by column
+CellsByColumn = dict[str, Cell]  # by column
 
 
 class Layout(NamedTuple):
@@ -49,7 +50,7 @@ class Layout(NamedTuple):
     by_net: bool = False  # the Ante has a row for each net result
 
     @classmethod
-    def of(cls, columns: Columns, group: str | None, bets: Iterable[Bet]) -> "Layout":
+    def of(cls, columns: ColumnNames, group: str | None, bets: Iterable[Bet]) -> "Layout":
         with at_argument("group"):
             if group not in (None, *GROUPS):
                 raise unknown("grouping", group, GROUPS)
@@ -72,7 +73,7 @@ def return_table(one: BetAnalysis, layout: Layout, usual: Sequence[str] = USUAL)
     headings = HEADINGS if is_by_hand else HEADINGS | {"hand": "Outcome"}
     columns = layout.columns or usual
     if one.envy and "return" in columns:  # it is no outcome of this deal, so it has no chance
-        envy: Row = {"hand": ENVY.title, "return": rate(one.envy, signed=True)}
+        envy: CellsByColumn = {"hand": ENVY.title, "return": rate(one.envy, signed=True)}
         rows, data = [*rows, envy], [*data, envy]
     return _table(columns, headings, rows, foot)._replace(
         data=[_table(columns, IN_CSV, data, foot)]
@@ -83,7 +84,7 @@ def outcome_words(one: BetAnalysis, outcome: Outcome) -> str:
     return outcome.title if outcome.line or one.bet == ANTE_PLAY else "Anything else"
 
 
-def _in_words(one: BetAnalysis, outcome: Outcome) -> Row:
+def _in_words(one: BetAnalysis, outcome: Outcome) -> CellsByColumn:
     """What the Ante nets is the sum of several wagers, and so is not odds."""
     if one.bet == ANTE_PLAY:
         return {"hand": outcome.title}
@@ -97,7 +98,7 @@ def _result(net: Fraction) -> str:
     return f"{'Win' if net > 0 else 'Lose'} {plain(abs(net), grouped=True)}" if net else "Push"
 
 
-def _chances(name: str, combinations: int, total: int) -> Row:
+def _chances(name: str, combinations: int, total: int) -> CellsByColumn:
     chance = Fraction(combinations, total)
     return {
         "hand": name,
@@ -109,7 +110,7 @@ def _chances(name: str, combinations: int, total: int) -> Row:
     }
 
 
-def _row(name: str, net: Fraction, combinations: int, total: int) -> Row:
+def _row(name: str, net: Fraction, combinations: int, total: int) -> CellsByColumn:
     returned = rate(net * Fraction(combinations, total), signed=True)
     return _chances(name, combinations, total) | {
         "pays": whole(net, signed=True),
@@ -117,12 +118,15 @@ def _row(name: str, net: Fraction, combinations: int, total: int) -> Row:
     }
 
 
-def _foot(total: int) -> Row:
+def _foot(total: int) -> CellsByColumn:
     return {"hand": "Total", "combinations": whole(total), "probability": rate(1)}
 
 
 def _table(
-    columns: Sequence[str], headings: Mapping[str, str], rows: list[Row], foot: Row
+    columns: Sequence[str],
+    headings: Mapping[str, str],
+    rows: list[CellsByColumn],
+    foot: CellsByColumn,
 ) -> Table:
     """A total needs its name beside it, and something to add up."""
     rows = [*rows, foot] if "hand" in columns and len(foot.keys() & columns) > 1 else rows
@@ -130,7 +134,7 @@ def _table(
     return Table([headings[column] for column in columns], cells)
 
 
-def hands_table(counts: Sequence[HandCount], columns: Columns = None) -> Table:
+def hands_table(counts: Sequence[HandCount], columns: ColumnNames = None) -> Table:
     total = sum(count.combinations for count in counts)
     rows = [
         _chances(label(name), n, total) | {"probability": rate(chance), "exact": fraction(chance)}
@@ -141,7 +145,7 @@ def hands_table(counts: Sequence[HandCount], columns: Columns = None) -> Table:
     )
 
 
-def hands_page(counts: Sequence[HandCount], columns: Columns = None) -> Document:
+def hands_page(counts: Sequence[HandCount], columns: ColumnNames = None) -> Document:
     total = sum(count.combinations for count in counts)
     data = {"hands": [count._asdict() for count in counts], "total_combinations": total}
     return Document([hands_table(counts, columns)], data)

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 
-from analyzer.errors import counted
+from analyzer.english import counted
 from analyzer.exact import plain
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE
 from analyzer.questions.risk import Band, Risk
+from analyzer.words.pays import about, money, stakes_words
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -19,7 +20,6 @@ from analyzer.writing.document import (
     root,
     whole,
 )
-from analyzer.writing.words import about, money, stakes_words
 
 BAR = 40
 RESERVES = ("chance", "player", "banker")

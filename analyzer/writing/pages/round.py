@@ -5,6 +5,7 @@ from fractions import Fraction
 from analyzer.counting.round import Round
 from analyzer.game.figures import OF_ROUND
 from analyzer.game.model import Game
+from analyzer.words.pays import about, stake_title, stakes_words
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -22,7 +23,6 @@ from analyzer.writing.document import (
 from analyzer.writing.pages.common import Data
 from analyzer.writing.pages.strategy import strategy_data
 from analyzer.writing.playing import strategy_words
-from analyzer.writing.words import about, stake_title, stakes_words
 
 
 def round_page(whole_round: Round) -> Document:

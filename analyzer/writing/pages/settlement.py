@@ -2,22 +2,17 @@
 
 from fractions import Fraction
 
-from analyzer.errors import counted
+from analyzer.english import counted
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import hand_of, spell
 from analyzer.game.conditions import OTHER
-from analyzer.game.paytable import LOSE, label
+from analyzer.game.paytable import LOSE
 from analyzer.game.settlement import CAP, Cashier
 from analyzer.game.wagers import SHOWDOWN, Wager
 from analyzer.questions.settle import Settlement
+from analyzer.words.hands import VERDICTS, hand_words, line_words, lower_label
+from analyzer.words.pays import money
 from analyzer.writing.document import Block, Cell, Document, Paragraph, Table, whole
-from analyzer.writing.words import hand_words, line_words, money
-
-VERSUS = {
-    "win": "the player's hand is higher",
-    "tie": "the hands tie",
-    "lose": "the dealer's hand is higher",
-}
 
 
 def settlement_blocks(settled: Settlement) -> list[Block]:
@@ -30,7 +25,7 @@ def settlement_blocks(settled: Settlement) -> list[Block]:
         plays = f"raises {counted(action, 'Ante')}" if game.raises else "plays"
         words += f" The player {plays if settled.played else 'folds'}."
         dealer = "qualifies" if qualifies else "does not qualify"
-        words += f" The dealer {dealer}, and {VERSUS[verdict]}."
+        words += f" The dealer {dealer}, and {VERDICTS[verdict]}."
     cashier = Cashier(game)
     paid = cashier.paid_lines(settled.result, action)
     rows: list[list[Cell]] = [
@@ -56,18 +51,20 @@ def _reason(settled: Settlement, wager: Wager, line: str | None) -> str:
     if not settled.played and wager.ends_on_fold:
         return "lost by the fold" if net else "the hand was folded"
     if wager.ladder.name == SHOWDOWN:
-        result = "wins 1 to 1" if net > 0 else "loses" if net < 0 else "pushes"
+        result = (
+            f"wins {wager.pays[line]}" if line and net > 0 else "loses" if net < 0 else "pushes"
+        )
         if qualifies:
-            return f"{result}: {VERSUS[verdict]}"
-        also = f", and {VERSUS[verdict]}" * (line != "unqualified")
+            return f"{result}: {VERDICTS[verdict]}"
+        also = f", and {VERDICTS[verdict]}" * (line != "unqualified")
         return f"{result}: the dealer does not qualify{also}"
     if line:
         pay = wager.pays[line]
         verb = "loses" if pay == LOSE else f"pays {pay}"
         return f"{line_words(line)} {'pushes' if wager.section.staked and not net else verb}"
     if wager.paid_line(settled.result, settled.action):
-        return "paid only when the Ante wins"
-    hand = "these cards" if (made := wager.made(settled.result)) == OTHER else label(made).lower()
+        return f"paid only when the {str(wager.only_with).title()} wins"
+    hand = "these cards" if (made := wager.made(settled.result)) == OTHER else lower_label(made)
     return f"loses: no pay for {hand}" if wager.section.staked else f"no bonus for {hand}"
 
 

@@ -6,10 +6,12 @@ from itertools import groupby
 
 from analyzer.arguments import in_advice
 from analyzer.counting.strategy import Chart, Strategy
-from analyzer.errors import capitalized
+from analyzer.english import capitalized
 from analyzer.game.cards import DECK, RANKS, Hand, Shape, View, shape_of, spell
 from analyzer.game.model import Game
 from analyzer.questions.advice import StrategyGuide
+from analyzer.words.hands import view_words
+from analyzer.words.pays import stakes_words
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -29,7 +31,6 @@ from analyzer.writing.playing import (
     forced_folds,
     raising_words,
 )
-from analyzer.writing.words import stakes_words, view_words
 
 
 def _one_hand() -> str:

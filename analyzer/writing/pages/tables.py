@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import capitalized, counted
+from analyzer.english import capitalized, counted
 from analyzer.game.bets import section_of
-from analyzer.game.paytable import Section, label
+from analyzer.game.paytable import Section
 from analyzer.questions.compare import by_bet
 from analyzer.reading import found
+from analyzer.words.hands import label
 from analyzer.writing.document import (
     Block,
     Cell,
@@ -84,7 +85,7 @@ def reading_page(reading: found.Reading) -> Document:
     return Document(blocks, whole, notes)
 
 
-def _one_by_one(section: Section, tables: list[found.Table]) -> Iterator[Block]:
+def _one_by_one(section: Section, tables: list[found.FoundTable]) -> Iterator[Block]:
     for number, table in enumerate(tables, 1):
         title = section.title
         yield Heading(f"{title} {number}: {table.name}" if len(tables) > 1 else title)
@@ -94,7 +95,7 @@ def _one_by_one(section: Section, tables: list[found.Table]) -> Iterator[Block]:
             yield Table(("Stated figure", "As stated"), [[name, c.text] for name, c in claims])
 
 
-def _in_brief(section: Section, tables: list[found.Table]) -> Iterator[Block]:
+def _in_brief(section: Section, tables: list[found.FoundTable]) -> Iterator[Block]:
     rows: list[list[Cell]] = [
         [str(number), table.name, section.shorthand(table.pays)]
         for number, table in enumerate(tables, 1)

@@ -9,16 +9,17 @@ from analyzer.game.model import Game
 from analyzer.progress import Progress, silent
 from analyzer.questions.verify import Verification
 from analyzer.questions.verify import verify as recount
+from analyzer.reading.files import File
+from analyzer.reading.load import Sources, games_of, one_or_more
 from analyzer.reading.settings import MAX_TEXT
-from analyzer.reading.source import File, Sources, games_of, one_or_more
 from analyzer.writing.document import Document
-from analyzer.writing.files import check_writable, spare, write_file
+from analyzer.writing.files import check_not_read, check_writable, write_file
 from analyzer.writing.formats import FORMATS, checked_places
-from analyzer.writing.pages.columns import Columns
+from analyzer.writing.pages.columns import ColumnNames
 from analyzer.writing.pages.comparison import named_apart
 from analyzer.writing.pages.returns import Layout
 from analyzer.writing.report.contents import Cover, contents
-from analyzer.writing.report.sections import Subject
+from analyzer.writing.report.topics import Subject
 
 MAX_GAMES = 100
 
@@ -33,7 +34,7 @@ def report(
     title: str | None = None,
     author: str | None = None,
     date: str | datetime.date | None = None,
-    columns: Columns = None,
+    columns: ColumnNames = None,
     group: str | None = None,
 ) -> Verification | None:
     """Write the report on one game or several, in the format of the file's ending.
@@ -43,7 +44,7 @@ def report(
     sources, places, ending = one_or_more(game), checked_places(places), Path(output).suffix.lower()
     if ending not in (".html", ".htm", ".md", ".xlsx"):
         raise InputError(f"{output}: the name of a report ends in .html, .md or .xlsx.")
-    spare(sources, output)
+    check_not_read(sources, output)
     check_writable(output)
     cover = Cover(title or "", author or "", str(date or ""))
     if max(map(len, cover)) > MAX_TEXT:
@@ -61,7 +62,7 @@ def written(
     places: int | None = None,
     verify: bool = True,
     progress: Progress = silent,
-    columns: Columns = None,
+    columns: ColumnNames = None,
     group: str | None = None,
 ) -> tuple[bytes, Verification | None]:
     """The report's file, and what the recount found."""
@@ -85,7 +86,7 @@ def written(
     elif ending == ".md":
         data = FORMATS["markdown"](document, places).encode()
     else:
-        from analyzer.writing.report.page import html_report
+        from analyzer.writing.report.html import html_report
 
         data = html_report(document, cover, places).encode()
     verifications = (one.verification for one in subjects if one.verification)

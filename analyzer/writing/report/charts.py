@@ -1,12 +1,12 @@
 """The charts of a game."""
 
 from analyzer.counting.bets import BetAnalysis
-from analyzer.counting.stock import dealer_for
 from analyzer.counting.strategy import Strategy
+from analyzer.counting.supply import supply_for
 from analyzer.questions.advice import value_of_folding, values_of_playing
+from analyzer.words.hands import view_words
 from analyzer.writing.document import Bars, Number, decimal
 from analyzer.writing.pages.returns import Layout, return_table
-from analyzer.writing.words import view_words
 
 
 def return_chart(one: BetAnalysis, layout: Layout) -> Bars:
@@ -22,7 +22,7 @@ def threshold_chart(strategy: Strategy) -> list[Bars]:
     view, chart = min(reversed(strategy.charts.items()), key=lambda v: v[1].hands_played)
     if not chart.threshold:
         return []
-    shapes = dealer_for(game.rules.dealing).around(chart.threshold, 7, 6)
+    shapes = supply_for(game.rules.dealing).around(chart.threshold, 7, 6)
     values, fold = values_of_playing(game, view, shapes), value_of_folding(game)
     seeing = f", seeing {view_words(view)}" if game.rules.sees else ""
     title = f"The value of playing near the threshold, in Antes{seeing}."

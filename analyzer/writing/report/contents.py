@@ -14,7 +14,7 @@ from analyzer.writing.pages.checks import validation_page, verdict
 from analyzer.writing.pages.comparison import groups_of
 from analyzer.writing.pages.returns import Layout
 from analyzer.writing.report.glossary import glossary
-from analyzer.writing.report.sections import Section, Subject, sections_of
+from analyzer.writing.report.topics import Subject, Topic, topics_of
 
 MAY_BE_SHARED = ("Rules", "Method", "Strategy")
 
@@ -89,23 +89,23 @@ def _summary(analyses: list[Analysis]) -> Iterator[Block]:
 
 def _body(subjects: list[Subject], layout: Layout) -> Iterator[Block]:
     """Several games get a chapter each. What is the same for all is said once, before them."""
-    chapters = [list(sections_of(subject, layout)) for subject in subjects]
+    chapters = [list(topics_of(subject, layout)) for subject in subjects]
     if not chapters[1:]:
         yield from _headed(chapters[0], level=2)
         return
     shared = [
-        section
-        for section in chapters[0]
-        if section.title in MAY_BE_SHARED and all(section in chapter for chapter in chapters)
+        topic
+        for topic in chapters[0]
+        if topic.title in MAY_BE_SHARED and all(topic in chapter for chapter in chapters)
     ]
     yield from _headed(shared, level=2)
     for (analysis, _), chapter in zip(subjects, chapters, strict=True):
         yield from (Heading(analysis.game.name, opens_page=True), *source(analysis.game))
-        yield from _headed((section for section in chapter if section not in shared), level=3)
+        yield from _headed((topic for topic in chapter if topic not in shared), level=3)
 
 
-def _headed(sections: Iterable[Section], level: int) -> Iterator[Block]:
-    for title, blocks in sections:
+def _headed(topics: Iterable[Topic], level: int) -> Iterator[Block]:
+    for title, blocks in topics:
         yield Heading(title, level)
         for block in blocks:
             yield Heading(block.text, level + 1) if isinstance(block, Heading) else block

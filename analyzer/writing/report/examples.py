@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from analyzer.errors import counted
+from analyzer.english import counted
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import hand_of
 from analyzer.game.model import Game
 from analyzer.game.notation import parse_cards
 from analyzer.game.wagers import FOLD, STAY
-from analyzer.questions.settle import Settlement, settler
+from analyzer.questions.settle import Settlement, settling
 from analyzer.questions.vectors import vectors
 
 # Ordinary deals make the clearest examples. A game that they do not serve takes test vectors.
@@ -60,7 +60,7 @@ def _titles(settled: Settlement) -> Iterator[str]:
 
 
 def _ordinary(game: Game) -> Iterator[Settlement]:
-    settle, has_ante = settler(game), ANTE_PLAY in game.bets
+    settle, has_ante = settling(game), ANTE_PLAY in game.bets
     for deal in (*PLAYED, FOLDED):
         player, dealer = (tuple(parse_cards(hand)) for hand in deal)
         actions = [FOLD] if deal == FOLDED else game.raises_for(hand_of(player))
@@ -70,7 +70,7 @@ def _ordinary(game: Game) -> Iterator[Settlement]:
 
 def _from_vectors(game: Game) -> Iterator[Settlement]:
     """Only the deals are wanted, so the bets need not be played as one."""
-    settle = settler(game)
+    settle = settling(game)
     apart = game._replace(max_payout=None, rules=game.rules._replace(fold_forfeits=()))
     for _, case, _ in vectors(apart):
         yield settle(case.player, case.dealer, case.action)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from analyzer.errors import capitalized
+from analyzer.english import capitalized
 from analyzer.game.figures import OF_BET
 from analyzer.writing.document import Bars, Block, Heading, Table
 

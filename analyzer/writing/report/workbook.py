@@ -14,7 +14,8 @@ from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.outcomes import Outcome
 from analyzer.exact import Exact, places_to_see, plain
 from analyzer.game.bets import ENVY
-from analyzer.game.paytable import LOSE, label
+from analyzer.game.paytable import LOSE
+from analyzer.words.hands import label
 from analyzer.writing.document import Cell, Document, Heading, Paragraph, Table
 from analyzer.writing.escapes import printable
 from analyzer.writing.pages.returns import outcome_words
@@ -25,7 +26,7 @@ PERCENT, DECIMAL, COUNT = "0.0000%", "0.0000", "#,##0"
 COLUMNS = 6
 LONGEST_NAME = 31  # of a sheet
 
-Cells = dict[tuple[str, str], str]  # by section and line
+References = dict[tuple[str, str], str]  # by section and line
 
 
 def xlsx_report(
@@ -193,7 +194,7 @@ def _percent(chance: Fraction) -> str:
     return f"0.{'0' * places_to_see(chance, 4)}%"
 
 
-def _net_formula(one: BetAnalysis, outcome: Outcome, cells: Cells) -> str:
+def _net_formula(one: BetAnalysis, outcome: Outcome, cells: References) -> str:
     """The pays that are part of an outcome, and the rest of its net as a number."""
     terms, rest = [], outcome.net
     for section, line, units in outcome.paid:
@@ -203,7 +204,7 @@ def _net_formula(one: BetAnalysis, outcome: Outcome, cells: Cells) -> str:
     return "+".join(terms) + ("+" * (rest > 0) + plain(rest) if rest else "")
 
 
-def _inputs(sheet: _Sheet, one: BetAnalysis) -> Cells:
+def _inputs(sheet: _Sheet, one: BetAnalysis) -> References:
     """Write the cells that may be edited; return the formula of each pay, per unit staked."""
 
     def field(name: str, value: Exact, unit: str) -> str:

@@ -11,16 +11,15 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 from analyzer.answer import brief
-from analyzer.errors import InputError, at, counted, listing
-from analyzer.reading.files import STDIN, encoding_of, read_bytes
-from analyzer.reading.source import File
+from analyzer.english import counted, listing
+from analyzer.errors import InputError, at
+from analyzer.reading.files import MAX_BYTES, STDIN, File, encoding_of, read_bytes
 from analyzer.writing.escapes import printable
 from analyzer.writing.files import check_writable, write_file
 from analyzer.writing.sync.code import LINE_END, Dialect
 from analyzer.writing.sync.filler import Filler
 from analyzer.writing.sync.markers import Marker, find_markers
 
-MAX_BYTES = 20_000_000
 DIALECTS: dict[str, Dialect] = {".mdx": "mdx", ".html": "html", ".htm": "html", ".xhtml": "html"}
 PADDING = 20  # a formatter makes a table no more than this many times as long
 
@@ -41,7 +40,7 @@ class Synced(NamedTuple):
         return brief(self, f"{counted(self.markers, 'marker')}, {len(self.stale):,} stale")
 
 
-class _Page:
+class _MarkedFile:
     """One file: as it was found, and as it should be."""
 
     def __init__(self, path: str, filler: Filler) -> None:
@@ -87,28 +86,35 @@ class _Page:
 def sync(paths: File | Iterable[File], *, check: bool = False) -> Synced:
     """Fill the markers of every file. If any marker is broken, nothing is written."""
     files: Iterable[File] = [paths] if isinstance(paths, str | os.PathLike) else paths
-    filler, pages = Filler(), []
+    filler, all_marked = Filler(), []
     for path in dict.fromkeys(os.fspath(file) for file in files):
         with at(path):
-            page = _Page(path, filler)
-        pages += [page] if page.markers or page.notes else []
+            marked = _MarkedFile(path, filler)
+        all_marked += [marked] if marked.markers or marked.notes else []
     if not check:  # a file may have been given under two names
-        _write({os.path.realpath(page.path): page for page in pages if page.stale}.values())
+        _write(
+            {
+                os.path.realpath(marked.path): marked for marked in all_marked if marked.stale
+            }.values()
+        )
     return Synced(
-        sum(len(page.markers) for page in pages),
-        [stale for page in pages for _, stale in page.stale],
-        [*(f"{page.path}: {note}" for page in pages for note in page.notes), *filler.notes],
+        sum(len(marked.markers) for marked in all_marked),
+        [stale for marked in all_marked for _, stale in marked.stale],
+        [
+            *(f"{marked.path}: {note}" for marked in all_marked for note in marked.notes),
+            *filler.notes,
+        ],
     )
 
 
-def _write(pages: Collection[_Page]) -> None:
+def _write(all_marked: Collection[_MarkedFile]) -> None:
     updated: list[str] = []
     try:
-        for page in pages:
-            check_writable(page.path)
-        for page in pages:
-            write_file(page.path, page.mended(), replacing=page.found)
-            updated.append(page.path)
+        for marked in all_marked:
+            check_writable(marked.path)
+        for marked in all_marked:
+            write_file(marked.path, marked.mended(), replacing=marked.found)
+            updated.append(marked.path)
     except InputError as error:
         done = f"Already updated: {listing(updated, 'and')}." if updated else "No file was changed."
         raise InputError(f"{error} {done}") from None

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 
 Dialect = Literal["markdown", "mdx", "html"]
-Span = tuple[int, int]
+Extent = tuple[int, int]
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 CODE_TAGS = "pre|code|script|style|textarea"
@@ -51,24 +51,24 @@ _PIECES = {
 }
 
 
-class Survey(NamedTuple):
+class Prose(NamedTuple):
     prose: str  # the page, with spaces in place of its code
     raw_lines: set[int]  # those that open a block of raw HTML
 
 
-def survey(text: str, dialect: Dialect) -> Survey:
+def prose_of(text: str, dialect: Dialect) -> Prose:
     raw_lines: set[int] = set()
     if dialect != "html":
         starts = [0, *(end.end() for end in LINE_END.finditer(text)), len(text)]
         plain = LINE_END.sub("\n", text.replace("\ufeff", " ", 1))
-        spans: list[Span] = []
+        spans: list[Extent] = []
         for kind, first, last in _leaves(plain, dialect):
             start, end = (starts[min(line, len(starts) - 1)] for line in (first, last))
             spans += _code_in(kind, text, start, end)
             if kind == "html_block":
                 raw_lines.add(first + 1)
         text = _blanked(text, spans)
-    return Survey(_blanked(text, _html_code(text)), raw_lines)
+    return Prose(_blanked(text, _html_code(text)), raw_lines)
 
 
 def _leaves(text: str, dialect: Dialect, depth: int = 0) -> Iterator[tuple[str, int, int]]:
@@ -97,7 +97,7 @@ def _as_an_item(opener: re.Match[str]) -> str:
     return opener["lead"] + ("-   # title" if opener["title"] else "-   text ")
 
 
-def _code_in(kind: str, text: str, start: int, end: int) -> Iterator[Span]:
+def _code_in(kind: str, text: str, start: int, end: int) -> Iterator[Extent]:
     if (pieces := _PIECES[kind]) is None:
         yield start, end
     else:
@@ -105,7 +105,7 @@ def _code_in(kind: str, text: str, start: int, end: int) -> Iterator[Span]:
             yield from _code_spans(text, *piece.span())
 
 
-def _blanked(text: str, spans: Iterable[Span]) -> str:
+def _blanked(text: str, spans: Iterable[Extent]) -> str:
     pieces, done = [], 0
     for start, end in spans:
         pieces += [text[done:start], " " * (end - start)]
@@ -113,7 +113,7 @@ def _blanked(text: str, spans: Iterable[Span]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _code_spans(text: str, start: int, end: int) -> Iterator[Span]:
+def _code_spans(text: str, start: int, end: int) -> Iterator[Extent]:
     """A run of backticks opens a span that the next run of the same length closes."""
     runs = [run.span() for run in re.compile("`+").finditer(text, start, end)]
     closer: dict[int, int] = {}
@@ -130,7 +130,7 @@ def _code_spans(text: str, start: int, end: int) -> Iterator[Span]:
         i = closer.get(i, i) + 1
 
 
-def _html_code(text: str) -> Iterator[Span]:
+def _html_code(text: str) -> Iterator[Extent]:
     tags = rf"(?is)<!--.*?(?:-->|\Z)|<(/?)({CODE_TAGS})(?:\s[^<>]*+)?(?<!/)>"
     opened: re.Match[str] | None = None
     for tag in (tag for tag in re.finditer(tags, text) if tag[2]):  # a comment holds no tags

@@ -15,9 +15,10 @@ from analyzer.questions.compare import compare, published
 from analyzer.questions.figures import PLACES, figure
 from analyzer.reading.catalog import catalog_names
 from analyzer.reading.changes import Changes
+from analyzer.reading.files import File
+from analyzer.reading.load import load, load_all
 from analyzer.reading.names import BET_NAMES, bet_named, bet_of_game, key_of
 from analyzer.reading.pays import looks_like_shorthand
-from analyzer.reading.source import File, load, load_all
 from analyzer.writing import escapes
 from analyzer.writing.document import Block, Document, Heading
 from analyzer.writing.formats import FORMATS, checked_places

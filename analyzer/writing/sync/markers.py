@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analyzer.errors import InputError, at, listing, quote, unknown
-from analyzer.writing.sync.code import CODE_TAGS, LINE_END, Dialect, survey
+from analyzer.english import listing
+from analyzer.errors import InputError, at, quote, unknown
+from analyzer.writing.sync.code import CODE_TAGS, LINE_END, Dialect, prose_of
 from analyzer.writing.sync.slips import misspelt
 
 OF_GAMES = ("pays", "set", "stake", "threshold", "pick")
@@ -30,17 +31,17 @@ class Marker(NamedTuple):
         return self.keys[key][0] if key in self.keys else None
 
 
-class Found(NamedTuple):
+class Marked(NamedTuple):
     markers: list[Marker]
     notes: list[str]
 
 
-def find_markers(text: str, dialect: Dialect) -> Found:
+def find_markers(text: str, dialect: Dialect) -> Marked:
     marks, slips = list(_MARK.finditer(text)), misspelt(text, _MARK)
     if not marks and not slips:
-        return Found([], [])
+        return Marked([], [])
     last = max(mark.end() for mark in marks[-1:] + slips[-1:])
-    prose, raw_lines = survey(_cut(text, last), dialect)
+    prose, raw_lines = prose_of(_cut(text, last), dialect)
 
     def is_code(mark: re.Match[str]) -> bool:
         return prose[mark.start()] == " "
@@ -59,7 +60,7 @@ def find_markers(text: str, dialect: Dialect) -> Found:
     ]
     if in_code := [mark for mark in marks if is_code(mark) and not mark[2]]:
         notes.append(f"{_lines_of(text, in_code)}: markers that are shown as code were left alone.")
-    return Found(markers, notes)
+    return Marked(markers, notes)
 
 
 def _cut(text: str, last: int) -> str:

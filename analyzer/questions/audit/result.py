@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.answer import Answer, brief
-from analyzer.errors import counted
+from analyzer.english import counted
 from analyzer.exact import plain
 from analyzer.game.model import Game
 from analyzer.questions.audit.causes import Cause

@@ -54,6 +54,3 @@ class Check(NamedTuple):
     margin: str  # how far the stated value or the limit is from it
     bet: str
     game: int = 0  # its place among those validated, whose names need not differ
-
-
-Result = Check | Finding

@@ -1,4 +1,4 @@
-"""Entries gathered into blocks: the hands of one table, or of several that share their rows."""
+"""Entries gathered into clusters: the hands of one table, or of several that share their rows."""
 
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -20,7 +20,7 @@ from analyzer.reading.paste.terms import (
 )
 from analyzer.reading.paste.vocabulary import LOSERS
 
-Block = list[Entry]
+Cluster = list[Entry]
 NEAR = 2  # rows that may stand inside a table or under its title: a remark, a row of headings
 _BEST_FIRST = "straight_flush four_of_a_kind full_house three_of_a_kind straight flush pair other"
 _RANK = {hand: rank for rank, hand in enumerate(_BEST_FIRST.split(), 1)}
@@ -29,7 +29,7 @@ _RANK = {hand: rank for rank, hand in enumerate(_BEST_FIRST.split(), 1)}
 class Draft(NamedTuple):
     """What every layout yields: a table whose terms are placed, but not yet understood."""
 
-    entries: Block  # each with one value
+    entries: Cluster  # each with one value
     title: list[Term]  # over its own column, or at the head of its own row
     top: int  # the headings before this place are its own too
     section: Section | None = None  # if the layout settles it
@@ -50,8 +50,8 @@ def rank(entry: Entry) -> int:
     return _RANK.get("other" if entry.hand.meaning in LOSERS else entry.hand.meaning, 0)
 
 
-def blocks_of(entries: list[Entry], outline: Outline) -> Iterator[Block]:
-    stretches: list[Block] = []
+def clusters_of(entries: list[Entry], outline: Outline) -> Iterator[Cluster]:
+    stretches: list[Cluster] = []
     for is_paid, group in groupby(entries, lambda entry: bool(entry.values)):
         run = list(group)
         for entry in run if is_paid or len(run) < A_LIST else ():  # or else it is a glossary
@@ -64,7 +64,7 @@ def blocks_of(entries: list[Entry], outline: Outline) -> Iterator[Block]:
         if is_side_by_side(stretch):
             yield stretch
         elif paid:
-            yield from (block for named in _by_name(stretch) for block in _cut(named, outline))
+            yield from (cluster for named in _by_name(stretch) for cluster in _cut(named, outline))
 
 
 def _are_apart(above: Entry, below: Entry, outline: Outline) -> bool:
@@ -101,9 +101,9 @@ def name_of(entry: Entry) -> list[Term]:
     return sorted({*names, *cells}) if entry.alone else names
 
 
-def _by_name(stretch: Block) -> list[Block]:
+def _by_name(stretch: Cluster) -> list[Cluster]:
     """Rows that each name their table may come in any order. Otherwise a name starts a table."""
-    named: dict[str, Block] = {}
+    named: dict[str, Cluster] = {}
     for entry in stretch:
         named.setdefault(text_of(name_of(entry)).lower(), []).append(entry)
     if "" not in named and 2 * len(named) <= len(stretch):
@@ -112,7 +112,7 @@ def _by_name(stretch: Block) -> list[Block]:
     return [stretch[a:b] for a, b in pairwise(sorted({0, *starts, len(stretch)}))]
 
 
-def _cut(entries: Block, outline: Outline) -> Iterator[Block]:
+def _cut(entries: Cluster, outline: Outline) -> Iterator[Cluster]:
     """A hand that comes again is in another table, which starts at the widest gap before it."""
 
     def width(nth: int) -> tuple[int, ...]:
@@ -131,17 +131,17 @@ def _cut(entries: Block, outline: Outline) -> Iterator[Block]:
     yield entries[start:]
 
 
-def rows_of(block: Block) -> list[Block]:
-    return [list(row) for _, row in groupby(block, lambda entry: entry.hand.row)]
+def rows_of(cluster: Cluster) -> list[Cluster]:
+    return [list(row) for _, row in groupby(cluster, lambda entry: entry.hand.row)]
 
 
-def is_side_by_side(block: Block) -> bool:
+def is_side_by_side(cluster: Cluster) -> bool:
     """Whether hands repeat across the rows, and yet none repeats down them."""
-    if all(entry.alone for entry in block):
+    if all(entry.alone for entry in cluster):
         return False
-    rows = rows_of(block)
+    rows = rows_of(cluster)
     count = max(map(len, rows))
     full = [row for row in rows if len(row) == count and len({e.hand for e in row}) == count]
-    if count < 2 or len(full) < 2 or len({entry.key for entry in block}) == len(block):
+    if count < 2 or len(full) < 2 or len({entry.key for entry in cluster}) == len(cluster):
         return False
     return all(len({entry.key for entry in lane}) == len(lane) for lane in zip(*full, strict=True))

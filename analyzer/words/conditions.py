@@ -1,20 +1,20 @@
 """A condition in English."""
 
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.game.cards import OF_RANK, RANKS, Cards, Shape, cards_in
 from analyzer.game.conditions import (
     BOTH,
     PLAYER,
-    Comparison,
     Condition,
     Fact,
     Junction,
     Line,
     Negation,
+    Relation,
 )
-from analyzer.game.paytable import label
 from analyzer.game.referee import SIGNS
-from analyzer.game.vocabulary import COLORS, MEASURES
+from analyzer.game.vocabulary import MEASURES, SUIT_SETS
+from analyzer.words.hands import VERDICTS, hand_name, lower_label
 
 _SIGNS = {"==": "", "!=": "not ", "<": "below ", "<=": "at most ", ">": "above ", ">=": "at least "}
 _FACTS = {
@@ -27,9 +27,9 @@ _FACTS = {
 }
 # Each built-in name that is no kind of hand, when it holds and when it does not.
 _EVENTS = {
-    "win": ("the player's hand is higher", "the player's hand is not higher"),
-    "tie": ("the hands tie", "the hands do not tie"),
-    "lose": ("the dealer's hand is higher", "the dealer's hand is not higher"),
+    "win": (VERDICTS["win"], "the player's hand is not higher"),
+    "tie": (VERDICTS["tie"], "the hands do not tie"),
+    "lose": (VERDICTS["lose"], "the dealer's hand is not higher"),
     "unqualified": ("the dealer does not qualify", "the dealer qualifies"),
     "always": ("any cards are dealt", "no cards are dealt"),
     "suited": ("the {}'s cards are all of one suit", "the {}'s cards are not all of one suit"),
@@ -45,7 +45,7 @@ of aces among the six cards is above 1)"
     """
     if isinstance(condition, Line):
         return _line(condition, holds=True)
-    if isinstance(condition, Comparison):
+    if isinstance(condition, Relation):
         return _comparison(condition)
     if isinstance(condition, Negation):
         if isinstance(condition.part, Line):
@@ -60,15 +60,7 @@ of aces among the six cards is above 1)"
     )
 
 
-def hand_name(line: str) -> str:
-    """
-    >>> hand_name("flush"), hand_name("three_of_a_kind")
-    ('a flush', 'three of a kind')
-    """
-    return "a " * (not line.endswith("_kind")) + label(line).lower()
-
-
-def _comparison(comparison: Comparison) -> str:
+def _comparison(comparison: Relation) -> str:
     fact, sign, other = comparison
     words = f"{_fact(fact)} is {_SIGNS[sign]}{_other(comparison)}"
     # With no pair the paired rank is 0, which is below every rank.
@@ -77,9 +69,9 @@ def _comparison(comparison: Comparison) -> str:
     return words
 
 
-def _choices(junction: Junction) -> list[Comparison]:
+def _choices(junction: Junction) -> list[Relation]:
     """The parts of what `in (...)` stands for."""
-    tests = [part for part in junction.parts if isinstance(part, Comparison) and part.sign == "=="]
+    tests = [part for part in junction.parts if isinstance(part, Relation) and part.sign == "=="]
     is_one_fact = len(tests) == len(junction.parts) and len({test.fact for test in tests}) == 1
     return tests if is_one_fact and junction.word == "or" else []
 
@@ -87,7 +79,7 @@ def _choices(junction: Junction) -> list[Comparison]:
 def _line(line: Line, *, holds: bool) -> str:
     holder, _, name = line.name.rpartition(".")
     if line.text:
-        return f'"{label(name).lower()}" {"holds" if holds else "does not hold"}'
+        return f'"{lower_label(name)}" {"holds" if holds else "does not hold"}'
     if name in _EVENTS:
         return _EVENTS[name][not holds].format(holder or PLAYER)
     if holder == BOTH:
@@ -102,7 +94,7 @@ def _fact(fact: Fact) -> str:
     return f"the number of {_cards(fact.cards)} {where}"
 
 
-def _other(comparison: Comparison) -> str:
+def _other(comparison: Relation) -> str:
     fact, _, other = comparison
     if isinstance(other, Fact):
         return _fact(other)
@@ -117,7 +109,7 @@ def _other(comparison: Comparison) -> str:
 
 def _cards(cards: Cards) -> str:
     plurals = ["twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens"]
-    groups = {f"{color} cards": COLORS[color] for color in ("red", "black")} | COLORS
+    groups = {f"{color} cards": SUIT_SETS[color] for color in ("red", "black")} | SUIT_SETS
     plurals += ["jacks", "queens", "kings", "aces"]
     groups |= dict(zip(plurals, OF_RANK, strict=True))
     suits = ["clubs", "diamonds", "hearts", "spades"]

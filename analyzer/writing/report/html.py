@@ -50,7 +50,7 @@ def draw(chart: Bars, labels: int = LABELS) -> Drawing:
     return Drawing(bars, round(axis, 1), labels, labels + PLOT + VALUES, ROW * len(bars))
 
 
-def fitting(block: Block) -> Block:
+def for_paper(block: Block) -> Block:
     """Paper cannot scroll sideways, and a screen should not have to."""
     if isinstance(block, Table) and block.narrow and len(block.headers) > MOST_COLUMNS:
         return block.narrow
@@ -79,6 +79,6 @@ def _is_text(value: object) -> bool:
 
 
 def html_report(document: Document, cover: Cover, places: int | None) -> str:
-    kinds = [(type(block).__name__, fitting(block)) for block in document.for_readers(places)]
+    kinds = [(type(block).__name__, for_paper(block)) for block in document.for_readers(places)]
     template = templates().get_template("report.html")
     return template.render(blocks=kinds, cover=cover, places=places) + "\n"

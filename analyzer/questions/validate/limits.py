@@ -11,7 +11,7 @@ from analyzer.errors import InputError
 from analyzer.exact import percent, plain, rounded
 from analyzer.game.bets import Bet
 from analyzer.game.model import Game
-from analyzer.questions.findings import Check, Finding, Result
+from analyzer.questions.validate.findings import Check, Finding
 from analyzer.reading.names import bet_named
 from analyzer.reading.numbers import parse_rate
 
@@ -77,7 +77,7 @@ def edge_under_cap(one: BetAnalysis) -> Fraction:
     return -Round(alone).mean / one.stake
 
 
-def within_limits(one: BetAnalysis, limits: list[Limit]) -> Iterator[Result]:
+def within_limits(one: BetAnalysis, limits: list[Limit]) -> Iterator[Check | Finding]:
     game, bet = one.game, one.bet
     if not (limits := [limit for limit in limits if limit.bet in (None, bet)]):
         return

@@ -18,8 +18,8 @@ from analyzer.reading.log.nesting import (
 )
 from analyzer.reading.log.text import MAX_ROW
 
-Found = tuple[int, Flat | None]  # a line, and the value that starts on it if that is an object
-Path = tuple[str, ...]
+Located = tuple[int, Flat | None]  # a line, and the value that starts on it if that is an object
+Keys = tuple[str, ...]
 MAX_DEPTH = 20
 MOST_KEPT = 100  # of the values in one list or object that are not rounds
 _SPACE = re.compile(r"\s*")
@@ -41,7 +41,7 @@ class _Met(NamedTuple):
     flat: Flat | None = None
 
 
-class Document:
+class Scanner:
     """`passed_over` is told the path of each part that has no round in it."""
 
     def __init__(
@@ -49,16 +49,16 @@ class Document:
     ) -> None:
         self._blocks, self._fields, self._passed_over = blocks, fields, passed_over
         self._text, self._at, self._line = "", 0, 1
-        self._likeliest: Found | None = None  # of the objects that were passed over
+        self._likeliest: Located | None = None  # of the objects that were passed over
 
-    def __iter__(self) -> Iterator[Found]:
+    def __iter__(self) -> Iterator[Located]:
         found = self._list(iter(self._peek, ""), (), {})
         # What was perhaps meant for a round is handed on, to be refused for what it lacks.
         if first := next(found, None) or self._likeliest:
             yield first
         yield from found
 
-    def _list(self, items: Iterator[object], path: Path, table: Flat) -> Iterator[Found]:
+    def _list(self, items: Iterator[object], path: Keys, table: Flat) -> Iterator[Located]:
         """Once a list has shown a round, all else in it is at fault for not being one."""
         waiting: list[_Met] = []
         has_rounds = False
@@ -73,7 +73,7 @@ class Document:
         for met in waiting:
             self._pass_over(met, path)
 
-    def _object(self, path: Path, table: Flat) -> Iterator[Found]:
+    def _object(self, path: Keys, table: Flat) -> Iterator[Located]:
         line, others = self._line, dict[str, object]()
         for _ in self._members("{", "}"):
             key = self._key()
@@ -89,7 +89,7 @@ class Document:
         if shows_cards(flattened(others), self._fields, *CARDS):
             raise InputError(f"line {line}: one round has over {MAX_ROW:,} characters. Shorten it.")
 
-    def _inside(self, holder: _Met, path: Path, table: Flat) -> Iterator[Found]:
+    def _inside(self, holder: _Met, path: Keys, table: Flat) -> Iterator[Located]:
         if len(path) > MAX_DEPTH:
             raise self._broken()
         if self._peek() == "[":
@@ -101,7 +101,7 @@ class Document:
         name = self._fields.among(tuple(members)).get("table")
         return {name: members[name]} if name and isinstance(members[name], str) else {}
 
-    def _pass_over(self, met: _Met, path: Path) -> None:
+    def _pass_over(self, met: _Met, path: Keys) -> None:
         self._passed_over(".".join(filter(None, path)))
         inner = ((met.line, flat) for flat in islice(objects_in(met.value), MOST_KEPT))
         self._likeliest = max(
@@ -166,7 +166,7 @@ class Document:
         )
 
 
-def _found(met: _Met, table: Flat) -> Found:
+def _found(met: _Met, table: Flat) -> Located:
     if met.flat is None:
         return met.line, None
     return met.line, met.flat | {key: table[key] for key in table.keys() - met.flat.keys()}

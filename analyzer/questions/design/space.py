@@ -13,7 +13,7 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import Pay, Paytable, Section
 from analyzer.game.vocabulary import OF_THE_SHOWDOWN
 from analyzer.progress import watched
-from analyzer.questions.search import choose_cut
+from analyzer.questions.design.search import choose_cut
 
 MAX_PRICED = 1000  # tables, where each must be priced by itself
 

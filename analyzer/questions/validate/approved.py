@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.enumerator import meeting_lines
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.conditions import meaning
 from analyzer.game.model import Game
-from analyzer.game.paytable import label
+from analyzer.game.sameness import condition_meant, pays_meant, raises_meant
 from analyzer.game.wagers import Wager, wagers_of
-from analyzer.questions.compare import differing_lines, pays_meant
-from analyzer.questions.findings import Check, Finding, Result
+from analyzer.questions.compare import differing_lines
+from analyzer.questions.validate.findings import Check, Finding
+from analyzer.words.hands import label, lower_label
 
 
 def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
@@ -20,7 +20,7 @@ def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
     return Check(what, title, stated, one.house_edge, holds, shown, "", one.bet.name)
 
 
-def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Result]:
+def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Check | Finding]:
     section = one.bet.section
     offering = [game for game in approved if one.bet in game.bets]
     same = [game for game in offering if pays_meant(game, one.bet) == pays_meant(one.game, one.bet)]
@@ -44,11 +44,11 @@ def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Result]:
 def _differences(one: BetAnalysis, other: Game) -> list[str]:
     """The pays, the conditions and the wagers in which two games differ on a bet."""
     game, section, theirs = one.game, one.bet.section, other.pays(one.bet)
-    found = [label(line).lower() for line in differing_lines(section, (theirs, one.pays))]
+    found = [lower_label(line) for line in differing_lines(section, (theirs, one.pays))]
     found += [
         f"lines.{line}"
         for line in section.added(one.pays)
-        if line in theirs and meaning(game.line(line)) != meaning(other.line(line))
+        if line in theirs and condition_meant(game.line(line)) != condition_meant(other.line(line))
     ]
     tables = {name for name, _ in pays_meant(game, one.bet) ^ pays_meant(other, one.bet)}
     return found + [f"[{name}]" for name in sorted(tables - {section.name})]
@@ -70,7 +70,7 @@ def _same_rules(one: BetAnalysis, approved: list[Game]) -> Iterator[Finding]:
 def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
     """A rule bears on a bet if changing it alone changes the bet's return table."""
     game, bet = one.game, one.bet
-    if bet == ANTE_PLAY and game.raises_meant != other.raises_meant:
+    if bet == ANTE_PLAY and raises_meant(game) != raises_meant(other):
         yield "[raises]"
     if other.remarks is not None:  # a paste or a shorthand has the usual raise, but no rules
         return
@@ -88,7 +88,7 @@ def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
         yield "table.max_payout"
 
 
-def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Result]:
+def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Finding]:
     for floor in (other for other in minimum if one.bet in other.bets):
         ours, theirs = ({w.name: w for w in wagers_of(g, [one.bet])} for g in (one.game, floor))
         tables = {*one.game.paytables, *floor.paytables}
@@ -110,7 +110,7 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Result]:
         stated = one.bet.section.shorthand(floor.pays(one.bet))
         yield _list_check(one, "minimum", stated, not short)
         yield from short
-        if one.bet == ANTE_PLAY and one.game.raises_meant != floor.raises_meant:
+        if one.bet == ANTE_PLAY and raises_meant(one.game) != raises_meant(floor):
             yield Finding(
                 "rules_differ",
                 f"{one.bet.title} has other raises than the minimum, so the same pays need not be "
@@ -135,7 +135,7 @@ def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
             name = label(min(filter(None, paid), key=order.index)).lower()
             said = f"{name} pays {pay or 'nothing'}, below the minimum. Pay at least {least}"
         else:
-            here, there = (f" as {label(line).lower()}" if line else "" for line in paid)
+            here, there = (f" as {lower_label(line)}" if line else "" for line in paid)
             said = (
                 f"some deals get {pay or 'nothing'}{here}, where the minimum gives "
                 f"{least or 'nothing'}{there}. Check the pays, the conditions and their order"

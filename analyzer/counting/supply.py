@@ -25,7 +25,7 @@ def possible(stock: Stock) -> HandSet:
     return reduce(or_, stock.values(), 0)
 
 
-class Dealer:
+class Supply:
     """Knows the stock of a shoe, and what is left of it as cards are dealt."""
 
     def __init__(self, lookup: Lookup, shoe: Shoe) -> None:
@@ -81,8 +81,8 @@ class Dealer:
         return after
 
 
-def dealer_for(dealing: Dealing) -> Dealer:
-    return _dealer(lookup_for(dealing), dealing.shoe)
+def supply_for(dealing: Dealing) -> Supply:
+    return _supply(lookup_for(dealing), dealing.shoe)
 
 
-_dealer = lru_cache(maxsize=8)(Dealer)
+_supply = lru_cache(maxsize=8)(Supply)

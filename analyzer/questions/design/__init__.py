@@ -6,21 +6,23 @@ from math import lcm
 from typing import NamedTuple
 
 from analyzer.answer import Answer
-from analyzer.arguments import argument, at_argument
+from analyzer.arguments import argument, assignments, at_argument
 from analyzer.counting.bets import BetAnalysis
-from analyzer.errors import InputError, at, counted, unknown
+from analyzer.english import counted
+from analyzer.errors import InputError, at, unknown
 from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Section
 from analyzer.game.stated import Remarks
 from analyzer.progress import watched
-from analyzer.questions.search import Choice, search
-from analyzer.questions.space import Option, Space
-from analyzer.reading.names import assignments, table_of_game
+from analyzer.questions.design.search import Choice, search
+from analyzer.questions.design.space import Option, Space
+from analyzer.reading.load import load
+from analyzer.reading.names import table_of_game
 from analyzer.reading.numbers import parse_whole
 from analyzer.reading.pays import line_named
 from analyzer.reading.ranges import parse_pay_range, parse_rate_range
-from analyzer.reading.source import Source, load
+from analyzer.reading.source import Source
 
 ORDERS = {
     "changes": "fewest changed lines",

@@ -6,14 +6,15 @@ from itertools import pairwise
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.enumerator import meeting_lines
 from analyzer.counting.lines import times_dealt
-from analyzer.errors import listing
+from analyzer.english import listing
 from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, PROGRESSIVE, builtin_ladder
 from analyzer.game.model import Game
-from analyzer.game.paytable import LOSE, Section, label
+from analyzer.game.paytable import LOSE, Section
 from analyzer.questions.claims import as_to_one
 from analyzer.questions.compare import known_as
-from analyzer.questions.findings import Finding
+from analyzer.questions.validate.findings import Finding
+from analyzer.words.hands import lower_label
 
 
 def oddities(one: BetAnalysis) -> Iterator[Finding]:
@@ -34,7 +35,7 @@ def oddities(one: BetAnalysis) -> Iterator[Finding]:
     for section, line in one.unreachable:
         yield Finding(
             "unreachable_line",
-            f"{section.title}: no deal is paid as {label(line).lower()}. Take the line out, or "
+            f"{section.title}: no deal is paid as {lower_label(line)}. Take the line out, or "
             "check the rules and the lines that are tried before it.",
         )
 
@@ -48,8 +49,8 @@ def _order(game: Game, section: Section) -> Iterator[Finding]:
         if game.odds(section, pays[better]) < game.odds(section, pays[weaker]):
             yield Finding(
                 "inverted_pays",
-                f"{section.title}: {label(better).lower()} pays {pays[better]}, less than the "
-                f"weaker {label(weaker).lower()} at {pays[weaker]}. Check for a swap.",
+                f"{section.title}: {lower_label(better)} pays {pays[better]}, less than the "
+                f"weaker {lower_label(weaker)} at {pays[weaker]}. Check for a swap.",
             )
 
 
@@ -63,13 +64,13 @@ def _undercut(game: Game, section: Section) -> Iterator[Finding]:
     for line in (line for line in section.added(pays) if pays[line] != LOSE):
         displaced = {section.paid_line(pays, own) for added, own in met if added == line}
         if higher := [
-            f"{label(other).lower()} at {pay}"
+            f"{lower_label(other)} at {pay}"
             for other, pay in pays.items()
             if other in displaced and game.odds(section, pay) > game.odds(section, pays[line])
         ]:
             yield Finding(
                 "inverted_pays",
-                f"{section.title}: {label(line).lower()} pays {pays[line]}, and is tried first, so "
+                f"{section.title}: {lower_label(line)} pays {pays[line]}, and is tried first, so "
                 f"it takes deals from {listing(higher, 'and')}. If that is not meant, narrow it.",
             )
 
@@ -81,10 +82,10 @@ def _missing(one: BetAnalysis) -> Iterator[Finding]:
     for line in section.usual:
         if line not in one.pays and times_dealt(one.game, section, line):
             falls = section.paid_line(one.pays, line)
-            effect = f"is paid as a {label(falls).lower()}" if falls else "is paid nothing"
+            effect = f"is paid as a {lower_label(falls)}" if falls else "is paid nothing"
             yield Finding(
                 "missing_line",
-                f"{section.title} has no line for {label(line).lower()}, which {effect}. "
+                f"{section.title} has no line for {lower_label(line)}, which {effect}. "
                 f"Add {section.name}.{line} if it was lost.",
             )
 

@@ -12,15 +12,17 @@ from analyzer.arguments import at_argument
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.full_table import full_table, two_seats
 from analyzer.counting.round import Round
-from analyzer.errors import InputError, counted
+from analyzer.english import counted
+from analyzer.errors import InputError
 from analyzer.exact import percent, plain, rounded
 from analyzer.game.model import Game
 from analyzer.game.settlement import Cashier
 from analyzer.progress import Progress, silent
-from analyzer.questions.bank import of_all_seats
-from analyzer.questions.convolution import Moves, Totals, Walk
+from analyzer.questions.risk.bank import of_all_seats
+from analyzer.questions.risk.convolution import Moves, Totals, Walk
+from analyzer.reading.load import load
 from analyzer.reading.numbers import parse_money, parse_number, parse_rate, parse_whole
-from analyzer.reading.source import Source, load
+from analyzer.reading.source import Source
 
 MAX_ROUNDS = 1_000_000
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)

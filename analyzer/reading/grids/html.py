@@ -20,14 +20,14 @@ _INLINE = frozenset(INLINE.split())
 _OPENING = re.compile(r"<[A-Za-z][\w-]*+(?=[\s>/]|$)")
 
 
-def page_grid(text: str, *, among_text: bool = False, unit: str = "line") -> Grid:
+def html_grid(text: str, *, among_text: bool = False, unit: str = "line") -> Grid:
     """`among_text` says that the tags stand in Markdown, whose line breaks count."""
     nesting = re.findall(r"(?i)<(/?)(?:div|section|ul|ol|dl|blockquote|table)\b", text)
     if max(accumulate(-1 if closes else 1 for closes in nesting), default=0) > MAX_DEPTH:
         raise _too_deep()
     lines = (_numbered(line, number) for number, line in enumerate(text.split("\n"), 1))
     tree = LexborHTMLParser(("<body>" if among_text else "") + "\n".join(lines))
-    page = _Page(tree, unit)
+    page = _Visitor(tree, unit)
     if tree.body:
         page.visit(tree.body, among_text, 0)
         page.end_row(among_text)
@@ -43,7 +43,7 @@ def _too_deep() -> InputError:
     return InputError(f"its tags nest over {MAX_DEPTH} deep. Paste the text of the page instead.")
 
 
-class _Page:
+class _Visitor:
     def __init__(self, tree: LexborHTMLParser, unit: str) -> None:
         self.hidden = hidden_in(tree)
         self.not_text = {node.mem_id for node in tree.css(NOT_TEXT)}

@@ -13,7 +13,7 @@ from analyzer.counting.distribution import Distribution
 from analyzer.counting.full_table import TwoSeats
 from analyzer.errors import InputError
 from analyzer.progress import watched
-from analyzer.questions.convolution import Chances, Moves, transform_size
+from analyzer.questions.risk.convolution import Chances, Moves, transform_size
 
 NOISE = 1e-15  # what a transform leaves where there is no chance at all
 MOST_OVERSHOT = 0.01  # the correction may take a little more from a result than it had

@@ -9,10 +9,11 @@ from analyzer.counting.lines import hands_dealt
 from analyzer.errors import InputError
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.model import Game
-from analyzer.game.paytable import label
 from analyzer.questions.advice import strategy
 from analyzer.questions.risk import risk, spread
 from analyzer.questions.verify import Verification
+from analyzer.words.hands import label
+from analyzer.words.rules import bet_rule, rules_words, shoe_words
 from analyzer.writing.document import (
     Bars,
     Block,
@@ -39,7 +40,6 @@ from analyzer.writing.pages.settlement import settlement_blocks
 from analyzer.writing.pages.strategy import strategy_blocks
 from analyzer.writing.report.charts import return_chart, threshold_chart
 from analyzer.writing.report.examples import examples
-from analyzer.writing.words import bet_rule, rules_words, shoe_words
 
 SESSION = 200  # rounds
 COLUMNS = ("hand", "pays", "true_odds", "combinations", "probability", "return")
@@ -50,27 +50,27 @@ class Subject(NamedTuple):
     verification: Verification | None
 
 
-class Section(NamedTuple):
+class Topic(NamedTuple):
     title: str
     blocks: list[Block]
 
 
-def sections_of(subject: Subject, layout: Layout) -> Iterator[Section]:
+def topics_of(subject: Subject, layout: Layout) -> Iterator[Topic]:
     analysis, game = subject.analysis, subject.analysis.game
-    yield Section("Rules", [*_rules(game)])
-    yield Section("Paytables", [*_paytables(game)])
-    yield Section("Worked examples", [*_examples(game)])
-    yield Section("Method", [Paragraph(_method(game)), hands_table(hands_dealt(game.rules))])
+    yield Topic("Rules", [*_rules(game)])
+    yield Topic("Paytables", [*_paytables(game)])
+    yield Topic("Worked examples", [*_examples(game)])
+    yield Topic("Method", [Paragraph(_method(game)), hands_table(hands_dealt(game.rules))])
     if ANTE_PLAY in game.bets:
-        yield Section("Strategy", [*_strategy(game)])
+        yield Topic("Strategy", [*_strategy(game)])
     for one in analysis.bets.values():
-        yield Section(one.bet.title, [*_bet(one, layout)])
+        yield Topic(one.bet.title, [*_bet(one, layout)])
     if analysis.round:
-        yield Section(
+        yield Topic(
             "The whole round",
             [*round_blocks(analysis.round), *table_blocks(analysis.round), *_session(game)],
         )
-    yield Section("Verification", [*_verification(subject)])
+    yield Topic("Verification", [*_verification(subject)])
 
 
 def _rules(game: Game) -> Iterator[Block]:

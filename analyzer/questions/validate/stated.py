@@ -8,13 +8,13 @@ from analyzer.counting.analysis import Analysis
 from analyzer.errors import at
 from analyzer.exact import rounded
 from analyzer.game.bets import BETS
-from analyzer.game.paytable import label
-from analyzer.game.stated import WHOLE, Claim, Remarks, StatedFigure
+from analyzer.game.stated import WHOLE, Claim, StatedFigure
 from analyzer.questions.claims import diagnoses, holds, like
 from analyzer.questions.figures import Figure, number
-from analyzer.questions.findings import Check, Finding, Result
-from analyzer.questions.inventory import EVENTS, inventory
+from analyzer.questions.validate.findings import Check, Finding
+from analyzer.questions.validate.inventory import EVENTS, inventory
 from analyzer.reading.names import figure_named
+from analyzer.words.hands import lower_label
 
 # Where a source leaves it open which figure it means, these may be taken for one another.
 ALIKE = (
@@ -26,28 +26,28 @@ ALIKE = (
 LUCKY = 3  # with fewer decimals than this, a chance would match some hand or other by luck
 
 
-def check_stated(analyses: list[Analysis]) -> list[list[Result]]:
+def check_stated(analyses: list[Analysis]) -> list[list[Check | Finding]]:
     """The results for each game. A figure of no one table is looked for in all of its source's."""
-    judges = [_Judge(analysis) for analysis in analyses]
-    results = [list(judge.claims()) for judge in judges]
+    checkers = [_Checker(analysis) for analysis in analyses]
+    results = [list(checker.claims()) for checker in checkers]
     loose: dict[tuple[str, StatedFigure], list[int]] = {}
-    for nth, judge in enumerate(judges):
-        for stated in judge.loose:
-            loose.setdefault((judge.remarks.source, stated), []).append(nth)
+    for nth, checker in enumerate(checkers):
+        for stated in checker.loose:
+            loose.setdefault((checker.remarks.source, stated), []).append(nth)
     for (_, stated), games in loose.items():
-        matches = ((nth, match) for nth in games if (match := judges[nth].match(stated)))
+        matches = ((nth, match) for nth in games if (match := checkers[nth].match(stated)))
         nth, match = next(matches, (games[0], None))
-        results[nth].append(_found(stated, match) if match else judges[nth].unchecked(stated))
+        results[nth].append(_found(stated, match) if match else checkers[nth].unchecked(stated))
     return results
 
 
-class _Judge:
+class _Checker:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self.remarks = analysis.game.remarks or Remarks()
+        self.remarks = analysis.game.stated
         self.loose = [stated for stated in self.remarks.figures if not stated.sure]
 
-    def claims(self) -> Iterator[Result]:
+    def claims(self) -> Iterator[Check | Finding]:
         """The game's own claims, and then whatever else its source says surely."""
         quotes = {(s.name, s.claim): s for s in reversed(self.remarks.figures) if s.sure}
         for name, claim in self.analysis.game.claims.items():
@@ -82,7 +82,7 @@ class _Judge:
 
     def _judged(
         self, claim: Claim, actual: Figure, stated: StatedFigure | None
-    ) -> Iterator[Result]:
+    ) -> Iterator[Check | Finding]:
         yield _check(claim, actual)
         if not holds(claim, actual):
             slips = dict(diagnoses(self.analysis, claim, actual))
@@ -140,17 +140,21 @@ def _found(stated: StatedFigure, actual: Figure) -> Check:
 
 
 def _check(claim: Claim, actual: Figure) -> Check:
-    is_percent = "%" in claim.text or (claim.places is None and actual.name.kind.unit == "rate")
+    is_percent = "%" in claim.text or (
+        claim.places is None and actual.name.definition.unit == "rate"
+    )
     places = max((claim.places or 0) + 2 - 2 * is_percent, 4)
     gap = abs((actual.at(places + 9) if actual.is_root else actual.value) - claim.value)
     shown = actual.shown(places)
-    if actual.name.kind.unit == "rate" and not is_percent:
+    if actual.name.definition.unit == "rate" and not is_percent:
         shown = rounded(actual.value, places)
     off = f"{rounded(gap * 100, places)} points" if is_percent else rounded(gap, places)
     name = actual.name
     return Check(
         what=f"{name} squared" if actual.is_root else str(name),  # a root is no exact fraction
-        title=f"{name.kind.title}: {label(name.line).lower()}" if name.line else name.kind.title,
+        title=f"{name.definition.title}: {lower_label(name.line)}"
+        if name.line
+        else name.definition.title,
         stated=claim.text,
         exact=actual.value,
         holds=holds(claim, actual),

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from analyzer.answer import Answer
 from analyzer.counting.analysis import Analysis
-from analyzer.errors import counted
+from analyzer.english import counted
 from analyzer.exact import plain, rounded
 from analyzer.game.model import Game
 from analyzer.progress import watched
-from analyzer.questions.findings import LEFT_OPEN, Check, Finding
-from analyzer.questions.limits import Rates, parse_limits, within_limits
-from analyzer.questions.lists import above_minimum, approval
-from analyzer.questions.oddities import oddities
-from analyzer.questions.stated import check_stated
+from analyzer.questions.validate.approved import above_minimum, approval
+from analyzer.questions.validate.findings import LEFT_OPEN, Check, Finding
+from analyzer.questions.validate.limits import Rates, parse_limits, within_limits
+from analyzer.questions.validate.oddities import oddities
+from analyzer.questions.validate.stated import check_stated
+from analyzer.reading.load import Sources, games_of
 from analyzer.reading.remarks import doubts, unread_rules
-from analyzer.reading.source import Sources, games_of, read
+from analyzer.reading.source import read
 
 
 class _Validation(NamedTuple):
