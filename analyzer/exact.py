@@ -1,9 +1,21 @@
-"""Exact numbers as text. Every figure that is shown is rounded here, once."""
+"""Exact numbers, and their text. Every figure that is shown is rounded here, once."""
 
+from collections.abc import Collection
 from fractions import Fraction
-from math import isqrt
+from math import isqrt, lcm
 
 Exact = Fraction | int
+MAX_DECIMALS = 18
+
+
+def as_integers(values: Collection[Exact]) -> tuple[list[int], int]:
+    """The numerators over the least common denominator, and that. Integers add much faster.
+
+    >>> as_integers([Fraction(1, 2), Fraction(2, 3), 5])
+    ([3, 4, 30], 6)
+    """
+    scale = lcm(*(value.denominator for value in values))
+    return [value.numerator * scale // value.denominator for value in values], scale
 
 
 def rounded(value: Exact, places: int, *, grouped: bool = False) -> str:
@@ -39,7 +51,7 @@ def places_to_see(rate: Exact, places: int) -> int:
     """
     top, bottom = rate.numerator, rate.denominator
     gap = min(abs(top), abs(bottom - top))
-    while 0 < 200 * gap * 10**places <= bottom:
+    while 0 < 2 * 100 * gap * 10**places <= bottom:  # the gap is within half of the last place
         places += 1
     return places
 
@@ -52,7 +64,7 @@ def plain(value: Exact, *, grouped: bool = False) -> str:
     """
     if value.denominator == 1:
         return _decimal(value.numerator, 0, grouped)
-    places = next((n for n in range(19) if 10**n % value.denominator == 0), None)
+    places = next((n for n in range(MAX_DECIMALS + 1) if 10**n % value.denominator == 0), None)
     return str(value) if places is None else rounded(value, places, grouped=grouped)
 
 

@@ -90,6 +90,41 @@ def test_a_million_size_prize_works():
     assert found.p_ahead == pytest.approx(1 - 18_876_456 / 20_358_520, abs=1e-10)
 
 
+def by_floats(results, rounds, floor):
+    """Round by round, for only the totals that can be reached."""
+    playing, stopped, played = {0: 1.0}, Counter(), 0
+    for _ in range(rounds):
+        after, played = Counter(), played + sum(playing.values())
+        for total, chance in playing.items():
+            for net, share in results.items():
+                (stopped if total + net < floor else after)[total + net] += chance * share
+        playing = {total: chance for total, chance in after.items() if chance > 1e-18}
+    return Counter(playing) + stopped, sum(stopped.values()), played
+
+
+@pytest.mark.parametrize(("banker", "bankroll"), [(False, 40), (True, 300), (True, 150_000)])
+def test_a_bankroll_against_a_prize_of_a_million(banker, bankroll):
+    one = analyzer.analyze("millionaire-maker").round.distribution
+    results = {int(-net if banker else net): n / one.total for net, n in one.weights.items()}
+    totals, ruin, played = by_floats(results, 40, 5 * (not banker) - bankroll)
+    found = analyzer.risk("millionaire-maker", 40, bankroll=bankroll, banker=banker)
+    assert (found.risk_of_ruin, found.rounds_played) == pytest.approx((ruin, played), abs=1e-9)
+    for low, high, chance in found.histogram:
+        inside = (p for t, p in totals.items() if (low is None or low <= t) and (high is None or t < high))  # fmt: skip
+        assert chance == pytest.approx(sum(inside), abs=1e-9)
+    mean = sum(total * chance for total, chance in totals.items())
+    assert found.variance == pytest.approx(sum((t - mean) ** 2 * p for t, p in totals.items()), rel=1e-4)  # fmt: skip
+
+
+@pytest.mark.parametrize("ruin", ["5%", "0.01%", "0.001%", "0.0002%"])
+def test_a_reserve_however_deep_the_prize_makes_it(ruin):
+    bank = analyzer.risk("millionaire-maker", 20, ruin=ruin).reserves.banker
+    one = analyzer.analyze("millionaire-maker").round.distribution
+    results = {int(-net): n / one.total for net, n in one.weights.items()}
+    enough, short = (by_floats(results, 20, -money)[1] for money in (bank, bank - 1))
+    assert enough <= float(ruin[:-1]) / 100 < short
+
+
 def test_loss_per_hour(cli):
     data = cli.json("risk --stake pair_plus=10 --rounds 5 --rounds-per-hour 60")
     assert Fraction(data["loss_per_hour"]["exact"]) == 600 * Fraction(512, 22_100)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import lcm
 
-from analyzer.exact import Exact
+from analyzer.exact import Exact, as_integers
 
 
 class Distribution:
@@ -22,6 +21,6 @@ class Distribution:
         self.hit_rate = Fraction(sum(n for net, n in weights.items() if net > 0), self.total)
 
     def _moment(self, power: int) -> Fraction:
-        scale = lcm(*(net.denominator for net in self.weights))
-        scaled = ((net.numerator * scale // net.denominator, n) for net, n in self.weights.items())
+        nets, scale = as_integers(self.weights)
+        scaled = zip(nets, self.weights.values(), strict=True)
         return Fraction(sum(net**power * n for net, n in scaled), self.total * scale**power)

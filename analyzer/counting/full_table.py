@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from math import lcm, sqrt
+from math import sqrt
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +10,7 @@ from analyzer.counting.distribution import Distribution
 from analyzer.counting.lookup import lookup_for
 from analyzer.counting.seats import facings
 from analyzer.counting.strategy import Strategy
+from analyzer.exact import as_integers
 from analyzer.game.model import Game
 
 if TYPE_CHECKING:
@@ -50,8 +51,7 @@ def full_table(seats: int, one_seat: Distribution, counted: Iterable[TwoSeats]) 
     products, deals = Fraction(0), 0
     for ways, nets, counts in counted:
         pairs = counts.tolist()  # money can be too large for numpy
-        scale = lcm(*(net.denominator for net in nets))
-        whole = [net.numerator * scale // net.denominator for net in nets]
+        whole, scale = as_integers(nets)
         by_first = (sum(map(mul, row, whole)) for row in pairs)
         products += Fraction(ways * sum(map(mul, by_first, whole)), scale**2)
         deals += ways * sum(map(sum, pairs))

@@ -44,7 +44,7 @@ def checked_changes(changes: Changes) -> Changes:
 
 
 def changed(game: Game, changes: Changes, *, is_entry: bool) -> Game:
-    # The source and claims of a catalog entry are set aside, and come back only where they still hold.
+    # A catalog entry's source and claims are set aside, and come back only where they still hold.
     after = game._replace(source=None, claims={}) if is_entry else game
     after = with_conditions(after, settings := _settings(changes))
     for shorthand in changes.get("pays", ()):

@@ -4,10 +4,10 @@ import re
 from fractions import Fraction
 
 from analyzer.errors import InputError, quote
+from analyzer.exact import MAX_DECIMALS
 from analyzer.game.stated import Claim
 
 LARGEST = 10**12
-MAX_DECIMALS = 18
 CURRENCY = r"(?:(?:US|CA|AU|NZ|HK|[CASR])?\$|[€£¥₹]|USD|EUR|GBP|CHF|CAD|AUD|euros?|dollars?)"
 DASHES = "‐‑‒–—―−-"  # the hyphen last, to suit the end of a character class
 TYPED = "typed"  # a decimal mark: the point of a key or an option, where only "1.000" is in doubt

@@ -19,12 +19,14 @@ from analyzer.game.model import Game
 from analyzer.game.settlement import Cashier
 from analyzer.progress import Progress, silent
 from analyzer.questions.risk.bank import of_all_seats
+from analyzer.questions.risk.bankroll import reserve, until_ruin
 from analyzer.questions.risk.convolution import Moves, Totals, Walk
 from analyzer.reading.load import load
 from analyzer.reading.numbers import parse_money, parse_number, parse_rate, parse_whole
 from analyzer.reading.source import Source
 
 MAX_ROUNDS = 1_000_000
+Z_95 = 1.959964  # standard deviations, within which a normal curve has 95%
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 
 
@@ -123,7 +125,8 @@ def risk(
     if money is None:
         totals = walk.totals()
     else:
-        totals, risk_of_ruin, played = walk.stopped(ceil((needed - money) / walk.step), progress)
+        floor = ceil((needed - money) / walk.step)
+        totals, risk_of_ruin, played = until_ruin(walk, floor, progress)
         mean = played * float(results.mean)  # Wald's identity
         variance = _variance(totals, mean) if risk_of_ruin else float(variance)
     reserves = None
@@ -178,7 +181,7 @@ def _bank(seat: Round, on_grid: Round) -> _Side:
 
 
 def _reserve(side: _Side, rounds: int, chance: Fraction, progress: Progress) -> Fraction:
-    return Walk(side.moves, rounds).deepest_loss(progress).percentile(float(1 - chance))
+    return reserve(Walk(side.moves, rounds), float(chance), progress)
 
 
 def _variance(totals: Totals, mean: float) -> float:
@@ -217,7 +220,7 @@ def spread(results: Distribution, rounds: int) -> Spread:
     try:
         totals = Walk(Moves.of(results), rounds).totals()
     except InputError:
-        middle, half = 1 + float(results.mean), 1.96 * sqrt(results.variance / rounds)
+        middle, half = 1 + float(results.mean), Z_95 * sqrt(results.variance / rounds)
         return Spread(rounds, middle - half, middle + half, by_convolution=False)
     low, high = (float(1 + totals.percentile(share) / rounds) for share in (0.025, 0.975))
     return Spread(rounds, low, high, by_convolution=True)

@@ -13,7 +13,7 @@ from analyzer.counting.distribution import Distribution
 from analyzer.counting.full_table import TwoSeats
 from analyzer.errors import InputError
 from analyzer.progress import watched
-from analyzer.questions.risk.convolution import Chances, Moves, transform_size
+from analyzer.questions.risk.convolution import Chances, Moves, Spectrum, transform_size
 
 NOISE = 1e-15  # what a transform leaves where there is no chance at all
 MOST_OVERSHOT = 0.01  # the correction may take a little more from a result than it had
@@ -30,15 +30,20 @@ def of_all_seats(seats: int, one_seat: Distribution, counted: list[TwoSeats]) ->
         alike[key] = alike.get(key, 0) + float(ways) * pairs[np.ix_(held, held)]
 
     points = seats * max(places.values()) + 1
-    size = transform_size(points, single.step, times=len(alike))
-    spectrum = np.zeros(size // 2 + 1, complex)
+    transform_size(points, single.step, times=len(alike))  # the limit is on the worst
+    spectra: dict[int, Spectrum] = {}  # by size, since few dealer hands allow the largest prize
     for (moves, _), deals in watched("Seating", alike.items()):
+        size = transform_size(seats * max(moves) + 1, single.step)
         chances, sums = deals / deals.sum(), np.add.outer(moves, moves)
         one = np.fft.rfft(np.bincount(moves, chances.sum(1)), size)
         two = np.fft.rfft(np.bincount(sums.ravel(), chances.ravel()), size)
         apart = one * one
-        spectrum += deals.sum() * one ** (seats - 2) * (apart + comb(seats, 2) * (two - apart))
-    chances = np.fft.irfft(spectrum / spectrum[0], size)[:points]
+        all_seats = one ** (seats - 2) * (apart + comb(seats, 2) * (two - apart))
+        spectra[size] = spectra.get(size, 0) + deals.sum() * all_seats
+    chances = np.zeros(max(spectra))
+    for size, spectrum in spectra.items():
+        chances[:size] += np.fft.irfft(spectrum, size)
+    chances = chances[:points] / chances.sum()
     if -chances[chances < 0].sum() > MOST_OVERSHOT:
         raise InputError(
             f"these bets tie {seats} seats together too closely for the bank's results to be "
