@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-from analyzer.cli.app import app
+from analyzer.cli.app import app_with
 
 settings.register_profile(
     "seeded",
@@ -18,11 +18,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+APP = app_with()
+
+
 class Cli:
     """Runs a command line in this process, in an empty folder."""
 
     def __call__(self, line, status=0, stdin=None):
-        ran = CliRunner().invoke(app, shlex.split(line), input=stdin, catch_exceptions=False)
+        ran = CliRunner().invoke(APP, shlex.split(line), input=stdin, catch_exceptions=False)
         assert ran.exit_code == status, ran.output
         return ran
 

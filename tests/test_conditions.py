@@ -13,11 +13,12 @@ import plain
 from analyzer.counting.classes import renamed
 from analyzer.counting.lookup import lookup_for
 from analyzer.counting.sets import Look, SetReader
+from analyzer.game.alike import referee
 from analyzer.game.cards import hand_of, shape_of, spell
 from analyzer.game.conditions import Ladder, Line, facts, reads_dealer
 from analyzer.game.grammar import parse_condition
 from analyzer.game.notation import parse_cards
-from analyzer.game.referee import Deal, referee
+from analyzer.game.referee import Deal
 from analyzer.questions.verify.hands import AllHands
 from analyzer.words.conditions import condition_words
 

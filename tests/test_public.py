@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 
 import analyzer
-from analyzer.cli.app import app
+from analyzer.cli.app import app_with
 from analyzer.questions.validate.findings import SEVERITY
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -79,11 +79,11 @@ def test_library_names():
 
 
 def test_options():
-    for name, command in get_command(app).commands.items():
+    for name, command in get_command(app_with()).commands.items():
         spellings = {word for p in command.params for word in (*p.opts, *p.secondary_opts)}
         options = {word[2:] for word in spellings if word.startswith("--")}
         assert options == set(OPTIONS[name].split()) <= words_of("reference.md")
-    assert get_command(app).commands.keys() == OPTIONS.keys()
+    assert get_command(app_with()).commands.keys() == OPTIONS.keys()
 
 
 @pytest.mark.parametrize("line", KEYS)

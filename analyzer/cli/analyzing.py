@@ -32,7 +32,9 @@ def analyze(
     from analyzer.writing.unused import unused
 
     loaded = analyzer.load(game, **changes)
-    output.show(analysis_page(analyzer.analyze(loaded), columns, group), unused([loaded], "table"))
+    output.show(
+        analysis_page(analyzer.analyze(loaded), columns, group), unused([loaded], reach="table")
+    )
 
 
 def strategy(
@@ -56,7 +58,7 @@ def strategy(
     from analyzer.writing.unused import unused
 
     loaded = analyzer.load(game, **changes)
-    left_out = unused([loaded], "seat", [bet for bet in loaded.bets if bet == ANTE_PLAY])
+    left_out = unused([loaded], reach="seat", bets=[bet for bet in loaded.bets if bet == ANTE_PLAY])
     if hand is not None:
         output.show(advice_page(analyzer.advise(loaded, hand, seen)), left_out)
     elif seen is not None:
@@ -88,7 +90,9 @@ def hands(
 
     loaded = analyzer.load(game, **changes)
     tell(loaded.notes)
-    output.show(hands_page(analyzer.hands(loaded, six=six), columns), unused([loaded], "bet", []))
+    output.show(
+        hands_page(analyzer.hands(loaded, six=six), columns), unused([loaded], reach="bet", bets=[])
+    )
 
 
 def tables(
@@ -128,4 +132,4 @@ def verify(game: GameArgument = "standard", *, output: Output, changes: Changes)
     loaded = analyzer.load(game, **changes)
     with progress_bar("Recounting") as progress:
         verification = analyzer.verify(loaded, progress)
-    output.show(verification_page(verification), unused([loaded], "seat"), ok=verification.ok)
+    output.show(verification_page(verification), unused([loaded], reach="seat"), ok=verification.ok)

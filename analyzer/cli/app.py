@@ -92,6 +92,3 @@ def app_with(*names: str) -> typer.Typer:
     for job, function in [pair for pair in commands if pair[1].__name__ in names] or commands:
         app.command(cls=_Command, rich_help_panel=job)(command(function))
     return app
-
-
-app = app_with()

@@ -83,7 +83,9 @@ def validate(
     )
     found = {finding.message for finding in validation.findings}
     tell(note for reading in (*allowed, *least) for note in reading.notes if note not in found)
-    output.show(validation_page(validation), unused(validation.games, "seat"), ok=validation.ok)
+    output.show(
+        validation_page(validation), unused(validation.games, reach="seat"), ok=validation.ok
+    )
 
 
 def compare(
@@ -107,4 +109,4 @@ def compare(
 
     loaded = analyzer.load_all(*games, **changes)
     comparison = analyzer.compare(loaded, rounds_per_hour, sort=sort)
-    output.show(comparison_page(comparison, columns), unused(loaded, "table"))
+    output.show(comparison_page(comparison, columns), unused(loaded, reach="table"))

@@ -52,7 +52,7 @@ def design(
     elif save:
         analyzer.save(found.tables[choose - 1].game, save)
         tell([save], "saved")
-    output.show(design_page(found), unused([loaded], "bet", [found.current.bet]))
+    output.show(design_page(found), unused([loaded], reach="bet", bets=[found.current.bet]))
 
 
 def formula(
@@ -76,7 +76,7 @@ def formula(
 
     loaded = analyzer.load(game, **changes)
     found = analyzer.formula(loaded, bet, solve=solve, edge=edge)
-    output.show(formula_page(found), unused([loaded], "bet", [found.analysis.bet]))
+    output.show(formula_page(found), unused([loaded], reach="bet", bets=[found.analysis.bet]))
 
 
 def risk(
@@ -113,4 +113,4 @@ def risk(
             rounds_per_hour=rounds_per_hour,
             progress=progress,
         )
-    output.show(risk_page(found), unused([loaded], "table", []))
+    output.show(risk_page(found), unused([loaded], reach="table", bets=[]))

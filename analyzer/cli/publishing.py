@@ -40,7 +40,7 @@ def cite(
     loaded = analyzer.load(game, **changes)
     citation = analyzer.cite(loaded, figure, places=output.places, full=full)
     cited = [bet for bet in loaded.bets if bet.name == citation.figure.name.owner]
-    left_out = unused([loaded], "bet" if cited else "seat", cited)
+    left_out = unused([loaded], reach="bet" if cited else "seat", bets=cited)
     tell((*loaded.notes, *citation.figure.notes, *left_out))
     write([citation.written(output.format, bare=bare), "\n"])
 
@@ -109,7 +109,7 @@ def report(
 
     check_not_read(sources := games or ["standard"], output)
     loaded = analyzer.load_all(*sources, **changes)
-    tell((*notes_of(loaded), *unused(loaded, "table")))
+    tell((*notes_of(loaded), *unused(loaded, reach="table")))
     with progress_bar("Recounting") as progress:
         verification = analyzer.report(
             loaded,

@@ -63,7 +63,7 @@ def _opening(source: str, changes: Changes) -> "Written":
 
     reading = analyzer.read(source, read_as=changes["read_as"])
     game = draft(reading, source, changes).checked()
-    if remarks := game.remarks:  # the folder of a file is nothing to those who get a link
+    if remarks := game.remarks:  # a link must not give away the folder of a file
         game = game._replace(remarks=remarks._replace(source=os.path.basename(remarks.source)))
     is_toml = source.lower().endswith(".toml") and os.path.isfile(source)
     commented = decode(read_bytes(source, MAX_BYTES)) if is_toml else ""

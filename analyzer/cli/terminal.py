@@ -71,7 +71,8 @@ class _ProgressLine:
             yield progress
         finally:
             self._busy = was_busy
-            print(f"\r{' ' * len(shown)}\r" * bool(shown), end="", file=sys.stderr, flush=True)
+            if shown:
+                print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
 
 
 progress_bar = _ProgressLine()

@@ -39,7 +39,8 @@ def settle(
     loaded = analyzer.load(game, **changes)
     settled = analyzer.settle(loaded, player, dealer, fold=fold, raise_=size)
     output.show(
-        settlement_page(settled), unused([settled.game], "seat", [], but=NOT_IN_A_SETTLEMENT)
+        settlement_page(settled),
+        unused([settled.game], reach="seat", bets=[], but=NOT_IN_A_SETTLEMENT),
     )
 
 
@@ -64,7 +65,12 @@ def vectors(
     lines = analyzer.vector_lines(
         analyzer.vectors(loaded, random=random, seed=seed), format.lower()
     )
-    tell((*loaded.notes, *unused([loaded.with_unit_stakes()], "seat", [], but=["table.players"])))
+    tell(
+        (
+            *loaded.notes,
+            *unused([loaded.with_unit_stakes()], reach="seat", bets=[], but=["table.players"]),
+        )
+    )
     write(lines)
 
 
@@ -103,5 +109,5 @@ def audit(
         )
     every_bet = loaded._replace(stakes={}).with_unit_stakes()
     output.show(
-        audit_page(found), unused([every_bet], "seat", but=NOT_IN_A_SETTLEMENT), ok=found.ok
+        audit_page(found), unused([every_bet], reach="seat", but=NOT_IN_A_SETTLEMENT), ok=found.ok
     )

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
-from itertools import compress
-from math import lcm
-from operator import mul
+from functools import lru_cache, partial, reduce
+from itertools import compress, repeat
+from operator import add, mul
 from typing import NamedTuple
 
 from analyzer.counting.enumerator import enumerator_for
 from analyzer.counting.tallies import Tallies, Tally
+from analyzer.exact import as_integers
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import Shape, View, cards_in
 from analyzer.game.model import Game
@@ -45,7 +45,7 @@ def decide(game: Game, batches: list[Tallies] | None = None) -> list[Decided]:
     decided = []
     for batch in watched("Deciding", batches or enumerator_for(game, game.staked).tallies):
         gains = [[total(r, size) - total(r, FOLD) for r in batch.counts] for size in batch.raises]
-        scale = lcm(*(gain.denominator for row in gains for gain in row))
+        _, scale = as_integers([gain for row in gains for gain in row])
         whole = tuple(tuple(int(gain * scale) for gain in row) for row in gains)
         decided.append(_decide(batch, whole, rules, threshold))
     return decided
@@ -112,7 +112,8 @@ def _worth(batch: Tallies, gains: tuple[int, ...], views: tuple[View, ...]) -> l
     if not any(gains):
         return [0] * (len(batch.classes) * batch.width)
     rows = zip(gains, batch.counts.values(), strict=True)
-    worth = list(map(sum, zip(*(map(gain.__mul__, counts) for gain, counts in rows), strict=True)))
+    terms = (map(mul, counts, repeat(gain)) for gain, counts in rows if gain)
+    worth = list(reduce(partial(map, add), terms))
     for view in views:  # cards that look alike must be played alike
         if view.cards.bit_count() > 1:
             columns = [slice(card, None, batch.width) for card in cards_in(view.cards)]

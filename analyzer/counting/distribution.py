@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from analyzer.exact import Exact, as_integers
 
+Z_95 = Fraction(1_959_964, 10**6)  # standard deviations, about, that hold 95% of a normal curve
+
 
 class Distribution:
     """Net results with integer weights, which are divided last."""

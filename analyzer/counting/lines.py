@@ -6,9 +6,9 @@ from math import comb
 from typing import NamedTuple
 
 from analyzer.answer import Answer
-from analyzer.counting.enumerator import result_counts
+from analyzer.counting.enumerator import enumerator_for, result_counts
 from analyzer.game.bets import PAIR_PLUS, SIX_CARD_BONUS, bet_of
-from analyzer.game.conditions import OTHER, Ladder
+from analyzer.game.conditions import OTHER, Ladder, reads_dealer
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
 from analyzer.game.rules import Rules
@@ -27,11 +27,23 @@ class Hands(Answer, list[HandCount]):
 
 def line_counts(game: Game, section: Section) -> Counter[str]:
     """The equally likely cases that make each line, whatever the player decides."""
-    ladder = game.ladder(section)
-    counts = result_counts(game.rules.dealing, ladder)
+    ladder, counts = game.ladder(section), Counter[str]()
+    if _is_counted_with_the_round(game, section):
+        results = enumerator_for(game, game.staked).results
+    else:
+        results = result_counts(game.rules.dealing, ladder)
+    for result, n in results.items():
+        counts[dict(result)[ladder.name]] += n
     # Six cards can be shared between two hands in 20 ways, and a pooled bet counts them as one.
     alike = comb(6, 3) if bet_of(section).pooled and ladder.name == section.ladder else 1
-    return Counter({line: n // alike for ((_, line),), n in counts.items()})
+    return Counter({line: n // alike for line, n in counts.items()})
+
+
+def _is_counted_with_the_round(game: Game, section: Section) -> bool:
+    """The round must count the same deals. With only built-in lines, that takes little longer."""
+    if bet_of(section) not in game.staked or game.rules.sees or game.parts_in_use():
+        return False
+    return reads_dealer(game.ladder(section).anything)
 
 
 def times_dealt(game: Game, section: Section, line: str) -> int:

@@ -32,10 +32,10 @@ class Look:
     the same answer, and most conditions that name a suit turn out to ask of few hands.
     """
 
-    __slots__ = ("_best_five", "_lookup", "hand", "named", "read_own_suits", "strength")
+    __slots__ = ("_best_five", "_lookup", "hand", "named", "read_own_suits", "shape", "strength")
 
-    def __init__(self, lookup: Lookup, hand: Hand, strength: Strength) -> None:
-        self._lookup, self.hand, self.strength = lookup, hand, strength
+    def __init__(self, lookup: Lookup, hand: Hand, shape: Shape, strength: Strength) -> None:
+        self._lookup, self.hand, self.shape, self.strength = lookup, hand, shape, strength
         self.read_own_suits = False  # if not, any hand of this shape gives the very same sets
         self.named: frozenset[Cards] = frozenset()  # counted cards that are not whole ranks
         self._best_five: dict[str, HandSet] = {}
@@ -148,7 +148,7 @@ class SetReader:
 
 def own_hands(dealing: Dealing, ladder: Ladder) -> dict[str, HandSet]:
     """The player's hands by their line, on a ladder that does not read the dealer's cards."""
-    return SetReader(dealing, PLAYER).splitter(ladder)(Look(lookup_for(dealing), (), ()))
+    return SetReader(dealing, PLAYER).splitter(ladder)(Look(lookup_for(dealing), (), Shape(()), ()))
 
 
 @cache

@@ -37,20 +37,25 @@ def _holding_all(lookup: Lookup, cards: int) -> HandSet:
 
 
 @cache
+def _making_up(lookup: Lookup, rank: int, held: int) -> list[HandSet]:
+    """The dealer's hands that bring the cards of a rank up to one, two, three and four."""
+    return [lookup.at_least(needed - held, OF_RANK[rank]) for needed in (1, 2, 3, 4)]
+
+
+@cache
 def _by_ranks(lookup: Lookup, ranks: Ranks) -> dict[str, HandSet]:
-    one, two, three, four = (
-        [lookup.at_least(needed - ranks.count(rank), cards) for rank, cards in enumerate(OF_RANK)]
-        for needed in (1, 2, 3, 4)
-    )
+    by_rank = (_making_up(lookup, rank, ranks.count(rank)) for rank in range(len(OF_RANK)))
+    one, two, three, four = zip(*by_rank, strict=True)
     one_pair = two_pairs = 0  # three of a kind count as one of them
     for hands in two:
         one_pair, two_pairs = one_pair | hands, two_pairs | one_pair & hands
+    trips, held = reduce(or_, three), set(ranks)
     # The dealer adds three cards, so the player holds two ranks of any straight.
-    runs = (run for run in RUNS if len(set(run) & set(ranks)) > 1)
+    runs = (run for run in RUNS if len(held.intersection(run)) > 1)
     made = {
         "four_of_a_kind": reduce(or_, four),
-        "full_house": reduce(or_, three) & two_pairs,
+        "full_house": trips & two_pairs,
         "straight": reduce(or_, (reduce(and_, (one[rank] for rank in run)) for run in runs), 0),
-        "three_of_a_kind": reduce(or_, three),
+        "three_of_a_kind": trips,
     }
     return _best_only(dict.fromkeys(BEST_FIVE, 0) | made)

@@ -1,23 +1,19 @@
 """Derived play, summed up as a player would learn it."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property, reduce
-from itertools import compress
+from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
 from analyzer.answer import Answer, brief
-from analyzer.counting.classes import renamed
 from analyzer.counting.decisions import Decided
 from analyzer.counting.lookup import HandSet
+from analyzer.counting.raisers import raisers
 from analyzer.counting.supply import Stock, Supply, count, possible, supply_for
 from analyzer.english import counted
 from analyzer.game.cards import (
     ALL_CARDS,
-    DECK,
-    OF_SUIT,
     Card,
-    Cards,
     Hand,
     Shape,
     View,
@@ -28,7 +24,6 @@ from analyzer.game.model import Game
 from analyzer.game.wagers import FOLD, Action
 
 _BLIND = View("nothing", ALL_CARDS)
-_BITS = [1 << card for card in DECK]
 
 
 class Chart(NamedTuple):
@@ -78,7 +73,7 @@ class Strategy(Answer):
         missing = game.rules.shoe.missing
         views = [view for view in game.rules.sees or [_BLIND] if view.cards & ~missing]
         self._view_of = {card: view for view in views for card in cards_in(view.cards)}
-        against = {size: self._against(decisions, size) for size in game.allowed}
+        against = {size: raisers(decisions, size, game.rules.shoe) for size in game.allowed}
         self._raised = {
             view: {
                 size: reduce(or_, (by_cards[seen] for seen in by_cards if seen & view.cards), 0)
@@ -141,33 +136,6 @@ class Strategy(Answer):
     def threshold(self) -> Shape | None:
         return self.chart.threshold if self.chart else None
 
-    def _against(self, decisions: list[Decided], size: int) -> dict[Cards, HandSet]:
-        """The hands that make a raise, by the seen cards against which they make it."""
-        against: dict[Cards, HandSet] = {}
-        shoe = self.rules.shoe
-        missing = shoe.missing
-        for decided in (decided for decided in decisions if size in decided.actions):
-            taken, width = decided.taking(size), decided.tallies.width
-            if width == 1:  # no card is seen, so a class raises against all of them or none
-                raising = (hands.hands for hands in compress(decided.tallies.classes, taken))
-                against[ALL_CARDS] = reduce(or_, raising, against.get(ALL_CARDS, 0))
-                continue
-            for i, hands in enumerate(decided.tallies.classes):
-                if not (cards := _cards_of(taken[i * width : (i + 1) * width])):
-                    continue
-                # A card that the shoe has run out of is never seen, so its column says nothing.
-                unseen = missing
-                for card in hands.hand if cards != ALL_CARDS else ():
-                    unseen |= (hands.hand.count(card) == shoe.copies[card]) << card
-                ranks = _whole_ranks(cards & ~unseen)
-                if ranks & ~unseen == cards & ~unseen:  # then every member is played alike
-                    against[ranks] = against.get(ranks, 0) | hands.hands
-                    continue
-                for place, renaming in hands.members():
-                    theirs = renamed(cards, renaming)
-                    against[theirs] = against.get(theirs, 0) | 1 << place
-        return against
-
     def _stock(self, view: View) -> Stock:
         """The hands that can be held in a view: those that leave the dealer a card of it."""
         cards = cards_in(view.cards)
@@ -223,13 +191,3 @@ class Strategy(Answer):
                 whole,
             )
             taken &= ~lookup.of_shapes(0, last)
-
-
-@cache
-def _cards_of(columns: bytes) -> Cards:
-    return sum(compress(_BITS, columns))
-
-
-def _whole_ranks(cards: Cards) -> Cards:
-    """All four cards of every rank among these."""
-    return ((cards | cards >> 1 | cards >> 2 | cards >> 3) & OF_SUIT[0]) * 0b1111

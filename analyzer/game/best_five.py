@@ -18,7 +18,10 @@ BEST_FIVE = (
 RUNS = [[rank % 13 for rank in range(low, low + 5)] for low in range(TEN, -2, -1)]
 # For each suit, best first: the hands that are made by holding all of some cards.
 SUITED_RUNS: list[list[tuple[str, Cards]]] = [
-    [(BEST_FIVE[run != RUNS[0]], card_set(4 * rank + suit for rank in run)) for run in RUNS]
+    [
+        ("royal_flush" if run[0] == TEN else "straight_flush", card_set(4 * r + suit for r in run))
+        for run in RUNS
+    ]
     for suit in range(4)
 ]
 # Adding these up counts the cards of each suit and of each rank, one hexadecimal digit for each.

@@ -87,6 +87,11 @@ class Game(NamedTuple):
         return self.average_jackpot if self.jackpot is None else self.jackpot
 
     @property
+    def is_at_its_average(self) -> bool:
+        """Whether `meter` is the average, which no one win ever pays."""
+        return self.jackpot is None and self.average_jackpot is not None
+
+    @property
     def sections(self) -> list[Section]:
         return [section_of(name) for name in self.paytables]
 
@@ -132,6 +137,10 @@ class Game(NamedTuple):
         own = builtin_ladder(section.ladder)
         added = section.added(self.paytables.get(section.name, ()))
         return Ladder(section.name, (*map(self.line, added), *own.lines)) if added else own
+
+    @property
+    def has_cap_or_forfeit(self) -> bool:
+        return self.entangles(self.bets)
 
     def entangles(self, bets: Iterable[Bet]) -> bool:
         """Whether a cap or a forfeit makes these bets more than the sum of their own figures."""

@@ -55,7 +55,11 @@ Paytable = Mapping[str, Pay]
 
 
 class Section(NamedTuple):
-    """A kind of paytable: a section of a game file. A user's has no lines of its own."""
+    """A kind of paytable: a section of a game file. A user's has no lines of its own.
+
+    Pair Plus has `tried` from the spade mini royal down to a high card, `lines` from there down to
+    a pair, and `usual` from a straight flush down to a pair.
+    """
 
     name: str
     title: str

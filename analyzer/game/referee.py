@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from analyzer.game.best_five import best_five
@@ -11,16 +10,13 @@ from analyzer.game.conditions import (
     BOTH,
     DEALER,
     OTHER,
-    PLAYER,
     Condition,
     Fact,
     Ladder,
     Line,
     Negation,
     Relation,
-    relations,
 )
-from analyzer.game.ranking import Strength
 from analyzer.game.rules import Dealing
 
 Result = tuple[tuple[str, str], ...]  # each ladder's name and line: all that money depends on
@@ -84,7 +80,8 @@ class Deal(NamedTuple):
         return tuple((ladder.name, self.line(ladder)) for ladder in ladders)
 
     def value(self, fact: Fact) -> Any:
-        cards = self.player * (fact.holder != DEALER) + self.dealer * (fact.holder != PLAYER)
+        cards = self.dealer if fact.holder == DEALER else self.player
+        cards += self.dealer if fact.holder == BOTH else ()
         if fact.name == "hand":
             return self.dealing.ranking.strength(shape_of(cards))
         return best_five(cards) if fact.name == "best_five" else number_of(fact, cards)
@@ -97,56 +94,3 @@ class Deal(NamedTuple):
             strength = self.dealing.strength_of(other)
             return SIGNS[sign](value[: len(strength)], strength)
         return SIGNS[sign](value, other)
-
-
-@lru_cache(maxsize=32)
-def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Hand], Result]:
-    """`Deal.result` for those who ask many times. Like deals are judged once."""
-    tests = [test for ladder in ladders for test in relations(ladder.anything)]
-    ours, theirs = (cache(sorter(dealing, tests, holder)) for holder in (PLAYER, DEALER))
-    pooled = any(test.fact.name == "best_five" for test in tests)
-    results: dict[object, Result] = {}
-
-    def judge(player: Hand, dealer: Hand) -> Result:
-        (own, own_sort), (other, other_sort) = ours(player), theirs(dealer)
-        key = own_sort, other_sort, own > other, own < other, pooled and best_five(player + dealer)
-        if key not in results:
-            if len(results) > 100_000:
-                results.clear()
-            results[key] = Deal(dealing, player, dealer).result(ladders)
-        return results[key]
-
-    return judge
-
-
-def sorter(
-    dealing: Dealing, tests: list[Relation], holder: str
-) -> Callable[[Hand], tuple[Strength, int]]:
-    """A hand's strength, and a number shared by the hands that no test but a showdown parts."""
-    alone = [test for test in tests if all(fact.holder == holder for fact in test.facts)]
-    numbers = {
-        fact
-        for test in tests
-        for fact in test.facts
-        if fact.holder in (holder, BOTH) and fact.name not in ("hand", "best_five")
-    }
-    shared = [fact for test in tests if test not in alone for fact in test.facts if fact in numbers]
-    counts = [fact for fact in numbers if fact.name == "count"]
-    by_count = [test for test in alone if any(fact in counts for fact in test.facts)]
-    by_shape = [test for test in alone if test not in by_count]
-    of_shape: dict[Shape, tuple[Strength, tuple[bool, ...]]] = {}
-    ratings: dict[object, tuple[Strength, int]] = {}
-    sorts: dict[object, int] = {}
-
-    def sort(hand: Hand) -> tuple[Strength, int]:
-        key = (shape := shape_of(hand)), *[number_of(fact, hand) for fact in counts]
-        if key not in ratings:
-            deal = Deal(dealing, hand, hand)
-            if shape not in of_shape:
-                of_shape[shape] = dealing.ranking.strength(shape), (*map(deal.holds, by_shape),)
-            strength, held = of_shape[shape]
-            marks = held, *map(deal.holds, by_count), *(number_of(fact, hand) for fact in shared)
-            ratings[key] = strength, sorts.setdefault(marks, len(sorts))
-        return ratings[key]
-
-    return sort

@@ -75,7 +75,7 @@ def wagers_of(game: Game, bets: Iterable[Bet]) -> list[Wager]:
 
 def ladders_of(game: Game, bets: list[Bet]) -> tuple[Ladder, ...]:
     """The ladders that settle these bets. With the Ante goes the showdown, to name its ends."""
-    ladders = [builtin_ladder(SHOWDOWN)] * (ANTE_PLAY in bets)
+    ladders = [builtin_ladder(SHOWDOWN)] if ANTE_PLAY in bets else []
     ladders += [game.ladder(section) for bet in bets for section in game.sections_of(bet)]
     return tuple({ladder.name: ladder for ladder in ladders}.values())
 

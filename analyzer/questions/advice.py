@@ -127,7 +127,7 @@ def _borderline(game: Game, chosen: Strategy) -> list[Borderline]:
     shapes = enumerator.supply.around(chosen.chart.threshold, 1, bool(chosen.chart.exceptions))
     rows = []
     for place in map(enumerator.lookup.shapes.index, shapes):
-        classes = [hands for group, *_ in enumerator.classes_of(place) for hands in group]
+        classes = [hands for kin in enumerator.kin_of(place) for hands in kin.classes]
         advised = ((hands, _advise(game, hands.hand, None)) for hands in classes)
         alike = [
             Borderline(hands.hand, hands.ways, advice.play, advice.decision)

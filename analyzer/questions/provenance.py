@@ -19,7 +19,7 @@ def misgivings(analysis: Analysis) -> list[str]:
     """What a reader must be told before the game goes out under that source."""
     game, found = analysis.game, about_its_source(analysis.game)
     if wrong := list(_wrong_claims(analysis)):
-        more = [f"{len(wrong) - MOST_CLAIMS:,} more"] * (len(wrong) > MOST_CLAIMS)
+        more = [f"{len(wrong) - MOST_CLAIMS:,} more"] if len(wrong) > MOST_CLAIMS else []
         found.append(
             f"Not all the figures stated for {game.name} hold: "
             f"{listing([*wrong[:MOST_CLAIMS], *more], 'and')}. They may belong to other pays."

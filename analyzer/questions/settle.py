@@ -9,11 +9,12 @@ from analyzer.arguments import argument, at_argument
 from analyzer.english import listing
 from analyzer.errors import InputError
 from analyzer.exact import plain
+from analyzer.game.alike import referee
 from analyzer.game.bets import ANTE_PLAY, builtin_ladder
 from analyzer.game.cards import Hand, hand_of, spell
 from analyzer.game.model import Game
 from analyzer.game.notation import parse_cards
-from analyzer.game.referee import Result, referee
+from analyzer.game.referee import Result
 from analyzer.game.settlement import Cashier
 from analyzer.game.wagers import FOLD, SHOWDOWN, STAY, Action, Showdown, ladders_of
 from analyzer.reading.definitions import raise_key

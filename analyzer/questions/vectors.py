@@ -27,7 +27,7 @@ from analyzer.reading.numbers import parse_whole
 from analyzer.reading.source import Source
 from analyzer.words.hands import lower_label
 
-Deal = tuple[str, Hand, Hand]  # what it tests, the player's hand, the dealer's
+FAR_ABOVE = 60  # shapes; a hand so much stronger than the qualifier is nowhere near a tie with it
 
 # Deals that are easy to get wrong. Each that the shoe can deal is also dealt the other way round.
 TRAPS = {
@@ -64,6 +64,12 @@ TRAPS = {
     "six cards: a full house in one suit": ("Jd Jd Jd", "4d 4d 9c"),
     "six cards: a twin fills no straight flush": ("5s 6s 7s", "7s 8s Kd"),
 }
+
+
+class Case(NamedTuple):
+    name: str  # what it tests
+    player: Hand
+    dealer: Hand
 
 
 class Vector(NamedTuple):
@@ -108,7 +114,7 @@ def vectors(game: Source, *, random: int = 0, seed: int = 0) -> Vectors:
 def _vectors(
     game: Game,
     strategy: Strategy | None,
-    results: list[tuple[Deal, Action]],
+    results: list[tuple[Case, Action]],
     count: int,
     rng: Random,
 ) -> Iterator[Vector]:
@@ -137,7 +143,7 @@ def _vectors(
         yield vector("random", tuple(cards[:3]), tuple(cards[3:]))
 
 
-def _results(game: Game) -> Iterator[tuple[Deal, Action]]:
+def _results(game: Game) -> Iterator[tuple[Case, Action]]:
     """A deal for every line of every table, against every end of the showdown and every action."""
     # The Ante brings the showdown and the player's own hand, which are worth testing in any game.
     has_ante = ANTE_PLAY in game.staked
@@ -149,8 +155,8 @@ def _results(game: Game) -> Iterator[tuple[Deal, Action]]:
         enumerator = enumerator_for(full, bets)
         lookup = enumerator.lookup
         for place in watched("Choosing cases", range(len(lookup.shapes))):
-            for classes, cells, raises in enumerator.classes_of(place):
-                actions = [*raises, *[FOLD] * has_ante]
+            for classes, cells, raises in enumerator.kin_of(place):
+                actions = [*raises, *([FOLD] if has_ante else [])]
                 for hands, (result, cell) in product(classes, cells.items()):
                     tested = {(line, result[0], action) for line in result for action in actions}
                     if tested <= covered:
@@ -159,7 +165,8 @@ def _results(game: Game) -> Iterator[tuple[Deal, Action]]:
                         covered |= tested
                         deal = hands.hand, next(lookup.members(dealers))
                         for action in actions:
-                            yield (_named(full, bets, hands.hand, result, action), *deal), action
+                            name = _named(full, bets, hands.hand, result, action)
+                            yield Case(name, *deal), action
 
 
 def _named(game: Game, bets: list[Bet], hand: Hand, result: Result, action: Action) -> str:
@@ -169,15 +176,15 @@ def _named(game: Game, bets: list[Bet], hand: Hand, result: Result, action: Acti
     for section in (section for bet in bets for section in game.sections_of(bet)):
         if (ladder := game.ladder(section)).name != PAIR_PLUS.section.ladder:
             words.append(f"{section.title}: {lower_label(dict(result)[ladder.name])}")
-    return "; ".join(words + [f"raise {action}"] * bool(game.raises and action))
+    return "; ".join(words + ([f"raise {action}"] if game.raises and action else []))
 
 
-def _traps() -> Iterator[Deal]:
+def _traps() -> Iterator[Case]:
     for case, (player, dealer) in TRAPS.items():
-        yield case, tuple(parse_cards(player)), tuple(parse_cards(dealer))
+        yield Case(case, tuple(parse_cards(player)), tuple(parse_cards(dealer)))
 
 
-def _neighbours(supply: Supply) -> Iterator[Deal]:
+def _neighbours(supply: Supply) -> Iterator[Case]:
     """Each category against the next, and each straight or better against its neighbour."""
     ranking = supply.lookup.ranking
     for lower, higher in pairwise(supply.shapes):
@@ -187,16 +194,16 @@ def _neighbours(supply: Supply) -> Iterator[Deal]:
             yield from _deal(f"{higher} ranks just above {lower}", supply, higher, lower)
 
 
-def _qualifier(game: Game, supply: Supply) -> Iterator[Deal]:
+def _qualifier(game: Game, supply: Supply) -> Iterator[Case]:
     shapes, strength = supply.shapes, supply.lookup.ranking.strength
     first = bisect_left(shapes, strength(game.rules.qualifier), key=strength)
     for place in range(max(first - 1, 0), min(first + 1, len(shapes))):
         side = "just qualifies" if place == first else "just fails to qualify"
-        for player in (shapes[0], shapes[place], shapes[min(first + 60, len(shapes) - 1)]):
+        for player in (shapes[0], shapes[place], shapes[min(first + FAR_ABOVE, len(shapes) - 1)]):
             yield from _deal(f"the dealer {side}", supply, player, shapes[place])
 
 
-def _thresholds(strategy: Strategy, supply: Supply) -> Iterator[Deal]:
+def _thresholds(strategy: Strategy, supply: Supply) -> Iterator[Case]:
     """The hands on each side of the threshold, in each view."""
     for view, chart in strategy.charts.items():
         if chart.threshold is not None:
@@ -205,7 +212,7 @@ def _thresholds(strategy: Strategy, supply: Supply) -> Iterator[Deal]:
             yield from _seeing(about, supply, view, sides, chart.exceptions[:3])
 
 
-def _raisings(strategy: Strategy, supply: Supply) -> Iterator[Deal]:
+def _raisings(strategy: Strategy, supply: Supply) -> Iterator[Case]:
     """The same for the weakest hand that makes each larger raise."""
     for view, raisings in strategy.raisings.items() if strategy.game.raises else ():
         for size, (_, spans) in list(raisings.items())[1:]:
@@ -216,7 +223,7 @@ def _raisings(strategy: Strategy, supply: Supply) -> Iterator[Deal]:
 
 def _seeing(
     about: str, supply: Supply, view: View, shapes: list[Shape], others: tuple[Hand, ...]
-) -> Iterator[Deal]:
+) -> Iterator[Case]:
     """A hand of each shape, and the other hands, against a dealer whose first card is in view."""
     lookup, seen = supply.lookup, cards_in(view.cards & ~supply.shoe.missing)[-1]
     held = possible(supply.remainder((seen,)))
@@ -225,13 +232,13 @@ def _seeing(
         showing = possible(supply.remainder(hand)) & lookup.holding[seen]
         for theirs in islice(lookup.members(showing), 1):
             at = theirs.index(seen)
-            yield f"{shape_of(hand)} {about}", hand, (seen, *theirs[:at], *theirs[at + 1 :])
+            yield Case(f"{shape_of(hand)} {about}", hand, (seen, *theirs[:at], *theirs[at + 1 :]))
 
 
-def _deal(case: str, supply: Supply, ours: Shape, theirs: Shape) -> Iterator[Deal]:
+def _deal(case: str, supply: Supply, ours: Shape, theirs: Shape) -> Iterator[Case]:
     """A deal with these shapes, if the shoe can make it."""
     lookup = supply.lookup
     for hand in lookup.members(lookup.of_shape(ours) & possible(supply.stock)):
         for other in lookup.members(lookup.of_shape(theirs) & possible(supply.remainder(hand))):
-            yield case, hand, other
+            yield Case(case, hand, other)
             return

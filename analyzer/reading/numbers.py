@@ -10,7 +10,8 @@ from analyzer.game.stated import Claim
 LARGEST = 10**12
 CURRENCY = r"(?:(?:US|CA|AU|NZ|HK|[CASR])?\$|[€£¥₹]|USD|EUR|GBP|CHF|CAD|AUD|euros?|dollars?)"
 DASHES = "‐‑‒–—―−-"  # the hyphen last, to suit the end of a character class
-TYPED = "typed"  # a decimal mark: the point of a key or an option, where only "1.000" is in doubt
+# The decimal mark of game files and options. It is the point, but "1.000" is refused as ambiguous.
+TYPED = "typed"
 
 # Patterns stay text until they are used: most runs need few of them, and compiling is slow.
 _EITHER_WAY = r"[1-9]\d{0,2}([.,])\d{3}"

@@ -98,7 +98,7 @@ def line_named(game: Game, section: Section, name: str) -> str:
         return line
     known = [*game.lines, *(section.lines or ready)]
     error = unknown(f"{section.title} line", name, known)
-    example = f', as in {line} = "both.{line}"' * (line in BEST_FIVE)
+    example = f', as in {line} = "both.{line}"' if line in BEST_FIVE else ""
     raise InputError(f"{error} Any other line must be defined in [lines]{example}.")
 
 

@@ -115,7 +115,7 @@ def with_setting(game: Game, path: str, value: object) -> Game:
 
 
 def _twice(section: str, key: str) -> InputError:
-    return InputError(f"{section}{'.' * bool(key)}{key} is given twice. Keep one.")
+    return InputError(f"{'.'.join(filter(None, (section, key)))} is given twice. Keep one.")
 
 
 def _with_key(game: Game, section: str, key: str, value: object) -> Game:

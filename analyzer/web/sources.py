@@ -93,7 +93,7 @@ def read(asked: Asked, data: bytes | None) -> Read:
 
 
 def _is_editable(content: bytes | str, file: str) -> bool:
-    """The tags of a saved page are nothing that its reader would know."""
+    """HTML is shown as the rows that were read, since its user never saw the tags."""
     is_page = name_and_ending(file)[1] in ("html", "htm", "xhtml")
     return isinstance(content, str) and 0 < len(content) <= MAX_CHARACTERS and not is_page
 
@@ -130,7 +130,7 @@ def _points(game: Game) -> Iterator[Point]:
 def _verdict(points: list[Point]) -> str:
     kinds = Counter(point.kind for point in points)
     read = f"Read with {counted(kinds['doubt'], 'doubt')}." if kinds["doubt"] else "Read surely."
-    return read + f" It also states {counted(kinds['rule'], 'rule')}." * bool(kinds["rule"])
+    return read + (f" It also states {counted(kinds['rule'], 'rule')}." if kinds["rule"] else "")
 
 
 def _alternatives(reading: Reading) -> list[Game]:

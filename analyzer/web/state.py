@@ -90,7 +90,7 @@ class Written(Model):
 
     @property
     def has_other_pays(self) -> bool:
-        """Than its source has. A bet that was added or removed changes nothing for the others."""
+        """Whether a pay was changed since the source was read. Adding a bet changes none."""
         now = _shorthands(self.typed())
         return any(now.get(section, pays) != pays for section, pays in self.as_read.items())
 

@@ -46,7 +46,7 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     return {
         "title": f"{printable(game.name)} · threecard",
         "spoken": f"{edges} {scope}{verdict(validation)}",
-        "glance": drawn("glance.html", bets=bets, is_entangled=game.entangles(game.bets)),
+        "glance": drawn("glance.html", bets=bets, is_entangled=game.has_cap_or_forfeit),
         "summary": drawn(
             "summary.html", game=game, bets=bets, basis=page.edge_basis, capped=edge_under_cap
         ),

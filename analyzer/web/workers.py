@@ -57,7 +57,7 @@ class Workers:
             running.cancel()
 
     async def _in_lanes(self, job: Job, arguments: tuple[object, ...], is_slow: bool) -> Reply:
-        for turn, seconds in self._lanes[is_slow:]:
+        for turn, seconds in self._lanes[1:] if is_slow else self._lanes:
             async with turn:
                 with move_on_after(seconds), suppress(BrokenWorkerProcess, ProcessLookupError):
                     return await to_process.run_sync(

@@ -83,7 +83,7 @@ def _line(line: Line, *, holds: bool) -> str:
     if name in _EVENTS:
         return _EVENTS[name][not holds].format(holder or PLAYER)
     if holder == BOTH:
-        return f"the best five of the six cards are {'not ' * (not holds)}{hand_name(name)}"
+        return f"the best five of the six cards are {'' if holds else 'not '}{hand_name(name)}"
     return f"the {holder or PLAYER} {'has' if holds else 'does not have'} {hand_name(name)}"
 
 

@@ -43,7 +43,7 @@ def hand_name(line: str) -> str:
     >>> hand_name("flush"), hand_name("three_of_a_kind")
     ('a flush', 'three of a kind')
     """
-    return "a " * (not line.endswith("_kind")) + lower_label(line)
+    return lower_label(line) if line.endswith("_kind") else f"a {lower_label(line)}"
 
 
 def line_words(line: str) -> str:

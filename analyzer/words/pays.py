@@ -12,7 +12,7 @@ from analyzer.words.hands import EVENTS, line_words
 
 def money(amount: Exact) -> str:
     text = plain(amount, grouped=True)
-    return text + "0" * (text[-2:-1] == ".")  # 2.50, not 2.5
+    return text + ("0" if text[-2:-1] == "." else "")  # 2.50, not 2.5
 
 
 def about(amount: Fraction) -> str:
@@ -48,3 +48,8 @@ def stake_title(bet: Bet) -> str:
 
 def stakes_words(game: Game) -> str:
     return ", ".join(f"{stake_title(bet)} {money(game.stakes[bet.stake])}" for bet in game.staked)
+
+
+def unit_words(bets: list[Bet]) -> str:
+    """What a figure of these bets is measured in."""
+    return "Ante" if bets == [ANTE_PLAY] else "unit staked"

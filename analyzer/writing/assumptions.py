@@ -73,7 +73,7 @@ def amounts(game: Game) -> Iterator[str]:
 def meter(game: Game) -> Iterator[str]:
     growth = growth_words(game)
     if game.jackpot is not None:
-        yield f"a meter of {money(game.jackpot)}" + f" (it {growth})" * bool(growth)
+        yield f"a meter of {money(game.jackpot)}" + (f" (it {growth})" if growth else "")
     elif growth:
         yield f"the average meter (it {growth})"
     if game.players > 1:

@@ -21,7 +21,7 @@ from analyzer.reading.load import load
 from analyzer.reading.source import Source
 from analyzer.version import VERSION
 from analyzer.words.hands import EVENTS, hand_name, lower_label
-from analyzer.words.pays import money, pays_words, stakes_words
+from analyzer.words.pays import money, pays_words, stakes_words, unit_words
 from analyzer.words.rules import unusual_clauses
 from analyzer.writing import assumptions, escapes, latex
 from analyzer.writing.document import Document, Paragraph, Table, for_programs, rarity
@@ -29,7 +29,7 @@ from analyzer.writing.formats import FORMATS, checked_places, format_named
 from analyzer.writing.gamefile import settings_to_type
 from analyzer.writing.playing import strategy_words
 
-MOST_WORDS = 43  # before the version; past that, a catalog game goes by its name
+MOST_WORDS = 43  # 45 with the version; past that, a catalog game goes by its name
 
 Escape = Callable[[str], str]
 # How each format writes words, and how it writes a command.
@@ -93,7 +93,7 @@ def cite(game: Source, name: str, *, places: int | None = None, full: bool = Fal
     bets = game.staked if in_round else [analysis.bets[found.name.owner].bet]
     cited = assumptions.cut_down(game, bets, in_round=in_round)
     played = analysis.round if in_round else analysis.bets[found.name.owner]
-    terms = _Terms(cited, played.strategy if played else None, in_round, game.entangles(game.bets))
+    terms = _Terms(cited, played.strategy if played else None, in_round, game.has_cap_or_forfeit)
     statement = f"In Three Card Poker, {_fact(found, cited, places)}"
     if full:
         statement += _in_full(found, terms)
@@ -171,15 +171,11 @@ def _exactly(found: Figure | Threshold) -> str:
         return ""
     if found.value.denominator == 1 and found.name.definition.unit not in ("rate", "root"):
         return ""
-    return f" (exactly {'1 in ' * (found.name.definition.unit == 'rarity')}{found.exact})"
-
-
-def _unit(game: Game) -> str:
-    return "Ante" if game.bets == [ANTE_PLAY] else "unit staked"
+    return f" (exactly {'1 in ' if found.name.definition.unit == 'rarity' else ''}{found.exact})"
 
 
 def _basis(name: FigureName, game: Game) -> str:
-    return f" {name.definition.basis.format(unit=_unit(game))}".rstrip()
+    return f" {name.definition.basis.format(unit=unit_words(game.bets))}".rstrip()
 
 
 def _in_brief(name: FigureName, terms: _Terms) -> str:
@@ -228,7 +224,10 @@ def _pays(game: Game, section: Section) -> str:
 
 
 def _in_full(found: Figure | Threshold, terms: _Terms) -> str:
-    game, meaning = terms.game, found.name.definition.meaning.format(unit=_unit(terms.game))
+    game, meaning = (
+        terms.game,
+        found.name.definition.meaning.format(unit=unit_words(terms.game.bets)),
+    )
     clauses = list(assumptions.in_full(game))
     if game.stakes and not terms.in_round:
         clauses.append(f"the stake is {money(sum(game.stakes.values()))}")
@@ -238,7 +237,7 @@ def _in_full(found: Figure | Threshold, terms: _Terms) -> str:
         clauses.append("no cap or forfeit is applied")
     meaning = "in money" if terms.in_round and found.name.definition.unit != "rate" else meaning
     return (
-        f"{_exactly(found)}, {meaning}{', ' * bool(meaning)}given that {'; '.join(clauses)}; "
+        f"{_exactly(found)}, {meaning}{meaning and ', '}given that {'; '.join(clauses)}; "
         f"threecard {VERSION} counted all {game.rules.shoe.deals:,} deals"
     )
 

@@ -1,4 +1,4 @@
-"""A document that no format has claimed yet.
+"""Headings, paragraphs and tables, apart from any format.
 
 Most formats are for readers. CSV and JSON are for programs, and do not change with the wording.
 """
@@ -33,7 +33,7 @@ class Number(NamedTuple):
             step = Fraction(1, 100 * 10**places)  # further digits would be noise
             if 0 <= self.value < step / 2:
                 return f"<{percent(step, places)}"
-        return "+" * (self.signed and self.value > 0) + self._digits(places, grouped=True)
+        return ("+" if self.signed and self.value > 0 else "") + self._digits(places, grouped=True)
 
     def datum(self, places: int | None = None) -> str:
         """For programs."""
@@ -67,6 +67,7 @@ def decimal(value: Exact | float, places: int = 4, *, signed: bool = False) -> N
 
 
 def rarity(value: Fraction) -> Number:
+    """The places are those of CSV. Readers get a whole number sooner, from WHOLE_FROM."""
     return Number(value, "rarity", 1 if value < 10_000 else 0)
 
 

@@ -41,7 +41,7 @@ def _was_read_from(source: Source, path: File) -> bool:
 
 
 def check_writable(path: File) -> None:
-    """Swapping a file in needs no leave from the old one, so that is asked for here."""
+    """A rename ignores the old file's permissions, so they are checked here."""
     target = Path(os.path.realpath(path))
     with at(os.fspath(path)), _explained():
         if not target.parent.is_dir():

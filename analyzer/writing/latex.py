@@ -142,7 +142,7 @@ def _tabular(table: Table, rows: Sequence[Sequence[str]], part: Widths) -> Itera
         return rf"\shortstack[{sides[i]}]{{" + r"\\".join(map(escaped, lines)) + "}"
 
     def cell(i: int, words: str) -> str:
-        return r"\raggedright " * (i in wrapping) + escaped(words)
+        return (r"\raggedright " if i in wrapping else "") + escaped(words)
 
     spec = "".join(f"p{{{part[i] / 2}em}}" if i in wrapping else sides[i] for i in part)
     end = r" \tabularnewline" if max(part) in wrapping else r" \\"  # \raggedright takes over \\

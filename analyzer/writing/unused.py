@@ -22,11 +22,12 @@ KEYS = (
 
 
 def unused(
-    games: Iterable[Game], reach: Reach, bets: list[Bet] | None = None, but: Collection[str] = ()
+    games: Iterable[Game], *, reach: Reach, bets: list[Bet] | None = None, but: Collection[str] = ()
 ) -> list[str]:
-    """A note, if there is any such setting. The answer is about `bets`, or else about all.
+    """A note, if there is any such setting.
 
-    `but` has keys that it does without, though they are within its reach.
+    `bets` are those whose own figures the answer gives: all, unless they are listed. `but` has keys
+    that it does without, though they are within its reach.
     """
     given, used, would_count = set[str](), set[str](), set[str]()
     for game in games:

@@ -97,16 +97,16 @@ def cases():
     trio = "evolution --stake ante=15 --stake pair_plus=10 --stake six_card_bonus=7"
     seats = "--stake ante=10 --stake pair_plus=5 --set table.players=6"
     return [
-        Case("library: import and analyze", [PYTHON, "-c", LIBRARY], "2 x; goal 1 x", repeats=21),
+        Case("library: import and analyze", [PYTHON, "-c", LIBRARY], "1 x", repeats=21),
         Case("analyze", cli("analyze"), "2.5 x, 100 MB", beyond_typer=True, repeats=11),
         Case("analyze, a user's table", cli("analyze --pair-plus 40-30-6-3-1"), "2.5 x, 100 MB", beyond_typer=True, repeats=11),
-        Case("analyze, one card seen", cli("analyze hole-card"), "8 x, 200 MB", beyond_typer=True, repeats=11),
-        Case("analyze, three bets as a round", cli(f"analyze {trio}"), "12 x, 200 MB", beyond_typer=True, repeats=11),
+        Case("analyze, one card seen", cli("analyze hole-card"), "2.5 x, 200 MB", beyond_typer=True, repeats=11),
+        Case("analyze, three bets as a round", cli(f"analyze {trio}"), "3 x, 200 MB", beyond_typer=True, repeats=11),
         Case("analyze, eight decks", cli("analyze --set rules.decks=8"), "5 x, 200 MB", beyond_typer=True, repeats=11),
         Case("analyze, Ultimate", cli("analyze ultimate"), "6 x, 200 MB", beyond_typer=True, repeats=11),
         Case("analyze, Ultimate from a file", cli("analyze ultimate.toml"), "6 x, 200 MB", beyond_typer=True, repeats=11),
         Case("analyze, six decks less two cards", cli("analyze --set rules.decks=6 --set rules.removed=As,Kd"), "", beyond_typer=True, repeats=3),
-        Case("verify", cli("verify"), "40 x", repeats=3),
+        Case("verify", cli("verify"), "14 x", repeats=7),
         Case("compare, 1,000 tables", cli("compare tables.csv"), "3 s", repeats=3),
         Case("sync, 4 markers on 4 games", cli("sync few.md"), ""),
         Case("sync, 200 markers on 4 games", cli("sync many.md"), "about the same"),
@@ -115,6 +115,7 @@ def cases():
         Case("design, the same by volatility", cli(f"{design} --order lowest-volatility"), "5 s, 500 MB", repeats=3),
         Case("risk, 10,000 rounds", cli("risk --stake ante=25 --stake pair_plus=24 --rounds 10000"), "2 s, 500 MB"),
         Case("risk, 1,000 rounds with a bankroll", cli(f"risk {trio} --rounds 1000 --bankroll 1000"), "5 s, 500 MB", repeats=3),
+        Case("risk, the same with a prize of a million", cli("risk millionaire-maker --rounds 1000 --bankroll 500"), "5 s, 500 MB", repeats=3),
         Case("analyze, six seats", cli(f"analyze {seats}"), "10 s", repeats=3),
         Case("risk, the bank against six seats", cli(f"risk {seats} --banker --rounds 1000"), "10 s", repeats=3),
         *(

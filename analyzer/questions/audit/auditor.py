@@ -18,7 +18,7 @@ from analyzer.questions.audit.result import Audit, Mispay
 from analyzer.questions.audit.returns import Returns
 from analyzer.questions.audit.seating import Seated, Seating
 from analyzer.questions.audit.settler import Settled, Settler
-from analyzer.reading.log.cells import NO_HAND, by_shape, hand_in
+from analyzer.reading.log.cells import NO_HAND, by_shape, unpacked
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import BadRow, Rows, joined
 
@@ -105,7 +105,7 @@ class Auditor:
         # Dealer hands that are shown only after a play are not a fair sample of the deck.
         is_fair = self._dealt["dealer"].sum() == report.deals
         dealt = {
-            holder: Counter({hand_in(h): int(times[h]) for h in np.flatnonzero(times).tolist()})
+            holder: Counter({unpacked(h): int(times[h]) for h in np.flatnonzero(times).tolist()})
             for holder, times in self._dealt.items()
             if is_fair or holder == "player"
         }

@@ -17,10 +17,11 @@ from analyzer.reading.log.arrays import Bools
 from analyzer.reading.log.rows import Rows
 
 TRIED_ON = 200  # unexplained rounds, in search of one more cause
-MOST_FAULTS = 6
-MOST_FITTED = 30
-MOST_ALTERNATIVES = 2
-NEARLY_ALL = 0.9
+MOST_FAULTS = 6  # a game with more than this is another game, and no list would help
+MOST_FITTED = 30  # pays and caps that are tried; each takes a pass over the sample
+MOST_ALTERNATIVES = 2  # that a sentence can name
+NEARLY_ALL = 0.9  # not all, since a second fault may touch some of the same rounds
+BY_LUCK = 1 / 8  # among many wrong amounts, a share up to this will fit anything
 
 
 class Cause(NamedTuple):
@@ -31,7 +32,7 @@ class Cause(NamedTuple):
 
     @property
     def always(self) -> bool:
-        """Whether every round that it touches is mispaid. No other change is named a cause."""
+        """Always true, since no other change is named a cause. It is a key of the JSON."""
         return True
 
 
@@ -60,7 +61,7 @@ class Diagnosis:
         met, causes = changes * ~self.unexplained, []
         for which in np.unique(met[met > 0]).tolist():
             words = [fault.words for nth, fault in enumerate(self._faults) if which >> nth & 1]
-            said = "both " * (len(words) == 2) + listing(words, "and")
+            said = ("both " if len(words) == 2 else "") + listing(words, "and")
             lines = self._mispaid.line[met == which]
             causes.append(Cause(said, len(lines), int(lines[0]), self._alternatives.get(said, [])))
         return sorted(causes, key=lambda cause: -cause.rounds)
@@ -75,8 +76,8 @@ class Diagnosis:
         fitting = []
         for fault in self._suspects(sample):
             fits = ~Settled(self._with(*self._faults, fault), sample).wrong
-            # Among many wrong amounts, a few will fit anything.
-            fitting += [(fault, fits)] if 8 * fits.sum() >= sample.size else []
+            if fits.sum() >= BY_LUCK * sample.size:
+                fitting.append((fault, fits))
         fitting.sort(key=lambda found: -found[1].sum())
         for best, fitted in fitting:
             if self._stands(best):

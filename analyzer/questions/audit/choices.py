@@ -33,7 +33,7 @@ class Choices:
         self.forfeited: dict[str, Fraction] = dict.fromkeys(game.rules.fold_forfeits, Fraction(0))
         self._game, self._counted = game, lru_cache(maxsize=8)(self._count)
         # Unless money ties the bets together, only the Ante bears on the choice.
-        usual, *apart = in_groups(game, game.bets) if game.entangles(game.bets) else [[ANTE_PLAY]]
+        usual, *apart = in_groups(game, game.bets) if game.has_cap_or_forfeit else [[ANTE_PLAY]]
         self._fields = [METER, *(bet.stake for bet in game.bets)]
         self._waiting: list[Rows] = []
         self._usual, self._apart = usual, [bet for (bet,) in apart]
@@ -107,7 +107,7 @@ class _Counted:
         """The batch of tallies in which each row was counted, and its situation there."""
         packed = self._counted_at(rows.player)
         batches, places, renamings = np.unravel_index(packed, self._sizes)
-        if self._views:
+        if self._views:  # the seen card's suit is renamed as those of the hand were
             places = places * len(DECK) + (rows.seen & ~3 | _UNDONE[renamings, rows.seen & 3])
         return batches, places
 

@@ -8,7 +8,7 @@ from analyzer.reading.log.rows import Rows
 MOST = 50_000  # rounds that are all kept: so many of the mispaid, and so many of the others
 OF_A_KIND = 100  # after which a kind of round is kept ever more rarely
 KINDS = 2**16  # a kind is a result and an action; two that meet in one count do no harm
-ACTIONS = 7
+MIXER = 7  # keeps the usual actions of neighbouring results in separate counts
 
 
 class Evidence:
@@ -26,7 +26,7 @@ class Evidence:
         )
         if (room := MOST - sum(kept.size for kept in self.mispaid)) and wrong.any():
             self.mispaid.append(rows.only(np.flatnonzero(wrong)[:room]))
-        kinds = (settled.kinds * ACTIONS + rows.action) % KINDS
+        kinds = (settled.kinds * MIXER + rows.action) % KINDS
         keep = np.ones(rows.size, bool)
         if sum(kept.size for kept in self.witnesses) >= MOST:
             keep = self._random.random(rows.size) * self._met[kinds] < OF_A_KIND

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from analyzer.game.alike import Rater
 from analyzer.game.best_five import BEST_FIVE, best_five
 from analyzer.game.cards import DECK, Cards, Hand, Shape, shape_of
 from analyzer.game.conditions import (
@@ -23,10 +24,10 @@ from analyzer.game.conditions import (
     rewritten,
 )
 from analyzer.game.ranking import Strength
-from analyzer.game.referee import SIGNS, Deal, Result, sorter
+from analyzer.game.referee import SIGNS, Deal, Result
 from analyzer.game.rules import Dealing
 from analyzer.reading.log.arrays import Ints, recalled
-from analyzer.reading.log.cells import NO_CARD, NO_HAND, ByHand, by_shape, cards_of, hand_in
+from analyzer.reading.log.cells import NO_CARD, NO_HAND, ByHand, by_shape, unpacked, unpacked_cards
 
 Lines = dict[str, Ints]  # for each ladder, the place of each deal's line
 Order = Callable[[Shape], Strength]  # by which the two hands are compared
@@ -36,7 +37,7 @@ STRENGTH = 24  # bits: a category and three ranks, six to each
 SORT = 16  # bits; there are fewer hands than that
 # Adding these up counts the cards of each rank, and of each suit.
 _OF_RANK, _OF_SUIT = np.zeros((2, NO_CARD + 1), np.int64)
-_OF_RANK[: len(DECK)] = [7 ** (card >> 2) for card in DECK]
+_OF_RANK[: len(DECK)] = [7 ** (card >> 2) for card in DECK]  # no rank comes 7 times
 _OF_SUIT[: len(DECK)] = [16 ** (card & 3) for card in DECK]
 
 
@@ -74,7 +75,7 @@ class Judge:
         keys += self._best_fives(players, dealers) if self._pooled else 0
 
         def judged(place: int) -> int:
-            deal = Deal(self.dealing, hand_in(int(players[place])), hand_in(int(dealers[place])))
+            deal = Deal(self.dealing, unpacked(int(players[place])), unpacked(int(dealers[place])))
             result = deal.result(self._given[verdicts[place]]) if deal.dealer else self._alone(deal)
             self._places = {}
             return self.results.setdefault(result, len(self.results))
@@ -97,9 +98,10 @@ class Judge:
     def _best_fives(self, players: Ints, dealers: Ints) -> Ints:
         """Ranks alone decide it, unless five of the cards share a suit."""
         cards, fives = (
-            np.concatenate([cards_of(players), cards_of(dealers)]),
+            np.concatenate([unpacked_cards(players), unpacked_cards(dealers)]),
             np.zeros_like(players),
         )
+        # Each suit's count has four bits, and adding 3 sets the top one if it is five or more.
         is_suited = (_OF_SUIT[cards].sum(0) + 0x3333) & 0x8888 > 0
         plain, suited = (np.flatnonzero((dealers != NO_HAND) & (is_suited == s)) for s in (0, 1))
 
@@ -118,7 +120,7 @@ def _rater(
 ) -> Callable[[Ints], Ints]:
     facts = (fact for test in tests for fact in test.facts if fact.holder in (holder, BOTH))
     stand_ins = _stand_ins(frozenset(fact.cards for fact in facts if fact.name == "count"))
-    ratings = ByHand(partial(_rating, sorter(dealing, tests, holder), order))
+    ratings = ByHand(partial(_rating, Rater(dealing, tests, holder), order))
     return lambda hands: ratings(stand_ins[hands])
 
 
@@ -126,7 +128,7 @@ def _rater(
 def _stand_ins(counted: frozenset[Cards]) -> Ints:
     """For each packed hand, the first with its shape and as many cards of each counted set."""
     stand_ins = np.arange(NO_HAND + 1)
-    high, middle, low = cards = cards_of(stand_ins)
+    high, middle, low = cards = unpacked_cards(stand_ins)
     hands = np.flatnonzero((high < len(DECK)) & (high >= middle) & (middle >= low))
     sorts = by_shape(hands)
     for some in counted:
@@ -137,11 +139,11 @@ def _stand_ins(counted: frozenset[Cards]) -> Ints:
     return stand_ins
 
 
-def _rating(sort: Callable[[Hand], tuple[Strength, int]], order: Order | None, hand: Hand) -> int:
+def _rating(rate: Rater, order: Order | None, hand: Hand) -> int:
     """A hand's sort, and below that its strength. No hand at all is 0."""
     if not hand:
         return 0
-    strength, number = sort(hand)
+    strength, number = rate(hand)
     strength = order(shape_of(hand)) if order else strength
     category, first, second, third = (*strength, 0, 0, 0)[:4]
     return (number + 1) << STRENGTH | category << 18 | first << 12 | second << 6 | third

@@ -65,7 +65,8 @@ def _traits(
     hands = {"player": logged.player, "dealer": logged.dealer}
     held = {who: game.rules.order.category(shape_of(hand)) for who, hand in hands.items() if hand}
     yield from (f"the {who} holds {hand_name(held[who])}" for who in held)
-    yield from ["both hands are of one category"] * (held["player"] == held.get("dealer"))
+    if held["player"] == held.get("dealer"):
+        yield "both hands are of one category"
     yield from (f"the {name} is {quote(text)}" for name, text in logged.labels.items())
     if ANTE_PLAY in staked:
         yield "the player folds" if logged.action == FOLD else "the player plays"

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.counting.bets import BetAnalysis
+from analyzer.counting.distribution import Z_95
 from analyzer.counting.seats import shared_variance
 from analyzer.game.bets import Bet
 from analyzer.game.model import Game
@@ -17,7 +18,6 @@ from analyzer.questions.audit.seating import SLOTS, Seated
 from analyzer.questions.audit.settler import Settled
 from analyzer.reading.log.arrays import Ints, grouped, scaled
 
-Z_95 = 1.959964
 NEGLIGIBLE = 0.001  # of the variance; in any long log a few neighbours share a dealer by chance
 
 

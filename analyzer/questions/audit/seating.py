@@ -15,7 +15,7 @@ from analyzer.game.cards import spell
 from analyzer.game.shoe import Shoe
 from analyzer.questions.audit.frequencies import binomial_test
 from analyzer.reading.log.arrays import Bools, Ints
-from analyzer.reading.log.cells import BLANK, NO_HAND, hand_in
+from analyzer.reading.log.cells import BLANK, NO_HAND, unpacked
 from analyzer.reading.log.rows import BadRow, Rows
 
 REMEMBERED = 20_000  # rounds at the least, so that tables may take turns in a log
@@ -30,7 +30,7 @@ _TOO_MANY = sum(128 << 8 * card for card in range(52))
 
 @lru_cache(maxsize=25_000)
 def _counts(hand: int) -> int:
-    return sum(1 << 8 * card for card in hand_in(hand))
+    return sum(1 << 8 * card for card in unpacked(hand))
 
 
 @dataclass(slots=True)
@@ -130,7 +130,7 @@ class Seating:
         where = f"this round, which starts on line {known.start[0]}"
         if NO_HAND not in (dealer, known.dealer) and dealer != known.dealer:
             self._has_two_dealers = True
-            hands = (spell(hand_in(hand)) for hand in (dealer, known.dealer))
+            hands = (spell(unpacked(hand)) for hand in (dealer, known.dealer))
             return f"the dealer has {' here, but '.join(hands)} earlier in {where}."
         card = (out & _TOO_MANY).bit_length() // 8 - 1
         return f"{self._shoe.overdealt(card)} in {where}."

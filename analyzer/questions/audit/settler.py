@@ -142,7 +142,8 @@ class Settled:
         is_in = self._is_given(name)
         if self.prices.wagers[name].bet == ANTE_PLAY:
             is_in = is_in | self._is_given(ANTE_PLAY.name)
-            if NET_OF + ANTE in self.rows.given:  # more than the Ante won takes in the rest
+            # A net_ante that is more than the Ante itself won must include the other wagers.
+            if NET_OF + ANTE in self.rows.given:
                 is_in = is_in | (self._logged(NET_OF + ANTE) > self.nets[ANTE])
         return is_in
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from math import lcm
 from typing import NamedTuple
 
 from analyzer.answer import Answer
@@ -10,12 +9,14 @@ from analyzer.arguments import argument, assignments, at_argument
 from analyzer.counting.bets import BetAnalysis
 from analyzer.english import counted
 from analyzer.errors import InputError, at, unknown
+from analyzer.exact import as_integers
 from analyzer.game.bets import bet_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Section
 from analyzer.game.stated import Remarks
 from analyzer.progress import watched
-from analyzer.questions.design.search import Choice, search
+from analyzer.questions.design.halves import Sums
+from analyzer.questions.design.search import search
 from analyzer.questions.design.space import Option, Space
 from analyzer.reading.load import load
 from analyzer.reading.names import table_of_game
@@ -79,14 +80,15 @@ def design(
     if order not in ORDERS:
         raise unknown(argument("order"), order, ORDERS)
     ranges = _ranges(game, section, varied)
-    origin = game.remarks and Remarks(source=game.remarks.source)  # so that nothing replaces it
+    # The game remembers its file, so that `save` will not write over that.
+    origin = game.remarks and Remarks(source=game.remarks.source)
     renamed = game._replace(
         name=f"{game.name} (redesigned)", source=None, claims={}, notes=(), remarks=origin
     )
     space = Space(renamed, section, ranges)
     parts = space.parts()
     lines, least, most = _in_integers(parts, -high - current.envy, -low - current.envy)
-    found = search(lines, least, most, order.partition("-")[0], limit)
+    found = search(lines, least, most, order, limit)
 
     def table(places: list[int]) -> BetAnalysis:
         chosen = (part[place].pays for part, place in zip(parts, places, strict=True))
@@ -111,12 +113,12 @@ def design(
 
 def _in_integers(
     parts: list[list[Option]], least: Fraction, most: Fraction
-) -> tuple[list[list[Choice]], int, int]:
+) -> tuple[list[list[Sums]], int, int]:
     """The options of each part, and the bounds on their mean, all on one whole-number scale."""
     numbers = [least, most, *(x for part in parts for one in part for x in (one.mean, one.square))]
-    scale = lcm(*(number.denominator for number in numbers))
+    _, scale = as_integers(numbers)
     lines = [
-        [Choice(o.height, int(o.mean * scale), int(o.square * scale**2), o.changes) for o in part]
+        [Sums(o.height, int(o.mean * scale), int(o.square * scale**2), o.changes) for o in part]
         for part in parts
     ]
     return lines, int(least * scale), int(most * scale)

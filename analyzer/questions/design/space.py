@@ -13,7 +13,7 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import Pay, Paytable, Section
 from analyzer.game.vocabulary import OF_THE_SHOWDOWN
 from analyzer.progress import watched
-from analyzer.questions.design.search import choose_cut
+from analyzer.questions.design.halves import choose_cut
 
 MAX_PRICED = 1000  # tables, where each must be priced by itself
 
@@ -45,7 +45,7 @@ class Space:
         self._pays = {line: self._pays[line] for line in (*free, *self.ranked)}
         odds = {(n, pay): game.odds(section, pay) for n in self._pays for pay in self._pays[n]}
         heights = {value: height for height, value in enumerate(sorted(set(odds.values())))}
-        # The showdown's lines are no hands, so they stand level above all, and may pay anything.
+        # Win, tie and lose are no hands, so they may pay anything: their height is above all.
         self._heights = {
             (line, pay): len(heights) if line in free else heights[value]
             for (line, pay), value in odds.items()
@@ -57,7 +57,7 @@ class Space:
     def parts(self) -> list[list[Option]]:
         """A table takes one option from each part. Mostly a part is a line, best first."""
         heights = [[self._heights[n, pay] for pay in pays] for n, pays in self._pays.items()]
-        choose_cut(heights)  # which refuses too large a search, before anything is priced
+        choose_cut(heights)  # too large a search is refused here, before anything is priced
         lowest, highest = ({n: pays[end] for n, pays in self._pays.items()} for end in (0, -1))
         # A higher pay never makes a raise smaller, so if the two ends are played alike, all are.
         if (

@@ -9,7 +9,7 @@ import numpy as np
 
 from analyzer.answer import Answer
 from analyzer.arguments import at_argument
-from analyzer.counting.distribution import Distribution
+from analyzer.counting.distribution import Z_95, Distribution
 from analyzer.counting.full_table import full_table, two_seats
 from analyzer.counting.round import Round
 from analyzer.english import counted
@@ -26,7 +26,6 @@ from analyzer.reading.numbers import parse_money, parse_number, parse_rate, pars
 from analyzer.reading.source import Source
 
 MAX_ROUNDS = 1_000_000
-Z_95 = 1.959964  # standard deviations, within which a normal curve has 95%
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 
 
@@ -159,10 +158,10 @@ def risk(
 def _rounded_meter(game: Game) -> Fraction | None:
     """An average such as 258785/266 would need a grid 266 times as fine as the stakes do."""
     staked = [game.stakes[bet.stake] for bet in game.jackpot_bets if bet in game.staked]
-    if game.jackpot is not None or game.average_jackpot is None or not staked:
+    if not (game.is_at_its_average and game.meter and staked):
         return None
-    meter = round(game.average_jackpot / staked[0]) * staked[0]
-    return None if meter in (0, game.average_jackpot) else meter
+    meter = round(game.meter / staked[0]) * staked[0]
+    return None if meter in (0, game.meter) else meter
 
 
 def _bank(seat: Round, on_grid: Round) -> _Side:

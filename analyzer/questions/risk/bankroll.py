@@ -40,7 +40,7 @@ def until_ruin(walk: Walk, floor: int, progress: Progress) -> Session:
         return Session(walk.totals(), 0.0, float(walk.rounds))
     # Money is counted from the floor. Whoever has more than `fall` is safe for good.
     reachable = walk.reach(1, ever=True) - floor + 1
-    leaves_out_the_safe = worst <= min(fall, SMALL_LOSS) and 2 * fall < reachable
+    leaves_out_the_safe = worst <= min(fall, SMALL_LOSS) and 4 * fall < reachable
     width = fall + 1 if leaves_out_the_safe else reachable
     play = _one_round(walk, walk.moves, width)
     # Whatever is past a limit is refused now, and not after all the rounds.
@@ -149,7 +149,7 @@ def _survivors(walk: Walk, floor: int, ruined: Chances, size: int) -> Chances:
     one_round = spectrum_of(walk.moves, walk.chances, size)
     places = np.arange(floor - ruined.shape[1], floor)
     spectrum = one_round ** (walk.rounds - len(ruined))
-    parts = len(one_round) * isqrt(len(ruined)) * len(places) // 2**18 + 1  # to bound the memory
+    parts = len(one_round) * isqrt(ruined.size) // 2**17 + 1  # to bound the memory
     for some in np.array_split(np.arange(len(one_round)), min(parts, len(one_round))):
         turns = np.exp(-2j * np.pi / size * (np.outer(some, places) % size))
         played_on = (_polynomials(ruined, one_round[some]) * turns).sum(1)
@@ -160,8 +160,8 @@ def _survivors(walk: Walk, floor: int, ruined: Chances, size: int) -> Chances:
 def _polynomials(coefficients: Chances, points: Spectrum) -> Spectrum:
     """`numpy.polyval` for each column, with most of the work done by one product of matrices."""
     degree, columns = coefficients.shape
-    side = isqrt(degree - 1) + 1
-    square = np.pad(coefficients, ((side * side - degree, 0), (0, 0))).reshape(side, side, columns)
-    inner = np.tensordot(np.vander(points, side), square, (1, 1))
-    values: Spectrum = np.einsum("pa,pac->pc", np.vander(points**side, side), inner)
+    size = isqrt(degree * columns)  # of a block of coefficients; this balances the two steps
+    blocks = np.pad(coefficients, ((-degree % size, 0), (0, 0))).reshape(-1, size, columns)
+    by_block = np.tensordot(np.vander(points, size), blocks, (1, 1))
+    values: Spectrum = np.einsum("pb,pbc->pc", np.vander(points**size, len(blocks)), by_block)
     return values

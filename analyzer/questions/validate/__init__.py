@@ -61,7 +61,7 @@ def validate(
     told: set[Finding] = set()  # the alternatives of one source share its doubts and rules
     for nth, (analysis, results) in enumerate(zip(analyses, check_stated(analyses), strict=True)):
         game = analysis.game
-        lists = [*approved, *minimum] if nth == 0 else []  # a doubt about a list is one too
+        lists = [*approved, *minimum] if nth == 0 else []  # their doubts go with the first game
         remarks = [Finding("doubtful_reading", text) for g in (game, *lists) for text in doubts(g)]
         remarks += [Finding("unread_rule", text) for text in unread_rules(game)]
         results += [finding for finding in dict.fromkeys(remarks) if finding not in told]
@@ -72,7 +72,7 @@ def validate(
             results += [*above_minimum(one, minimum), *oddities(one)]
         if minimum and not any(floor.paytables.keys() & game.paytables.keys() for floor in minimum):
             results.append(
-                Finding("no_minimum", "--minimum has no table for any of its bets. Add one.")
+                Finding("no_minimum", "The minimum has no table for any of its bets. Add one.")
             )
         found = [r._replace(game=game.name) for r in results if isinstance(r, Finding)]
         findings += sorted(found, key=lambda finding: finding.severity)

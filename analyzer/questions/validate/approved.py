@@ -37,7 +37,7 @@ def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Check | Finding
         change = listing(_differences(one, nearest) or ["the order of its lines"], "and")
         advice = f"The nearest is {section.shorthand(nearest.pays(one.bet))}: change {change}."
     table = f"{section.title} {section.shorthand(one.pays)}"
-    table += ", with its wagers," * bool(one.bet == ANTE_PLAY and one.game.wager_sections)
+    table += ", with its wagers," if one.bet == ANTE_PLAY and one.game.wager_sections else ""
     yield Finding("not_approved", f"{table} is not among the approved tables. {advice}")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from analyzer.arguments import argument, at_argument
+from analyzer.arguments import argument, at_argument, in_advice
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
 from analyzer.errors import InputError
@@ -82,13 +82,13 @@ def within_limits(one: BetAnalysis, limits: list[Limit]) -> Iterator[Check | Fin
     if not (limits := [limit for limit in limits if limit.bet in (None, bet)]):
         return
     edge = edge_under_cap(one)
-    capped = " under the cap" * (edge != one.house_edge)
+    capped = " under the cap" if edge != one.house_edge else ""
     if game.max_payout is not None and bet.capped and bet not in game.staked:
         yield Finding(
             "unchecked_figure",
             f"The limits on {bet.title} were checked without the cap of "
             f"{plain(game.max_payout, grouped=True)}, whose cost depends on the stake. "
-            f"Add the largest one, as in --stake {bet.stake}=100.",
+            f"Add the largest one, as in {in_advice(f'--stake {bet.stake}=100', 'stakes')}.",
         )
     for limit in limits:
         room = limit.edge - edge if limit.is_ceiling else edge - limit.edge

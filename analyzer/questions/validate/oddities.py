@@ -101,7 +101,7 @@ def _for_one(one: BetAnalysis, section: Section) -> Iterator[Finding]:
         yield Finding(
             "for_one",
             f'{section.title} pays "for 1", which includes the stake'
-            f"{', so its lowest line only pushes' * pushes}. The edge is "
+            f"{', so its lowest line only pushes' if pushes else ''}. The edge is "
             f"{percent(one.house_edge)} as written, and "
             f'{percent(meant)} if "to 1" was meant. If so, write that.',
         )

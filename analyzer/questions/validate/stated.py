@@ -27,7 +27,7 @@ LUCKY = 3  # with fewer decimals than this, a chance would match some hand or ot
 
 
 def check_stated(analyses: list[Analysis]) -> list[list[Check | Finding]]:
-    """The results for each game. A figure of no one table is looked for in all of its source's."""
+    """The results for each game. A figure that names no table is tried on each from its source."""
     checkers = [_Checker(analysis) for analysis in analyses]
     results = [list(checker.claims()) for checker in checkers]
     loose: dict[tuple[str, StatedFigure], list[int]] = {}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 from operator import itemgetter
 from typing import NamedTuple
@@ -10,9 +11,11 @@ from typing import NamedTuple
 from analyzer.answer import Answer
 from analyzer.counting.analysis import Analysis
 from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
+from analyzer.counting.tallies import Tallies, Tally
 from analyzer.game.bets import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
 from analyzer.game.cards import DECK, Hand, spell
 from analyzer.game.model import USUAL_RAISES, Game
+from analyzer.game.referee import Result
 from analyzer.progress import Progress, silent
 from analyzer.questions.verify.hands import AllHands
 from analyzer.questions.verify.recount import Recounted, recount
@@ -26,6 +29,13 @@ BATCH = 1000  # player hands
 class Agreement(NamedTuple):
     name: str
     ok: bool
+
+
+class _Pass(NamedTuple):
+    """One recount of every deal, and the ledgers that it fills."""
+
+    bets: list[Bet]
+    ledgers: list[Ledger]
 
 
 class _Verification(NamedTuple):
@@ -50,11 +60,12 @@ def verify(game: Source, progress: Progress = silent) -> Verification:
     analysis, hands = Analysis(game), AllHands(game.rules)
     ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
     whole_round = Ledger(game, hands)
-    passes = [(bets, [ledgers[bet.name] for bet in bets]) for bets in in_groups(game, game.bets)]
-    if game.stakes and any(bet not in passes[0][0] for bet in game.staked):
-        passes.append((game.staked, [whole_round]))
+    groups = in_groups(game, game.bets)
+    passes = [_Pass(bets, [ledgers[bet.name] for bet in bets]) for bets in groups]
+    if game.stakes and any(bet not in passes[0].bets for bet in game.staked):
+        passes.append(_Pass(game.staked, [whole_round]))
     elif game.stakes:
-        passes[0][1].append(whole_round)
+        passes[0].ledgers.append(whole_round)
 
     differing: dict[Hand, None] = {}
     for nth, (bets, books) in enumerate(passes):
@@ -103,13 +114,18 @@ def _recount(
 def _differs(enumerator: Enumerator, hand: Hand, found: Recounted) -> bool:
     if not (tally := enumerator.by_hand.get(hand)):
         return True
-    counts = tally.counts
+    counts = _counts_of(tally.tallies, tally.place)
     if enumerator.seen:
         columns = itemgetter(*map(tally.column, DECK))
         counts = {result: list(columns(row)) for result, row in counts.items()}
     rows = zip(found.results, found.counts.tolist(), strict=True)
     recounted = {result: row for result, row in rows if any(row)}
     return (counts, tally.tallies.raises) != (recounted, found.raises)
+
+
+@lru_cache(maxsize=64)  # the hands of a class come close together
+def _counts_of(tallies: Tallies, place: int) -> dict[Result, list[int]]:
+    return Tally(tallies, place).counts
 
 
 def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: Fraction) -> bool:

@@ -80,12 +80,14 @@ class _Scales:
         )
         self._orders = (6 // (repeats + 1).prod(axis=0)).astype(np.int8)
         self._less = lru_cache(maxsize=16)(lambda a, b: left - is_card[a] - is_card[b])
+        self._left = np.empty_like(left)
+        self._type = np.int8 if 6 * max(hands.copies) ** 3 < 128 else np.int16  # small is quick
 
     def weigh(self, player: int) -> Any:
         """Six times the number of ways to deal each hand."""
         a, b, c = self._hands[player]
-        first, second, third = self._less(a, b) - self._is_card[c]
-        return np.multiply(first * second, third * self._orders, dtype=np.int16)
+        first, second, third = np.subtract(self._less(a, b), self._is_card[c], out=self._left)
+        return np.multiply(first * second, third * self._orders, dtype=self._type)
 
 
 class _Sorting:

@@ -43,7 +43,12 @@ class Row:
             first = max(start - QUOTED, 0)
             before = re.split(r"\n|(?<=\w[.!?]) (?=[A-Z])", text[first:start])[-1]
             after = re.split(r"\n|(?<=\w[.!?]) (?=[A-Z])", text[start : start + QUOTED])[0]
-            text = "..." * (len(before) == QUOTED) + before + after + "..." * (len(after) == QUOTED)
+            text = (
+                ("..." if len(before) == QUOTED else "")
+                + before
+                + after
+                + ("..." if len(after) == QUOTED else "")
+            )
         return Quote(f"{self.unit} {number}", number, " ".join(text.split()))
 
 
@@ -62,7 +67,7 @@ def check_size(cells: int = 0, characters: int = 0) -> None:
         )
 
 
-def spread(text: str, column: int) -> str:
+def in_merged_cell(text: str, column: int) -> str:
     """What a merged cell says in its further columns: a pay holds for each table that it covers."""
     is_pay = re.fullmatch(
         r"(?i)\W*(?:\d[\d.,]*(?:\W*\w{0,6}\W*\d)?|even\w*(?: money)?)\W*", text[:99]

@@ -7,7 +7,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from analyzer.errors import InputError
-from analyzer.reading.grids.grid import Grid, Row, check_size, spread
+from analyzer.reading.grids.grid import Grid, Row, check_size, in_merged_cell
 from analyzer.reading.grids.styles import hidden_in
 from analyzer.reading.grids.text import plain_rows
 
@@ -136,7 +136,7 @@ class _Visitor:
             self._cells += across * min(down, 2)
             check_size(self._cells)
             for covered in range(column, column + across):
-                cells[covered] = text if covered == column else spread(text, column)
+                cells[covered] = text if covered == column else in_merged_cell(text, column)
                 if down > 1:
                     spanning[covered] = (down, cells[covered])
         self._cells += len(spanning)

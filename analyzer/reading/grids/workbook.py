@@ -15,7 +15,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from analyzer.errors import InputError
 from analyzer.exact import rounded
 from analyzer.game.stated import Doubt
-from analyzer.reading.grids.grid import MAX_CELLS, Grid, Row, check_size, spread
+from analyzer.reading.grids.grid import MAX_CELLS, Grid, Row, check_size, in_merged_cell
 
 DIGITS = 12  # a spreadsheet keeps fifteen, and the last of them are the noise of its arithmetic
 
@@ -72,7 +72,7 @@ def _rows(sheet: Any, written: Any) -> Iterator[tuple[Row, str]]:
     for span in sheet.merged_cells.ranges:
         text = texts.get(span.min_row, {}).get(span.min_col, "")
         for number, column in span.cells if text else ():
-            covered = text if column == span.min_col else spread(text, span.min_col - 1)
+            covered = text if column == span.min_col else in_merged_cell(text, span.min_col - 1)
             texts.setdefault(number, {})[column] = covered
     size = 0
     for number in sorted(texts):
@@ -150,5 +150,5 @@ def _formatted(number: Decimal, style: str) -> str:
         digits = re.sub(rf"0{{0,{len(decimals.lstrip('0'))}}}$", "", digits, count=1).rstrip(".")
     elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
         digits += "0"  # so that the point cannot be taken for a thousands mark
-    words[slots[0]] = "-" * (number < 0) + digits
+    words[slots[0]] = ("-" if number < 0 else "") + digits
     return "".join(word for word in words if number >= 0 or word not in ("-", "(", ")"))

@@ -1,22 +1,22 @@
 """The rounds of a log, a batch at a time.
 
-text -> records (delimited.py or objects.py) -> cells by field -> rows and bad rows (batch.py)
+text -> records (delimited.py or objects.py) -> runs (records.py) -> rows and bad rows (batch.py)
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice
-from operator import itemgetter
-from typing import Any, BinaryIO
+from itertools import chain, islice
+from typing import BinaryIO
 
 from analyzer.english import listing
 from analyzer.errors import InputError, quote
 from analyzer.game.model import Game
 from analyzer.reading.log.batch import Batch, Context
 from analyzer.reading.log.cells import BLANK
-from analyzer.reading.log.columns import CARDS, WORDS, Fields, Whole, lacking, no_stakes
+from analyzer.reading.log.columns import CARDS, WORDS, Columns, Fields, lacking, no_stakes
 from analyzer.reading.log.delimited import csv_records
 from analyzer.reading.log.money import signed
 from analyzer.reading.log.objects import is_json, json_records
+from analyzer.reading.log.records import Run, by_field, sorted_out
 from analyzer.reading.log.rows import BadRow, Rows
 from analyzer.reading.log.text import blocks_of, in_lines
 from analyzer.reading.numbers import decimal_mark
@@ -40,36 +40,40 @@ class Log:
         else:
             rest = csv_records(chain.from_iterable(in_lines(blocks)), fields)
         top = list(islice(rest, SAMPLE))
-        if is_json(start) and top and not any(record[1] for record in top):
-            raise InputError(f"line {top[0][0]}: {top[0][2]}")  # as for a header that will not do
+        runs, bad = sorted_out(top)
+        if is_json(start) and bad and not runs:  # as for a header that will not do
+            raise InputError(f"line {bad[0].line}: {bad[0].reason}")
         self._game, self._fields, self._records = game, fields, chain(top, rest)
-        sample = _by_field([record for record in top if record[1]])
+        sample = by_field(runs)
         self._wordy = {f for f, cells in sample.items() if fields.is_extra(f) and _are_words(cells)}
-        self._reader = Context(game, fields, decimal or _decimal_of(sample))
+        self._context = Context(game, fields, decimal or _decimal_of(sample))
 
     def __iter__(self) -> Iterator[tuple[Rows | None, list[BadRow]]]:
         while records := list(islice(self._records, BATCH)):
-            whole: list[Any] = [record for record in records if record[1]]
-            bad = [BadRow(r[0], r[2]) for r in records if r[1] is None]
-            if not whole:
+            runs, bad = sorted_out(records)
+            if not runs:
                 yield None, bad
                 continue
-            batch = Batch(self._reader, whole, self._cells(whole))
+            batch = Batch(self._context, runs, self._cells(runs))
             rows = batch.rows()
-            bad += [row for place, row in batch.refused.items() if self._is_a_round(whole[place])]
+            if batch.refused:
+                whole = [(run.columns, cells) for run in runs for cells in run.cells]
+                bad += [
+                    r for at, r in batch.refused.items() if self._is_a_round(r.line, *whole[at])
+                ]
             yield rows, bad
         if self._read and (unseen := self._fields.unseen(self._read)):
             raise lacking(unseen[0], list(self._ignored))
 
-    def _cells(self, records: list[Whole]) -> dict[str, Sequence[str]]:
-        for columns in {id(c): c for c, _ in groupby(map(itemgetter(1), records))}.values():
+    def _cells(self, runs: list[Run]) -> dict[str, Sequence[str]]:
+        for columns in {id(run.columns): run.columns for run in runs}.values():
             self._read |= columns.places.keys()
             wordy = [columns.header[at] for f, at in columns.places.items() if f in self._wordy]
             self._ignore(*columns.ignored, *wordy)
         if not self._game.stakes and self._read.isdisjoint(self._fields.stakes):
-            raise no_stakes(records[0])
+            raise no_stakes(runs[0].lines[0], runs[0].columns)
         # Once a JSON log has shown a key, a record that leaves it out has it empty.
-        cells, empty = _by_field(records), [""] * len(records)
+        cells, empty = by_field(runs), [""] * sum(len(run.lines) for run in runs)
         cells = {f: cells.get(f, empty) for f in sorted(self._read - self._wordy)}
         for holder, cards in CARDS.items():
             if apart := [cells.pop(card) for card in cards if card in cells]:
@@ -81,13 +85,12 @@ class Log:
         if len(self._ignored) < MOST_HEADERS:
             self._ignored |= dict.fromkeys(names)
 
-    def _is_a_round(self, record: Whole) -> bool:
-        """Rather than a blank row, or one of totals."""
-        line, columns, cells = record
+    def _is_a_round(self, line: int, columns: Columns, cells: Sequence[str]) -> bool:
+        """It is not if it is blank, or a row of totals. The second gets a note."""
         word = next(filter(None, map(str.strip, cells)), "")
         hand = cells[columns.places.get("player", columns.places.get("player_1", 0))].strip()
         if word.lower().rstrip(":s") in ("total", "grand total", "sum") and hand in ("", word):
-            self._totals[MOST_NOTES:] = [line]
+            self._totals[MOST_NOTES:] = [line]  # the first few are kept, and the last
             return False
         return bool(word)
 
@@ -96,25 +99,11 @@ class Log:
         notes = [f"Columns not used: {quote(', '.join(names), 300)}."] if names else []
         staked = self._read & set(self._fields.stakes)
         if unstaked := [bet.title for bet in game.bets if bet.stake not in (staked or game.stakes)]:
-            hint = " If a column holds it, name that with --column BET=NAME." * bool(names)
+            hint = " If a column holds it, name that with --column BET=NAME." if names else ""
             notes.append(f"The log has no stake on {listing(unstaked)}.{hint}")
         if staked and game.stakes:
             notes.append("Where the log has its own stakes, the game's were not used.")
         return notes + [f"line {line}: a row of totals was left out." for line in self._totals]
-
-
-def _by_field(records: Sequence[Any]) -> dict[str, Sequence[str]]:
-    """The cells of each field. Those of a JSON record that leaves it out are empty."""
-    fields: dict[str, list[str]] = {}
-    done = 0
-    for columns, alike in groupby(records, itemgetter(1)):
-        cells = list(zip(*map(itemgetter(2), alike), strict=False))
-        for field, place in columns.places.items():
-            column = fields.setdefault(field, [])
-            column += [""] * (done - len(column))
-            column += cells[place]
-        done += len(cells[0])
-    return {field: column + [""] * (done - len(column)) for field, column in fields.items()}
 
 
 def _are_words(cells: Sequence[str]) -> bool:

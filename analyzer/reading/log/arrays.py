@@ -1,4 +1,4 @@
-"""Whole numbers by the thousand, and never an overflow."""
+"""Arrays of whole numbers, which turn to Python's own integers before they could overflow."""
 
 from collections.abc import Callable
 from itertools import repeat

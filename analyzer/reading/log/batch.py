@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import groupby
+from itertools import chain
 from math import lcm
-from operator import itemgetter
 
 import numpy as np
 
@@ -17,11 +16,27 @@ from analyzer.game.cards import DECK, Hand, spell
 from analyzer.game.conditions import reads_dealer
 from analyzer.game.model import Game, a_table
 from analyzer.game.wagers import ANTE, FOLD, PLAY, STAY, wagers_of
-from analyzer.reading.log import cells as read
 from analyzer.reading.log.arrays import Bools, Ints, scaled
-from analyzer.reading.log.cells import NO_CARD, NO_HAND, UNREADABLE
-from analyzer.reading.log.columns import LABELS, METER, NET, NET_OF, RETURNED, WORDS, Fields, Whole
+from analyzer.reading.log.cells import (
+    FOLDED,
+    NO_CARD,
+    NO_HAND,
+    PLAYED,
+    UNDECIDED,
+    UNREADABLE,
+    ByHand,
+    Spellings,
+    highest_first,
+    parse_decision,
+    parse_hand,
+    parse_hands,
+    shown_cards,
+    unpacked,
+    unpacked_cards,
+)
+from analyzer.reading.log.columns import LABELS, METER, NET, NET_OF, RETURNED, WORDS, Fields
 from analyzer.reading.log.money import MoneyReader
+from analyzer.reading.log.records import Run
 from analyzer.reading.log.rows import AMOUNT, BadRow, Rows, labels_at
 
 CellsByField = Mapping[str, Sequence[str]]  # by field
@@ -33,10 +48,10 @@ class Context:
     def __init__(self, game: Game, fields: Fields, decimal: str | None) -> None:
         self.game, self.fields, self.money = game, fields, MoneyReader(decimal)
         self.hands, self.decisions = (
-            read.Spellings(read.packed_in),
-            read.Spellings(read.decision_in),
+            Spellings(parse_hand),
+            Spellings(parse_decision),
         )
-        self.barred = {size: read.ByHand(partial(_is_barred, game, size)) for size in game.raises}
+        self.barred = {size: ByHand(partial(_is_barred, game, size)) for size in game.raises}
         wagers = wagers_of(game, game.bets)
         self.of_the_ante = [NET_OF + wager.name for wager in wagers if wager.bet == ANTE_PLAY]
         self.on_both_hands = [wager for wager in wagers if reads_dealer(wager.ladder.anything)]
@@ -45,15 +60,14 @@ class Context:
 class Batch:
     """Each check is made on whole columns. A row is refused for the first that it fails."""
 
-    def __init__(self, reader: Context, records: Sequence[Whole], cells: CellsByField) -> None:
-        self._reader, self._game = reader, reader.game
-        lines = list(map(itemgetter(0), records))
-        self._lines, self._cells = lines, cells
-        self._runs = [(c, len([*alike])) for c, alike in groupby(map(itemgetter(1), records))]
+    def __init__(self, context: Context, runs: list[Run], cells: CellsByField) -> None:
+        self._context, self._game = context, context.game
+        lines = list(chain.from_iterable(run.lines for run in runs))
+        self._runs, self._lines, self._cells = runs, lines, cells
         self._labels = {name: cells[name] for name in LABELS if name in cells}
         self._sound = np.ones(len(lines), bool)
         self._nothing = np.zeros(len(lines), np.int64)
-        self._money = {f: reader.money.column(cells[f]) for f in cells if f not in WORDS}
+        self._money = {f: context.money.column(cells[f]) for f in cells if f not in WORDS}
         fixed = (*self._game.stakes.values(), self._game.meter or Fraction(0))
         scales = (*(sums.scale for sums in self._money.values()), *(n.denominator for n in fixed))
         self._scale = lcm(*scales)
@@ -66,7 +80,7 @@ class Batch:
         parts = {field: self._sums(field) for field in self._money if field.startswith(NET_OF)}
         amount, gross = self._amounts(parts)
         money = {AMOUNT: amount, METER: self._meter(), RETURNED: self._sums(RETURNED)}
-        player, dealer = read.highest_first(ours), read.highest_first(theirs)
+        player, dealer = highest_first(ours), highest_first(theirs)
         self._refuse(player == NO_HAND, partial(self._fault_in_hand, "player"))
         lacking = (dealer == NO_HAND) & self._needs_dealer(stakes, action)
         self._refuse(lacking, partial(self._fault_in_hand, "dealer"))
@@ -100,16 +114,14 @@ class Batch:
 
     def _cards(self, holder: str) -> Ints:
         if holder not in self._cells:
-            return read.cards_of(self._nothing + NO_HAND)
-        packed = read.hands_in(self._cells[holder], self._reader.hands)
+            return unpacked_cards(self._nothing + NO_HAND)
+        packed = parse_hands(self._cells[holder], self._context.hands)
         self._refuse(packed == UNREADABLE, partial(self._fault_in_hand, holder))
-        return read.cards_of(packed)
+        return unpacked_cards(packed)
 
     def _fault_in_hand(self, holder: str, row: int) -> str:
         try:
-            return (
-                f"the {holder} has {len(read.shown_cards(self._text(holder, row)))} cards, not 3."
-            )
+            return f"the {holder} has {len(shown_cards(self._text(holder, row)))} cards, not 3."
         except InputError as error:
             return str(error)
 
@@ -136,8 +148,8 @@ class Batch:
 
     def _has(self, *fields: str) -> Bools:
         """Where a record has a place for any of these. In JSON, each has its own."""
-        has = [not columns.places.keys().isdisjoint(fields) for columns, _ in self._runs]
-        return np.repeat(has, [rows for _, rows in self._runs])
+        has = [not run.columns.places.keys().isdisjoint(fields) for run in self._runs]
+        return np.repeat(has, [len(run.lines) for run in self._runs])
 
     def _sums(self, field: str, needed: Bools | bool = False) -> Ints:
         """A column of money. A blank is nothing, except in the rows where it is `needed`."""
@@ -145,7 +157,7 @@ class Batch:
             return self._nothing
         units, scale, blank, bad = self._money[field]
         cells = self._cells[field]
-        self._refuse(bad & (~blank | needed), lambda row: self._reader.money.fault(cells[row]))
+        self._refuse(bad & (~blank | needed), lambda row: self._context.money.fault(cells[row]))
         return scaled(units, self._scale // scale)
 
     def _everywhere(self, amount: Fraction) -> Ints:
@@ -157,7 +169,7 @@ class Batch:
     def _stakes(self) -> dict[str, Ints]:
         game = self._game
         stakes = {
-            name: self._sums(name) for name in self._reader.fields.stakes if name in self._cells
+            name: self._sums(name) for name in self._context.fields.stakes if name in self._cells
         }
         has_its_own = self._has(*stakes)
         for name, stake in game.stakes.items():
@@ -176,10 +188,10 @@ class Batch:
 
     def _actions(self, ante: Ints) -> tuple[Ints, Bools]:
         """What each row did, and which of them decided with no Ante."""
-        has_ante, decision = ante > 0, self._nothing + read.UNDECIDED
+        has_ante, decision = ante > 0, self._nothing + UNDECIDED
         if "decision" in self._cells:
-            decision = self._reader.decisions.column(self._cells["decision"])
-        played, decided = decision == read.PLAYED, np.isin(decision, (read.PLAYED, read.FOLDED))
+            decision = self._context.decisions.column(self._cells["decision"])
+        played, decided = decision == PLAYED, np.isin(decision, (PLAYED, FOLDED))
         self._refuse(
             has_ante & ~decided,
             lambda row: (
@@ -189,7 +201,7 @@ class Batch:
         doubtful = decided & ~has_ante & (ANTE in self._cells and ANTE_PLAY in self._game.bets)
         empty = doubtful & played & self._blank(ANTE)
         self._refuse(empty, lambda row: "the hand is played, but the Ante is empty.")
-        for wager in self._reader.fields.with_the_ante:
+        for wager in self._context.fields.with_the_ante:
             self._check_equals(wager, ante)
         return np.where(has_ante, self._raised(ante, played & has_ante), STAY), doubtful
 
@@ -222,16 +234,16 @@ class Batch:
 
     def _check_raises(self, player: Ints, action: Ints) -> None:
         def why(row: int) -> str:
-            hand = spell(read.hand_in(int(player[row])))
+            hand = spell(unpacked(int(player[row])))
             return f"{hand} may not raise {action[row]} times the Ante."
 
-        for size, is_barred in self._reader.barred.items():
+        for size, is_barred in self._context.barred.items():
             hands = np.where((action == size) & self._sound, player, NO_HAND)
             self._refuse(is_barred(hands) > 0, why, impossible=True)
 
     def _needs_dealer(self, stakes: Mapping[str, Ints], action: Ints) -> Bools:
         needs = np.zeros_like(self._sound)
-        for wager in self._reader.on_both_hands:
+        for wager in self._context.on_both_hands:
             needs |= (stakes[wager.bet.stake] > 0) & ((action != FOLD) | (not wager.ends_on_fold))
         return needs
 
@@ -244,7 +256,7 @@ class Batch:
             return stated, gross
         empty = np.all([self._empty(field) for field in parts], 0)
         self._refuse(empty & ~has_total, lambda row: "the amount is missing.")
-        counted_twice = self._reader.of_the_ante if NET_OF + ANTE_PLAY.name in parts else ()
+        counted_twice = self._context.of_the_ante if NET_OF + ANTE_PLAY.name in parts else ()
         total = sum((units for f, units in parts.items() if f not in counted_twice), self._nothing)
         return np.where(has_total, stated, total), gross
 

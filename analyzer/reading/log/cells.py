@@ -47,15 +47,15 @@ class ByHand:
     """A number of 0 or more for each packed hand, found when it is first asked for."""
 
     def __init__(self, find: Callable[[Hand], int]) -> None:
-        self._find, self._known = find, np.zeros(NO_HAND + 1, np.int64)  # one more than it
+        self._find, self._known = find, np.zeros(NO_HAND + 1, np.int64)  # plus 1; 0 is not yet
 
     def __call__(self, hands: Ints) -> Ints:
         for hand in set(hands[self._known[hands] == 0].tolist()):
-            self._known[hand] = self._find(hand_in(hand)) + 1
+            self._known[hand] = self._find(unpacked(hand)) + 1
         return self._known[hands] - 1
 
 
-def decision_in(text: str) -> int:
+def parse_decision(text: str) -> int:
     return DECISIONS.get(text.strip().lower(), UNREADABLE)
 
 
@@ -67,7 +67,7 @@ def shown_cards(text: str) -> list[Card]:
         return [] if hidden else read_cards(re.sub(r"(?i)\b(?:xx|n/?a|none|null)\b", "", text))
 
 
-def hands_in(cells: Sequence[str], others: Spellings) -> Ints:
+def parse_hands(cells: Sequence[str], others: Spellings) -> Ints:
     """Packed, in the order written. Most are three ranks and suits, and are read all at once."""
     text = "\n".join(cells).replace("10", "T")
     for symbol, letter in zip("♣♦♥♠", SUITS, strict=True):
@@ -85,7 +85,7 @@ def hands_in(cells: Sequence[str], others: Spellings) -> Ints:
     return packed
 
 
-def packed_in(text: str) -> int:
+def parse_hand(text: str) -> int:
     """Up to three cards, in the order written."""
     try:
         first, second, third, *rest = *shown_cards(text), NO_CARD, NO_CARD, NO_CARD
@@ -95,22 +95,22 @@ def packed_in(text: str) -> int:
 
 
 def is_a_hand(text: str) -> bool:
-    packed = packed_in(text)
+    packed = parse_hand(text)
     return packed != UNREADABLE and packed & NO_CARD != NO_CARD
 
 
-def cards_of(hands: Ints) -> Ints:
+def unpacked_cards(hands: Ints) -> Ints:
     """A row for each of the three cards."""
     return np.array([hands >> 12 & 63, hands >> 6 & 63, hands & 63])
 
 
-def hand_in(packed: int) -> Hand:
+def unpacked(packed: int) -> Hand:
     return () if packed == NO_HAND else (packed >> 12, packed >> 6 & 63, packed & 63)
 
 
 def by_shape(hands: Ints) -> Ints:
     """One hand stands for all with its ranks that are, or are not, of one suit."""
-    first, second, third = cards_of(hands) & 3
+    first, second, third = unpacked_cards(hands) & 3
     is_mixed = (first != second) | (first != third)
     return np.where(hands == NO_HAND, NO_HAND, hands & ~_SUITS | is_mixed << 12)
 

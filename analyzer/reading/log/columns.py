@@ -45,11 +45,6 @@ class Columns(NamedTuple):
         return [name for place, name in enumerate(self.header) if name and place not in used]
 
 
-# A line's number, then the columns and cells of its record, or why it cannot be read.
-Whole = tuple[int, Columns, Sequence[str]]
-Record = Whole | tuple[int, None, str]
-
-
 def squeezed(name: str) -> str:
     """A name without its case, separators or unit: "Pair Plus ($)" is "pairplus"."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name[:200].lower())
@@ -74,12 +69,12 @@ class Fields:
             )
             for field, title in put_down.items()
         }
-        for name in (*wagers, *[ANTE_PLAY.name] * (ANTE in wagers), CAP):
+        for name in (*wagers, *([ANTE_PLAY.name] if ANTE in wagers else []), CAP):
             words = dict.fromkeys((name, stakes.get(name, name)))
             self._names[NET_OF + name] = tuple(n for w in words for n in (NET_OF + w, f"{w}_net"))
         if not game.jackpot_bets:
             del self._names[METER]
-        self._needed = ["dealer", "decision", *[PLAY] * (len(game.allowed) > 1)]
+        self._needed = ["dealer", "decision", *([PLAY] if len(game.allowed) > 1 else [])]
         self._renamed = self._renaming(columns)
         self.named = {squeezed(name) for name in self._renamed.values() if name}
         self._options = {field: self._options_for(field) for field in self._names}
@@ -98,7 +93,7 @@ class Fields:
 
     def _options_for(self, field: str) -> list[str]:
         if field in self._renamed:  # to none, if the log's column means something else
-            return [squeezed(self._renamed[field])] * bool(self._renamed[field])
+            return [squeezed(self._renamed[field])] if self._renamed[field] else []
         taken = self.named | {squeezed(name) for name in self._names if name != field}
         return [name for name in map(squeezed, self._names[field]) if name not in taken]
 
@@ -188,8 +183,7 @@ def lacking(name: str, header: Sequence[str]) -> InputError:
     )
 
 
-def no_stakes(first: Whole) -> InputError:
-    line, columns, _ = first
+def no_stakes(line: int, columns: Columns) -> InputError:
     return InputError(
         f"line {line}: the log has no stakes. {_its_columns(columns.header)} Add a column such as "
         f"ante, name it with {argument('columns', {ANTE: 'NAME'})}, or give a fixed one with "

@@ -6,7 +6,8 @@ from itertools import chain, islice
 
 from analyzer.errors import InputError
 from analyzer.reading.files import SEPARATORS, cells_of, csv_reader, separator_of
-from analyzer.reading.log.columns import Columns, Fields, Record
+from analyzer.reading.log.columns import Columns, Fields
+from analyzer.reading.log.records import Record
 
 TITLE_ROWS = 50
 SEARCHED = 20_000  # lines, for a header that stands too low

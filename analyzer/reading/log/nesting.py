@@ -51,7 +51,7 @@ def objects_in(value: object) -> Iterator[Flat]:
 
 
 def shows_cards(flat: Flat, fields: Fields, *holders: str) -> bool:
-    """Rather than a name, say, under "player" or "dealer"."""
+    """Whether "player" or "dealer" holds three cards, and not, say, someone's name."""
     names = fields.among(tuple(flat))
     ways = (way for holder in holders for way in ([holder], CARDS[holder]))
     cells = ([flat[names[field]] for field in way if field in names] for way in ways)
@@ -59,7 +59,7 @@ def shows_cards(flat: Flat, fields: Fields, *holders: str) -> bool:
 
 
 def is_round(flat: Flat, fields: Fields) -> bool:
-    """Rather than something that holds rounds, such as a table or a day, or neither."""
+    """Whether it is one round. A table or a day that holds several is not."""
     names = tuple(flat)
     if not (seats := _seats(flat, fields)):
         return fields.are_of_a_round(names) or shows_cards(flat, fields, *CARDS)

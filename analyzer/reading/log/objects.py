@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from analyzer.errors import InputError
-from analyzer.reading.log.columns import Fields, Record
+from analyzer.reading.log.columns import Fields
 from analyzer.reading.log.nesting import flattened, holds_rounds, is_round, rows_of
+from analyzer.reading.log.records import Record
 from analyzer.reading.log.scanner import DECODER, Located, Scanner
 from analyzer.reading.log.text import in_lines
 

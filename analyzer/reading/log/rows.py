@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from analyzer.game.cards import Hand
 from analyzer.game.wagers import Action
 from analyzer.reading.log.arrays import Bools, Ints, scaled
-from analyzer.reading.log.cells import hand_in
+from analyzer.reading.log.cells import unpacked
 
 AMOUNT = "net"  # the result of a round, or what was handed back where the row is gross
 Labels = Mapping[str, str]  # what the log calls a row: its table, round, seat or record
@@ -61,7 +61,7 @@ class Rows(NamedTuple):
         return Fraction(int(self.money[name][place]), self.scale)
 
     def round(self, place: int) -> LoggedRound:
-        player, dealer = (hand_in(int(hands[place])) for hands in (self.player, self.dealer))
+        player, dealer = (unpacked(int(hands[place])) for hands in (self.player, self.dealer))
         labels = labels_at(self.labels, place)
         return LoggedRound(
             int(self.line[place]), labels, player, dealer or None, int(self.action[place])

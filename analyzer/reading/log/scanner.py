@@ -19,7 +19,7 @@ from analyzer.reading.log.nesting import (
 from analyzer.reading.log.text import MAX_ROW
 
 Located = tuple[int, Flat | None]  # a line, and the value that starts on it if that is an object
-Keys = tuple[str, ...]
+KeyPath = tuple[str, ...]
 MAX_DEPTH = 20
 MOST_KEPT = 100  # of the values in one list or object that are not rounds
 _SPACE = re.compile(r"\s*")
@@ -28,7 +28,7 @@ _SPACE = re.compile(r"\s*")
 def _as_written(number: str) -> str:
     """A number stays text. A further 0 keeps 1.125 from being taken for 1,125."""
     digits, e, power = number.lower().partition("e")
-    return digits + "0" * (digits[-4:-3] == ".") + e + power
+    return digits + ("0" if digits[-4:-3] == "." else "") + e + power
 
 
 DECODER = json.JSONDecoder(parse_float=_as_written, parse_int=str, parse_constant=str)
@@ -58,7 +58,7 @@ class Scanner:
             yield first
         yield from found
 
-    def _list(self, items: Iterator[object], path: Keys, table: Flat) -> Iterator[Located]:
+    def _list(self, items: Iterator[object], path: KeyPath, table: Flat) -> Iterator[Located]:
         """Once a list has shown a round, all else in it is at fault for not being one."""
         waiting: list[_Met] = []
         has_rounds = False
@@ -73,7 +73,7 @@ class Scanner:
         for met in waiting:
             self._pass_over(met, path)
 
-    def _object(self, path: Keys, table: Flat) -> Iterator[Located]:
+    def _object(self, path: KeyPath, table: Flat) -> Iterator[Located]:
         line, others = self._line, dict[str, object]()
         for _ in self._members("{", "}"):
             key = self._key()
@@ -89,7 +89,7 @@ class Scanner:
         if shows_cards(flattened(others), self._fields, *CARDS):
             raise InputError(f"line {line}: one round has over {MAX_ROW:,} characters. Shorten it.")
 
-    def _inside(self, holder: _Met, path: Keys, table: Flat) -> Iterator[Located]:
+    def _inside(self, holder: _Met, path: KeyPath, table: Flat) -> Iterator[Located]:
         if len(path) > MAX_DEPTH:
             raise self._broken()
         if self._peek() == "[":
@@ -101,7 +101,7 @@ class Scanner:
         name = self._fields.among(tuple(members)).get("table")
         return {name: members[name]} if name and isinstance(members[name], str) else {}
 
-    def _pass_over(self, met: _Met, path: Keys) -> None:
+    def _pass_over(self, met: _Met, path: KeyPath) -> None:
         self._passed_over(".".join(filter(None, path)))
         inner = ((met.line, flat) for flat in islice(objects_in(met.value), MOST_KEPT))
         self._likeliest = max(

@@ -120,7 +120,7 @@ def _of_outcomes(rows: list[Passage]) -> Draft:
         if (hands := of(name, Kind.HAND)) and (not is_ante or name[-1].text == "win"):
             if len(net) != 1 or not re.fullmatch(r"\d[\d,]{0,15}(\.\d{1,18})?", net[0].meaning):
                 raise lacks_pay(hands[0])
-            pay = plain(Fraction(net[0].meaning.replace(",", "")) - 2 * is_ante)
+            pay = plain(Fraction(net[0].meaning.replace(",", "")) - (2 if is_ante else 0))
             words = [word for word in name if word is not hands[0]]
             entries.append(
                 with_card_count(Entry(hands[0], [net[0]._replace(meaning=pay)], words, []))

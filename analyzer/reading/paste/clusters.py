@@ -15,6 +15,7 @@ from analyzer.reading.paste.terms import (
     Kind,
     RefusalError,
     Term,
+    names_a_table,
     of,
     text_of,
 )
@@ -96,7 +97,7 @@ def name_of(entry: Entry) -> list[Term]:
     """What a row calls its table: a bet or a label, or any cells before its hand."""
     if not entry.words:
         return []
-    names = [n for n in of(entry.words, *NAMES) if n.meaning != "ante" or n.at < entry.first]
+    names = [n for n in of(entry.words, *NAMES) if names_a_table(n) or n.at < entry.first]
     cells = [word for word in entry.words if word.cell < entry.hand.cell and word.at < entry.first]
     return sorted({*names, *cells}) if entry.alone else names
 
@@ -131,7 +132,7 @@ def _cut(entries: Cluster, outline: Outline) -> Iterator[Cluster]:
     yield entries[start:]
 
 
-def rows_of(cluster: Cluster) -> list[Cluster]:
+def by_row(cluster: Cluster) -> list[Cluster]:
     return [list(row) for _, row in groupby(cluster, lambda entry: entry.hand.row)]
 
 
@@ -139,7 +140,7 @@ def is_side_by_side(cluster: Cluster) -> bool:
     """Whether hands repeat across the rows, and yet none repeats down them."""
     if all(entry.alone for entry in cluster):
         return False
-    rows = rows_of(cluster)
+    rows = by_row(cluster)
     count = max(map(len, rows))
     full = [row for row in rows if len(row) == count and len({e.hand for e in row}) == count]
     if count < 2 or len(full) < 2 or len({entry.key for entry in cluster}) == len(cluster):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from analyzer.reading.paste import terms
 from analyzer.reading.paste.terms import (
-    A_LIST,
+    FEW_TERMS,
     GLANCE,
     NAMES,
     PAY_KINDS,
@@ -40,6 +40,7 @@ _PAIR = re.compile(
 # The rest of a pair's clause. A name ends it, unless it is the stake: "4 to 1 on the Ante,".
 _TAIL = re.compile(r"(?:[^,N]|(?<=[wO])N(?=w?(?:[,(]|$)))*")
 _LONE_HAND = re.compile(r"[w(?,]{0,2}[w(,]{0,7}H[^OVN]*")
+LEAD_IN = 20  # terms; what stands further before a run says nothing of it
 _EVERYDAY = {"other", "jackpot"}  # a hand and a pay, but not when they are part of some remark
 _ALL_SIX = {"six", "both_hands"}
 
@@ -119,7 +120,7 @@ def entries_of(passage: Passage) -> list[Entry]:
 
 def _is_a_row(passage: Passage, shape: str, prose: bool) -> bool:
     """Whether it has one hand and pay, and all its words can be taken to go with them."""
-    lead = re.split("[HOV]", shape, maxsplit=1)[0]
+    lead = re.split("[HOV]", shape, maxsplit=1)[0]  # all before the first hand or value
     if len(_PAIR.findall(shape)) > 1:
         return False
     if passage[0].row.gridded:
@@ -135,7 +136,7 @@ def _row(passage: Passage, shape: str) -> Entry:
     entry = _entry(passage, shape)
     stops = [stop for stop in of(entry.words, Kind.STOP) if stop.at > entry.last]
     end = entry.words.index(stops[0]) + 1 if stops else len(entry.words)
-    if len(entry.words) - end > 2 * A_LIST:
+    if len(entry.words) - end > 2 * FEW_TERMS:
         return entry._replace(words=entry.words[:end], context=entry.words[end:])
     return entry
 
@@ -145,7 +146,7 @@ def _is_chatter(entry: Entry, passage: Passage) -> bool:
     if any(game.meaning == "other" for game in of(entry.words, Kind.GAME)):
         return True
     said = {term.meaning for term in (entry.hand, *entry.values)}
-    heads_a_table = entry.hand in passage[:A_LIST] or of(passage[:GLANCE], Kind.MONEY)[1:]
+    heads_a_table = entry.hand in passage[:FEW_TERMS] or of(passage[:GLANCE], Kind.MONEY)[1:]
     if entry.hand.meaning in ROYALS and said & {"jackpot", "100%"} and heads_a_table:
         return False
     is_vague = said & _EVERYDAY and of(entry.words + entry.context, Kind.UNKNOWN, Kind.CONDITION)
@@ -164,18 +165,21 @@ def _entry(stretch: list[Term], shape: str) -> Entry:
 
 
 def _run(sentence: list[Term]) -> list[Entry]:
-    """Between two pairs of a run, every word is one's or the other's. A name starts a new run."""
+    """The pairs of "6 to 1 on a straight, 4 to 1 on a flush". A table's name starts a new run.
+
+    Every word between two pairs is given to one of them, so that none escapes `check_words`.
+    """
     shape, entries = _shape(sentence), []
     spans = [pair.span() for pair in _PAIR.finditer(shape)]
     taken = None  # where the words of the pair before end, while a run goes on
     for (start, end), (following, _) in pairwise([*spans, (len(shape), 0)]):
         entry = _entry(sentence[start:end], shape[start:end])
         if taken is None:
-            entry = _opened(entry, sentence[max(start - 20, 0) : start])
+            entry = _opened(entry, sentence[max(start - LEAD_IN, 0) : start])
         else:
             entry = entry._replace(words=sentence[taken:start] + entry.words)
         tail = end + len(_TAIL.findall(shape[end - 1 : following])[0]) - 1
-        if following == len(shape) or "N" in shape[tail:following]:
+        if following == len(shape) or "N" in shape[tail:following]:  # the run ends here
             rest = sentence[tail : tail + len(shape[tail:following].partition("N")[0])]
             entry, taken = _closed(entry, sentence[end:tail], rest), None
         else:
@@ -204,11 +208,11 @@ def _after_last(stretch: list[Term], *kinds: Kind) -> list[Term]:
 
 def _closed(entry: Entry, tail: list[Term], rest: list[Term]) -> Entry:
     """After a run, a casino's name or a sentence whose line break was lost is none of its words."""
-    if len(tail) > A_LIST and tail[0].text.istitle():
-        return entry._replace(context=entry.context + tail[: A_LIST + 1])
+    if len(tail) > FEW_TERMS and tail[0].text.istitle():
+        return entry._replace(context=entry.context + tail[: FEW_TERMS + 1])
     for nth, term in enumerate(tail):
         is_place = term.text == "at" and all(name.text[0].isupper() for name in tail[nth + 1 :])
-        if is_place or (term.text in ")}—" and not term.aside):
+        if is_place or (term.text in (")", "}", "—") and not term.aside):
             tail, rest = tail[:nth], tail[nth:] + rest
             break
     return entry._replace(words=entry.words + tail, context=entry.context + rest)

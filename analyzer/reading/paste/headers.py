@@ -4,7 +4,6 @@ from itertools import chain
 
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.terms import (
-    A_LIST,
     GLANCE,
     NAMES,
     PAY_KINDS,
@@ -16,6 +15,7 @@ from analyzer.reading.paste.terms import (
 )
 
 MOST_ROWS = 12  # a header that was copied one cell to a line takes several
+TITLE_ROWS = 3  # at the foot of a header: a bet, a label and a unit, say
 
 
 class Header:
@@ -30,7 +30,7 @@ class Header:
         terms = [term for row in plain for term in row]
         # The titles in order: what follows the word "Hand", or else the last row that has any.
         corners = [terms[nth:] for nth, term in enumerate(terms) if term.kind is Kind.HAND_WORD]
-        rows = [*corners[-1:], *plain[: -A_LIST - 1 : -1]]
+        rows = [*corners[-1:], *plain[::-1][:TITLE_ROWS]]
         self.titles = next(
             filter(None, (of(r, *NAMES, Kind.PAYS_WORD, Kind.FIGURE) for r in rows)), []
         )
@@ -41,7 +41,7 @@ class Header:
     def by_cell(self, hand: Term, cells: list[int]) -> list[list[Term]] | None:
         """The terms over each of these cells, if the header is in the same grid as the hand."""
         width = len(hand.row.cells)
-        grid = [row for row in self.rows[-A_LIST:] if row[0].row.gridded and width > 1]
+        grid = [row for row in self.rows[-TITLE_ROWS:] if row[0].row.gridded and width > 1]
         grid = [row for row in grid if row[0].row.firm or len(row[0].row.cells) == width]
         if not grid or len(set(cells)) < len(cells):
             return None

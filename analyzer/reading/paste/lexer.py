@@ -10,7 +10,15 @@ from typing import NamedTuple
 from analyzer.reading.grids.grid import Row, check_size
 from analyzer.reading.numbers import CURRENCY
 from analyzer.reading.paste.spelt import NUMBERS, spelt_number
-from analyzer.reading.paste.terms import A_LIST, PAY_KINDS, PUNCTUATION, VALUES, Kind, Passage, Term
+from analyzer.reading.paste.terms import (
+    FEW_TERMS,
+    PAY_KINDS,
+    PUNCTUATION,
+    VALUES,
+    Kind,
+    Passage,
+    Term,
+)
 from analyzer.reading.paste.vocabulary import (
     ODDS_WORDS,
     PHRASES,
@@ -147,7 +155,7 @@ def _phrases(atoms: list[Piece], text: str) -> Iterator[Piece]:
 
 def _kind_before(pieces: list[Piece], at: int) -> Kind | None:
     """What stands before a piece, bullets and punctuation aside."""
-    before = (piece.kind for piece in reversed(pieces[max(at - A_LIST, 0) : at]))
+    before = (piece.kind for piece in reversed(pieces[max(at - FEW_TERMS, 0) : at]))
     return next((kind for kind in before if kind not in (*PUNCTUATION, Kind.DASH)), None)
 
 
@@ -204,7 +212,9 @@ def _bracketed(pieces: Iterator[Piece]) -> list[Piece]:
             opened = at
         elif piece.meaning in (")", "]") and opened is not None:
             kinds = {inner.kind for inner in found[opened:at]}
-            is_key = piece.meaning == "]" and any(p.meaning in ":=" for p in found[at + 1 : at + 2])
+            is_key = piece.meaning == "]" and any(
+                p.meaning in (":", "=") for p in found[at + 1 : at + 2]
+            )
             if not (Kind.HAND in kinds and (kinds & PAY_KINDS or is_key)):
                 found[opened : at + 1] = [p._replace(aside=True) for p in found[opened : at + 1]]
             opened = None

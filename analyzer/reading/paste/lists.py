@@ -12,12 +12,14 @@ from analyzer.reading.paste.entries import Entry
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.terms import (
     A_LIST,
+    FEW_TERMS,
     QUIET,
     Kind,
     Passage,
     RefusalError,
     Term,
     is_sentence,
+    names_a_table,
     of,
 )
 from analyzer.reading.pays import BY_COUNT, rises
@@ -41,6 +43,7 @@ class PayList(NamedTuple):
 
     @property
     def is_telephone(self) -> bool:
+        """A telephone number ends in three digits or more, and a paytable in a small pay."""
         return len(self.pays[-1].meaning) > 2
 
     @property
@@ -95,7 +98,7 @@ def draft_of_list(listed: PayList, outline: Outline, read_as: Section | None) ->
 
 
 def draft_of_mention(listed: PayList, outline: Outline) -> Draft | None:
-    """A shorthand in a sentence that names no bet. One that is long and falls is nothing else."""
+    """A shorthand in a sentence that names no bet. Four or more falling numbers are a table."""
     falls = not any(rises(pair) for pair in pairwise(listed.texts))
     if listed.by_length and len(listed.pays) > A_LIST and falls:
         return _draft(listed, listed.by_length, outline)
@@ -107,10 +110,10 @@ def _sections(listed: PayList, outline: Outline, read_as: Section | None) -> Ite
     pays, before, after, is_row = listed
     leads = [term for term in before if term.kind not in QUIET and not term.aside]
     if not listed.is_shorthand:
-        yield from (section_named_by(b) for b in of(leads[-1:], Kind.BET) if b.meaning != "ante")
+        yield from (section_named_by(b) for b in of(leads[-1:], Kind.BET) if names_a_table(b))
         return
     subject = of(leads, Kind.BET, Kind.HAND, Kind.EXAMPLE)[-1:]
-    yield from map(section_named_by, of(subject + after[:A_LIST], Kind.BET))
+    yield from map(section_named_by, of(subject + after[:FEW_TERMS], Kind.BET))
     is_cards = len(set(listed.texts)) == 1 or of(after, Kind.HAND)  # "3-3-3 is the best prial"
     if is_row and not subject and not is_cards and not listed.is_telephone:
         title = [bet for bet in outline.title(pays[0].at) if bet.cell <= pays[0].cell]
@@ -129,7 +132,7 @@ def _draft(listed: PayList, section: Section, outline: Outline) -> Draft:
     clause = before + after if is_row else takewhile(lambda t: t.kind is not Kind.JOINT, after)
     context = of(clause, Kind.CONDITION, Kind.RANK, Kind.SUIT, Kind.FOR_ONE)
     # A word or a number close behind may belong to the last pay, or be the rest of the list.
-    words = [] if listed.is_shorthand else of(after[:A_LIST], Kind.NUMBER, Kind.ODDS)
+    words = [] if listed.is_shorthand else of(after[:FEW_TERMS], Kind.NUMBER, Kind.ODDS)
     if is_row or (pays[-1].kind is Kind.NUMBER and not listed.is_shorthand):
         words += [word for word in of(after[:1], Kind.UNKNOWN) if word.cell == pays[0].cell]
     pairs = zip(hands, pays, strict=True)

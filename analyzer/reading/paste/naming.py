@@ -8,7 +8,7 @@ from analyzer.game.bets import ANTE_PLAY, BETS, ENVY, PROGRESSIVE, SECTIONS
 from analyzer.game.paytable import Section
 from analyzer.reading.paste.clusters import NEAR, Cluster, Draft, section_named_by
 from analyzer.reading.paste.outline import Outline
-from analyzer.reading.paste.terms import A_LIST, Kind, RefusalError, Term, of
+from analyzer.reading.paste.terms import A_LIST, Kind, RefusalError, Term, names_a_table, of
 from analyzer.reading.paste.vocabulary import LOSERS, ROYALS
 
 OF_PRIZES = (PROGRESSIVE.section, ENVY)  # these have no usual lines
@@ -70,14 +70,14 @@ def is_table(cluster: Cluster, outline: Outline) -> bool:
 def _title_of(top: int, outline: Outline) -> list[Term]:
     """The bets in a title just above a table."""
     near = (bet for bet in outline.title(top) if outline.between(bet.at, top) <= NEAR)
-    return [bet for bet in near if bet.meaning != "ante"]
+    return [bet for bet in near if names_a_table(bet)]
 
 
 def identified(
     draft: Draft, outline: Outline, since: int, read_as: Section | None
 ) -> tuple[Section, bool]:
     """The bet of a table, and whether that is sure. The table before it ends at `since`."""
-    own = [bet for bet in of(draft.title, Kind.BET) if bet.meaning != "ante"]
+    own = [bet for bet in of(draft.title, Kind.BET) if names_a_table(bet)]
     if draft.section or own:
         return draft.section or section_named_by(own[-1]), True
     fits, title = sections_that_fit(draft.entries), outline.title(draft.top)
@@ -117,7 +117,7 @@ def _guessed(draft: Draft, mentions: list[Term], outline: Outline) -> Section:
     named = [b for b in mentions[:1] if outline.between(b.at, draft.top) < 1]
     if draft.outcomes:  # one of our return tables stands below its bet's pays, and its envy pays
         named = [bet for bet in outline.bets(draft.top) if bet.meaning != "envy"][:1]
-    named = [bet for bet in named if bet.meaning != "ante"]
+    named = [bet for bet in named if names_a_table(bet)]
     hands = _paid(draft.entries) - {*LOSERS, *ROYALS}
     roomy = [section for section in SECTIONS.values() if hands <= set(section.lines)]
     possible = [section_named_by(bet) for bet in named] or roomy

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from itertools import pairwise
 from operator import attrgetter
 
-from analyzer.reading.paste.terms import A_LIST, Kind, Passage, Term, is_sentence, of
+from analyzer.reading.paste.terms import FEW_TERMS, Kind, Passage, Term, is_sentence, of
 
 OURS = ("ours", "pair_plus", "six_card_bonus", "prime")  # other games have an Ante Bonus too
 _SHARED = re.compile(r"(?i)(?:3|three).card.bonus")  # and they call Pair Plus this
@@ -42,7 +42,7 @@ class Outline:
 
     def opens(self, term: Term) -> bool:
         """Whether a term is among the first few of its passage."""
-        return term.at - self.near(term.at, 0)[0].at < A_LIST
+        return term.at - self.near(term.at, 0)[0].at < FEW_TERMS
 
     def bets(self, at: int) -> list[Term]:
         """The last few bets that are named before a place, the nearest first."""
@@ -73,6 +73,6 @@ def _titled(passage: Passage) -> list[Term]:
     if says_more or is_sentence(passage) or any(term.meaning == "," for term in plain):
         opens = names[0] in plain[:2] and any(term.meaning == ":" for term in plain[:4])
         return names[:1] if opens else []
-    if plain[-1].meaning == ":" and len(plain) > A_LIST + 1:  # a lead-in may just mention a game
+    if plain[-1].meaning == ":" and len(plain) > FEW_TERMS + 1:  # a lead-in may just mention a game
         return of(names, Kind.BET) or [name for name in names if name in plain[:2]]
     return names

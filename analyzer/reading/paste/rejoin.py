@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from analyzer.reading.paste.entries import is_lone_hand
 from analyzer.reading.paste.terms import (
-    A_LIST,
+    FEW_TERMS,
     PAY_KINDS,
     QUIET,
     VALUES,
@@ -47,4 +47,6 @@ def _completes(row: Passage, below: Passage) -> bool:
     is_gloss = kinds & {Kind.TRAIT, Kind.CARDS, Kind.EXAMPLE} and not kinds & VALUES
     is_worded = below[0].kind in PAY_KINDS and not is_sentence(below)
     is_worded |= len(below) == 1 and below[0].kind is Kind.PAYS_WORD
-    return bool(is_gloss or is_worded) and Kind.HAND not in kinds and not of(row[-A_LIST:], *VALUES)
+    return (
+        bool(is_gloss or is_worded) and Kind.HAND not in kinds and not of(row[-FEW_TERMS:], *VALUES)
+    )

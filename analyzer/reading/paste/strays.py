@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from analyzer.game.bets import PROGRESSIVE
 from analyzer.game.stated import Doubt
@@ -43,6 +44,12 @@ def pay_of(entry: Entry) -> tuple[str, str]:
     return "royal" if hand.startswith(ROYALS) else hand, _amount(entry.values[0])
 
 
+class _InPassage(NamedTuple):
+    number: int
+    passage: Passage
+    strays: list[Term]
+
+
 class Strays:
     """The values of a source that are not `taken`, and that do not just repeat a table."""
 
@@ -51,6 +58,7 @@ class Strays:
     ) -> None:
         self._outline, self._tables, self._taken = outline, tables, taken
         tabled = [(entry, table) for table in tables for entry in table.draft.entries]
+        # By passage: the entries of the tables, and where a table that lacks a usual line stands.
         self._rows = {outline.index(entry.last): entry for entry, _ in tabled}
         self._short = {outline.index(e.last) for e, t in tabled if t.missing and not t.refusals}
         self._sections = {table.section.name for table in tables}
@@ -73,6 +81,7 @@ class Strays:
         return {frozenset(_amount(e.values[0]) for e in t.draft.entries) for t in self._tables}
 
     def refusals(self) -> Iterator[RefusalError]:
+        """A stray beside a table, or several in a row under a bet that has no table."""
         for nth, passage, strays in self._by_passage:
             yield from filter(None, (self._beside_a_table(value, nth) for value in strays[:REACH]))
             bets = {section_named_by(bet).name for bet in self._outline.bets(strays[0].at)[:1]}
@@ -98,12 +107,12 @@ class Strays:
             yield term.doubt('the pays were read as won on top of the stake. If not, add "for 1".')
 
     @cached_property
-    def _by_passage(self) -> list[tuple[int, Passage, list[Term]]]:
+    def _by_passage(self) -> list[_InPassage]:
         outline = self._outline
         values = of(outline.terms, *PAY_KINDS, Kind.SHORTHAND)
         new = (v for v in values if v.at not in self._taken and not self._repeats_a_table(v))
         return [
-            (nth, outline.passages[nth], strays)
+            _InPassage(nth, outline.passages[nth], strays)
             for nth, (*strays,) in groupby(new, lambda value: outline.index(value.at))
             if not outline.other_game(strays[0].at)
         ]
@@ -116,16 +125,19 @@ class Strays:
 
     def _pays_among(self, strays: list[Term], passage: Passage) -> list[Term]:
         row, is_row = self._rows.get(self._outline.index(passage[0].at)), not is_sentence(passage)
-        is_checked = row and row.alone  # every word in the row of a table has been
-        return [] if is_checked else [value for value in strays if self._is_a_pay(value, is_row)]
+        if row and row.alone:  # `check_words` has seen all that is in the row of a table
+            return []
+        return [value for value in strays if self._is_a_pay(value, is_row)]
 
     def _is_a_pay(self, value: Term, is_row: bool) -> bool:
+        """Whether a number that is in no table could be what some hand is paid."""
         before = self._outline.terms[max(value.at - REACH, 0) : value.at]
         if any(term.meaning == "probability" and term.row is value.row for term in before):
             return False  # "the odds of getting a flush are 19 to 1"
         if [t.kind for t in (*before[-2:], value)] == [Kind.BET, Kind.PAYS_WORD, Kind.NUMBER]:
             return not is_row and value.meaning != "1"  # it starts a list that was not understood
         if "jackpot" in value.meaning and self._lacks_its_jackpot:
+            # It may be the top line of a progressive that was read without one.
             return any(term.meaning in ROYALS and term.row is value.row for term in before)
         entry = self._entries.get(value.at)
         if entry and value.meaning in EVEN_MONEY and not is_row:
@@ -134,8 +146,10 @@ class Strays:
         elif not entry and value.meaning == "2 for 1":
             return False  # that is how drinks are sold
         if entry and entry.hand.meaning not in LOSERS and not of(entry.words, Kind.UNKNOWN):
+            # It goes with a hand, so in a sentence only a bare number needs "pays" to be one.
             is_called_one = value.kind is Kind.NUMBER and bool(of(entry.words, Kind.PAYS_WORD))
             return is_row or value.kind is Kind.ODDS or is_called_one
+        # With no hand it must be odds to 1. "Pays up to 40 to 1" only repeats a table's pay.
         is_odds = value.kind is Kind.ODDS and value.meaning.endswith(" 1")
         is_new = bool(entry) or is_row or _amount(value) not in self._amounts
         return is_odds and is_new and value.meaning not in EVEN_MONEY
@@ -160,7 +174,7 @@ class Strays:
         fills_a_gap = self._short & {nth - 1, nth, nth + 1} and (entry or nth in self._rows)
         if value.aside or not (rows or fills_a_gap) or (entry and entry.hand.meaning in LOSERS):
             return None
-        if entry:
+        if entry:  # it has its hand, so it is a row that repeats another, or that was cut off
             near = (self._rows[n] for n in range(nth - REACH, nth + REACH) if n in self._rows)
             if twin := next((other for other in near if other.key == entry.key), None):
                 return given_twice(entry, twin)
@@ -179,7 +193,8 @@ class Strays:
             is_whole = not is_inside and hand.meaning not in ("flush", "three_of_a_kind")
             is_known = value.meaning in EVEN_MONEY and is_whole
             is_known |= is_heading and _amount(value) in self._amounts
-            return value.meaning.endswith((" 1", " 2", "x", "money")) and not is_known
+            is_usual = value.meaning.endswith((" 1", " 2", "x", "money"))  # "24/7" is no pay
+            return is_usual and not is_known
         is_placed_alike = value.cell == model.cell and (
             value.row.firm or passage[-1].kind in VALUES
         )

@@ -9,7 +9,9 @@ from analyzer.errors import InputError
 from analyzer.game.stated import Doubt, Quote
 from analyzer.reading.grids.grid import Row
 
-A_LIST = 3  # so many hands, pays or words in a row are no accident
+A_LIST = 3  # so many hands or pays in a row are no accident
+FEW_TERMS = 3  # terms; those within this distance are read together
+A_TITLE = 4  # strange words that a title may have, such as a casino's name
 GLANCE = 100  # terms of a passage that show what it is; to look at all would be slow in a long one
 
 
@@ -97,6 +99,11 @@ class RefusalError(InputError):
         self.term, self.problem = term, problem
 
 
+def names_a_table(bet: Term) -> bool:
+    """The word "Ante" alone does not: it is said of the stake as often as of the Ante Bonus."""
+    return bet.meaning != "ante"
+
+
 def of(terms: Iterable[Term], *kinds: Kind) -> list[Term]:
     found = []
     for term in terms:  # on so few terms a loop is twice as fast as a comprehension
@@ -120,11 +127,11 @@ def text_of(terms: Sequence[Term]) -> str:
 
 def is_sentence(passage: Sequence[Term]) -> bool:
     """Whether it is prose, as opposed to a title or a row of a table."""
-    if len(passage) < A_LIST or (passage[0].row.firm and passage[0].cell != passage[-1].cell):
+    if len(passage) < FEW_TERMS or (passage[0].row.firm and passage[0].cell != passage[-1].cell):
         return False
     words = [term for term in passage[:GLANCE] if term.kind in _WORDS and not term.aside]
     unknown = sum(term.kind is not Kind.HARMLESS for term in words)
-    return unknown > 4 or (len(words) > 1 and passage[-1].kind is Kind.STOP)
+    return unknown > A_TITLE or (len(words) > 1 and passage[-1].kind is Kind.STOP)
 
 
 _WORDS = frozenset({Kind.UNKNOWN, Kind.CONDITION, Kind.RANK, Kind.HARMLESS})

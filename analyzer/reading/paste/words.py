@@ -9,7 +9,7 @@ from analyzer.reading.paste.clusters import NEAR, Cluster, Draft, section_named_
 from analyzer.reading.paste.entries import Entry, describes
 from analyzer.reading.paste.outline import Outline
 from analyzer.reading.paste.terms import (
-    A_LIST,
+    FEW_TERMS,
     GLANCE,
     PAY_KINDS,
     QUIET,
@@ -32,7 +32,7 @@ def bearing(terms: list[Term]) -> Iterator[Term]:
     for term in terms:
         is_card = term.kind in _OF_CARDS or term.end - term.start == 1 or term.kind in QUIET
         is_example = term.kind is Kind.EXAMPLE or (is_example and is_card and term.meaning != ")")
-        is_idle = term.kind is Kind.REGARDLESS or (is_idle and term.meaning not in ",;)")
+        is_idle = term.kind is Kind.REGARDLESS or (is_idle and term.meaning not in (",", ";", ")"))
         if not is_idle and not is_example:
             yield term
 
@@ -95,7 +95,7 @@ def _is_a_condition(word: Term, entry: Entry, table: Cluster) -> bool:
     if word.meaning == "caution":
         return word.at - entry.last <= BESIDE
     if word.kind is Kind.NUMBER:  # in "40 to about 1", the 1 is no pay
-        return entry.values[0].kind is Kind.NUMBER and 0 < entry.values[0].at - word.at <= A_LIST
+        return entry.values[0].kind is Kind.NUMBER and 0 < entry.values[0].at - word.at <= FEW_TERMS
     if not entry.alone and (
         word.kind is Kind.HAND or (word.kind is Kind.OPENING and word.at > entry.last)
     ):

@@ -12,6 +12,7 @@ from analyzer.game.stated import AND_UP, TOTAL, WHOLE, Claim
 from analyzer.reading.numbers import DASHES, decimal_mark, parse_stated
 from analyzer.reading.paste.terms import (
     A_LIST,
+    FEW_TERMS,
     Kind,
     Passage,
     Term,
@@ -189,7 +190,7 @@ def _is_figure(context: Surroundings, name: Term | None, near: bool) -> bool:
         is_of_a_hand = name.meaning == "probability" and bool(of(context.sentence, Kind.HAND))
         return is_of_a_hand and value.meaning.endswith(" to 1")
     is_expected = name.meaning in ("std_dev", "variance") or not context.prose
-    is_next = 0 < value.at - name.at <= A_LIST and name.meaning != "return"
+    is_next = 0 < value.at - name.at <= FEW_TERMS and name.meaning != "return"
     return value.kind is Kind.NUMBER and is_expected and is_next
 
 
@@ -257,8 +258,11 @@ def measured(sighting: Sighting, is_ante: bool, decimal: str | None) -> tuple[st
     except InputError:  # no figure has this name, so it is reported as unchecked
         return "unreadable", Claim(value.text, Fraction(0), None)
     if measure == "return":  # a large one includes the stake, and a small one is net
-        is_whole = sighting.subject == WHOLE or (not sighting.subject and 4 < 5 * claim.value < 5)
-        measure = ("rtp" if 2 * claim.value > 1 else "mean") if is_whole else "contribution"
+        is_like_an_rtp = Fraction(80, 100) < claim.value < 1
+        is_whole = sighting.subject == WHOLE or (not sighting.subject and is_like_an_rtp)
+        measure = (
+            ("rtp" if claim.value > Fraction(1, 2) else "mean") if is_whole else "contribution"
+        )
     if is_ante and sighting.is_per_total:
         measure = _PER_TOTAL.get(measure or "", measure)
     return measure, claim

@@ -65,7 +65,7 @@ def _why(advice: Advice) -> str:
     if not others:
         why = "This hand may make no raise."
     elif gain := values[best] - values[others[0]]:
-        than = f" than {_doing(game, others[0])}" * bool(game.raises)
+        than = f" than {_doing(game, others[0])}" if game.raises else ""
         why = (
             f"{_doing(game, best).capitalize()} is better{than} by {decimal(gain, 6).text()} Antes."
         )

@@ -16,7 +16,7 @@ from analyzer.reading.catalog import catalog_names
 from analyzer.version import VERSION
 from analyzer.words.conditions import condition_words
 from analyzer.words.hands import label, lower_label
-from analyzer.words.pays import pays_words
+from analyzer.words.pays import pays_words, unit_words
 from analyzer.words.rules import rules_words
 from analyzer.writing.document import (
     Block,
@@ -82,12 +82,8 @@ def edges_sentence(analysis: Analysis) -> Paragraph:
 
 def edge_basis(one: BetAnalysis) -> str:
     """What stands beside a house edge that is shown by itself."""
-    basis = OF_BET["house_edge"].heading.format(unit=_unit(one))
-    return basis + ", before any cap or forfeit" * bool(_left_to_the_round(one.game, one))
-
-
-def _unit(one: BetAnalysis) -> str:
-    return "Ante" if one.bet == ANTE_PLAY else "unit staked"
+    basis = OF_BET["house_edge"].heading.format(unit=unit_words([one.bet]))
+    return basis + (", before any cap or forfeit" if _left_to_the_round(one.game, one) else "")
 
 
 def _bet_blocks(one: BetAnalysis, layout: Layout) -> Iterator[Block]:
@@ -149,7 +145,7 @@ def _known_as(one: BetAnalysis) -> str | None:
 def figures_table(one: BetAnalysis) -> Table:
     is_ante = one.bet == ANTE_PLAY
     rows = {
-        name: figure_row(measure.heading.format(unit=_unit(one)), measure.unit, value)
+        name: figure_row(measure.heading.format(unit=unit_words([one.bet])), measure.unit, value)
         for name, measure in OF_BET.items()
         if measure.heading and (is_ante or name != "average_wager")
         if (value := exact_figure(one, name)) is not None
@@ -159,8 +155,8 @@ def figures_table(one: BetAnalysis) -> Table:
         for name in (name for name in OF_THE_METER if name in rows):
             rows[name] = rows.pop(name)  # these come last
     # Readers are spared a figure that says nothing which another does not.
-    idle = ["element_of_risk"] * (one.element_of_risk == one.house_edge)
-    idle += ["push_rate", "loss_rate"] * (not one.push_rate)
+    idle = ["element_of_risk"] if one.element_of_risk == one.house_edge else []
+    idle += ["push_rate", "loss_rate"] if not one.push_rate else []
 
     def without(names: Sequence[str]) -> Table:
         return Table(("Figure", "Value", "Exact"), [rows[n] for n in rows if n not in names])
@@ -190,7 +186,7 @@ def caveats(one: BetAnalysis) -> Iterator[str]:
 
 
 def _of_the_average(one: BetAnalysis) -> str:
-    if one.game.jackpot is None:
+    if one.game.is_at_its_average:
         return (
             "The meter is taken at its average. That gives the long-run edge exactly, but leaves "
             "the swings of the meter out of the variance."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
+from typing import NamedTuple
 
 from analyzer.english import capitalized, counted, listing
 from analyzer.game.bets import ANTE_PLAY
@@ -30,6 +31,7 @@ from analyzer.writing.document import (
 from analyzer.writing.pages.common import Data
 
 RARE = 0.0001  # a smaller p-value would be shown as zero
+BASES = {"per_stake": "per Ante", "on_turnover": "on turnover"}
 OF_A_CAUSE = ("rounds", "first_line", "always", "alternatives")
 
 
@@ -81,7 +83,7 @@ def _explanations(audit: Audit) -> Iterator[str]:
     if unexplained := audit.examined - sum(cause.rounds for cause in audit.causes):
         said = f"No single change was found for {counted(unexplained, 'round')}."
         traits = [
-            words + f" (in {rounds:,})" * (rounds < unexplained)
+            words + (f" (in {rounds:,})" if rounds < unexplained else "")
             for words, rounds in audit.in_common
         ]
         yield f"{said} What they have in common: {'; '.join(traits)}." if traits else said
@@ -126,18 +128,17 @@ def _listed(columns: dict[str, list[Cell]], more: int) -> Iterator[Block]:
 def _returns(audit: Audit) -> list[Block]:
     rows: list[list[Cell]] = []
     for row in audit.returns:
-        for basis, staked, (observed, expected, low, high) in _bases(row):
-            title = f"{row.bet.title}, {basis}" if row.bet == ANTE_PLAY else row.bet.title
-            rates = [Number(value, "rate", 2) for value in (observed, expected, low, high)]
-            rows.append([title, whole(staked), *rates])
+        for key, basis in _bases(row).items():
+            rates = basis.observed, basis.expected, basis.low, basis.high
+            title = f"{row.bet.title}, {BASES[key]}" if row.bet == ANTE_PLAY else row.bet.title
+            rows.append([title, whole(basis.staked), *(Number(one, "rate", 2) for one in rates)])
     words = (
         "What the cards dealt should have returned, before any cap and with mispays kept apart. "
         "Under best play the observed return falls between Low and High 95 times in 100, by the "
         "normal approximation, which is rough until the top pays have come up several times."
     )
-    words += " Seats that share a dealer hand are taken to move together." * (
-        audit.deals < audit.rounds
-    )
+    if audit.deals < audit.rounds:
+        words += " Seats that share a dealer hand are taken to move together."
     blocks: list[Block] = [
         Heading("Returns"),
         Paragraph(words),
@@ -154,21 +155,25 @@ def _returns(audit: Audit) -> list[Block]:
     return blocks
 
 
-def _bases(row: BetReturn) -> list[tuple[str, Fraction, tuple[Fraction, Fraction, float, float]]]:
-    """The return per first stake and, for the Ante, on turnover: observed, expected, low, high."""
-    bases = [
-        ("per Ante", row.staked, row.staked),
-        ("on turnover", row.turnover, row.expected_turnover),
-    ]
-    return [
-        (
-            basis,
-            staked,
-            (1 + row.observed / staked, middle, float(middle) - half, float(middle) + half),
-        )
-        for basis, staked, usual in bases[: 1 + (row.bet == ANTE_PLAY)]
-        for middle, half in [(1 + row.expected / usual, row.margin / float(usual))]
-    ]
+class _Basis(NamedTuple):
+    """A bet's return on one sum of money, and the band that it is expected in."""
+
+    staked: Fraction
+    observed: Fraction
+    expected: Fraction
+    low: float
+    high: float
+
+
+def _bases(row: BetReturn) -> dict[str, _Basis]:
+    def basis(staked: Fraction, expected_stake: Fraction) -> _Basis:
+        middle, half = 1 + row.expected / expected_stake, row.margin / float(expected_stake)
+        return _Basis(staked, 1 + row.observed / staked, middle, middle - half, middle + half)
+
+    bases = {"per_stake": basis(row.staked, row.staked)}
+    if row.bet == ANTE_PLAY:
+        bases["on_turnover"] = basis(row.turnover, row.expected_turnover)
+    return bases
 
 
 def _frequencies(audit: Audit) -> list[Block]:
@@ -179,7 +184,7 @@ def _frequencies(audit: Audit) -> list[Block]:
             whole(f.observed),
             decimal(f.expected, 1),
             decimal(f.p_value)._replace(words=f"<{RARE}" if f.p_value < RARE else None),
-            "unusual" * f.unusual,
+            "unusual" if f.unusual else "",
         ]
         for f in audit.frequencies
     ]
@@ -219,15 +224,7 @@ def _data(audit: Audit) -> Data:
         "examined": audit.examined,
         "in_common": [{"trait": words, "rounds": rounds} for words, rounds in audit.in_common],
         "returns": {
-            row.bet.name: {
-                key: {
-                    "staked": staked,
-                    **dict(zip(("observed", "expected", "low", "high"), rates, strict=True)),
-                }
-                for key, (_, staked, rates) in zip(
-                    ("per_stake", "on_turnover"), _bases(row), strict=False
-                )
-            }
+            row.bet.name: {key: basis._asdict() for key, basis in _bases(row).items()}
             for row in audit.returns
         },
         "capped": audit.capped,

@@ -22,7 +22,10 @@ if TYPE_CHECKING:  # it imports numpy, which validating does without
 def _validation_blocks(validation: Validation) -> list[Block]:
     """The evidence for each bet, then the findings, then the verdict."""
     several = len(validation.games) > 1
-    rows = [[f.severity, f.code, f"{f.game}: " * several + f.message] for f in validation.findings]
+    rows = [
+        [f.severity, f.code, (f"{f.game}: " if several else "") + f.message]
+        for f in validation.findings
+    ]
     findings = Table(("Severity", "Code", "Finding"), rows)
     shown = findings if rows else for_programs(findings)
     return [*evidence_blocks(validation), shown, Paragraph(verdict(validation))]
@@ -35,7 +38,7 @@ def evidence_blocks(validation: Validation) -> list[Block]:
         checks.setdefault((check.game, check.bet), []).append(check)
     several = len(validation.games) > 1
     for nth, analysis in enumerate(validation.analyses):
-        name = f"{analysis.game.name}: " * several
+        name = f"{analysis.game.name}: " if several else ""
         for bet, one in analysis.bets.items():
             blocks += [Paragraph(_evidence(one, name)), *_checks_table(checks.get((nth, bet)))]
         if whole_round := checks.get((nth, ROUND)):

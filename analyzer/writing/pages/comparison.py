@@ -45,7 +45,7 @@ FIGURES: dict[str, tuple[str, Callable[[BetAnalysis], Cell]]] = {
 COLUMNS = ("name", "pays", "rules", *FIGURES, "loss_per_hour")
 USUAL = ("name", "pays", "edge", "hit_rate", "std_dev", "loss_per_hour", "rules")
 
-Column = tuple[str, list[Cell]]  # its heading, and a cell for each table
+Headed = tuple[str, list[Cell]]  # its heading, and a cell for each table
 
 
 def comparison_page(comparison: Comparison, columns: ColumnNames = None) -> Document:
@@ -98,7 +98,7 @@ class Group:
         narrow = wide | {"pays": [self._pays_in_one]} if "pays" in wide else wide
         return _of_columns(wide.values())._replace(narrow=_of_columns(narrow.values()))
 
-    def _columns(self, name: str, is_asked_for: bool) -> Iterator[Column]:
+    def _columns(self, name: str, is_asked_for: bool) -> Iterator[Headed]:
         tables = self._tables
         if name == "name":
             yield "Table", [*distinct(self._titles)]
@@ -116,7 +116,7 @@ class Group:
             yield heading, [cell(one) for one in tables]
 
     @property
-    def _pays_in_one(self) -> Column:
+    def _pays_in_one(self) -> Headed:
         """As the trade writes them, 40-30-6-4-1, if all the tables have the same kind of lines."""
         own, lines = self.bet.section, [line for _, line in self._lines.values()]
         if all(s == own for s, _ in self._lines.values()) and own.is_a_run(lines):
@@ -167,7 +167,7 @@ class Group:
                 said.append("The first line that holds is paid.")
         if self._shared:
             said.append(f"Throughout: {'; '.join(self._shared)}.")
-        if any(one.game.entangles(one.game.bets) for one in self._tables):
+        if any(one.game.has_cap_or_forfeit for one in self._tables):
             said.append("No cap or forfeit is applied.")
         return [Paragraph(" ".join(said))] if said else []
 
@@ -192,7 +192,7 @@ class Group:
         return [intro, table] if lines else []
 
 
-def _of_columns(groups: Iterable[list[Column]]) -> Table:
+def _of_columns(groups: Iterable[list[Headed]]) -> Table:
     columns = [column for group in groups for column in group]
     return Table(
         [name for name, _ in columns], [*zip(*(cells for _, cells in columns), strict=True)]
@@ -253,7 +253,7 @@ def _full_tables(rounds: list[Round]) -> list[Block]:
     intro = Paragraph("All the players together, against one dealer hand and without envy pays:")
     blocks: list[Block] = [intro, Table(("Game", "Players", "Expected result", "Std dev"), rows)]
     left_out = ((one.game.name, one.game.too_many_players) for one in rounds)
-    return blocks * bool(rows) + [
+    return (blocks if rows else []) + [
         Paragraph(f"{name} has no figures for the whole table: {why}.")
         for name, why in left_out
         if why

@@ -33,7 +33,8 @@ def formula_page(formula: Formula) -> Document:
     one, text, latex = formula.analysis, formula.text, formula.latex
     section, pays = formula.section, one.game.paytables[formula.section.name]
     several = len(one.game.sections_of(one.bet)) > 1 and one.bet == ANTE_PLAY
-    holds = f"Each name stands for that line's pay{f' on the {section.title}' * several}, net to 1."
+    where = f" on the {section.title}" if several else ""
+    holds = f"Each name stands for that line's pay{where}, net to 1."
     if several:
         holds += " The other wagers are part of the constant: --bet names any of them."
     strategy = strategy_words(one.game, one.strategy) if one.strategy else None
@@ -82,8 +83,8 @@ def design_page(design: Design) -> Document:
     now = f"Now {table}, with an edge of {percent(current.house_edge)}."
     ranges = (f"{lower_label(line)} {_range_words(pays)}" for line, pays in design.ranges.items())
     order = ", ".join(lower_label(line) for line in design.ranked)
-    kept = f" Hands count as ranked in this order: {order}."
-    kept *= len(design.ranked) > 1 and bool(section.added(design.ranked))
+    has_own_lines = len(design.ranked) > 1 and section.added(design.ranked)
+    kept = f" Hands count as ranked in this order: {order}." if has_own_lines else ""
     blocks: list[Block] = [
         Heading(f"{section.title} with an edge of {aim}", 1),
         Paragraph(f"{now} Varied: {'; '.join(ranges)}.{kept}"),

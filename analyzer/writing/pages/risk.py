@@ -75,7 +75,7 @@ def risk_page(risk: Risk) -> Document:
     if risk.reserves and risk.reserves.why_none:
         notes.append(f"The bank's reserve is left out: {risk.reserves.why_none}")
     return Document(
-        blocks, data | {"notes": notes + [_method(risk)] * _is_approximate(risk)}, notes
+        blocks, data | {"notes": notes + ([_method(risk)] if _is_approximate(risk) else [])}, notes
     )
 
 
@@ -114,7 +114,7 @@ def _method(risk: Risk) -> str:
         return f"Chances and percentiles {exactly}"
     is_said = not risk.banker or risk.rounded_meter is not None
     whose = "Chances" if risk.banker else "The player's chances"
-    return f"{whose} and percentiles {exactly} " * is_said + (
+    return (f"{whose} and percentiles {exactly} " if is_said else "") + (
         "The bank's chances, percentiles and reserves are approximate: seats are taken as "
         "independent given the dealer's hand, but for the cards that each two of them cannot both "
         "hold. That keeps the mean and the variance of a round exact."
@@ -145,7 +145,7 @@ def risk_table(risk: Risk) -> Table:
     if risk.reserves:
         ruin = f"for at most {plain(risk.reserves.chance * 100)}% ruin"
         rows.append([f"Player's bankroll {ruin}", whole(risk.reserves.player), of_the_player])
-        against = f" against {seats} players" * (seats > 1)
+        against = f" against {seats} players" if seats > 1 else ""
         if risk.reserves.banker is not None:
             rows.append([f"Bank{against} {ruin}", whole(risk.reserves.banker), of_the_bank])
     if risk.loss_per_hour is not None:

@@ -64,7 +64,7 @@ def round_blocks(whole_round: Round) -> list[Block]:
 
 def _result(game: Game, net: Fraction, *, signed: bool = False) -> Number:
     """A share of an average meter is no sum that is ever paid, and reads badly as a fraction."""
-    if game.jackpot is None and game.average_jackpot is not None and (100 * net).denominator > 1:
+    if game.is_at_its_average and (100 * net).denominator > 1:
         return whole(net, words=about(net))
     return whole(net, signed=signed)
 
@@ -76,7 +76,7 @@ def table_blocks(whole_round: Round) -> list[Block]:
         return []
     intro = (
         f"All {table.players} players together, each with these stakes and seeing no other "
-        f"player's cards, against one dealer hand{', envy aside' * bool(whole_round.envy)}:"
+        f"player's cards, against one dealer hand{', envy aside' if whole_round.envy else ''}:"
     )
     rows: list[list[Cell]] = [
         ["Expected result", decimal(table.mean, signed=True), fraction(table.mean)],

@@ -56,7 +56,7 @@ def _reason(settled: Settlement, wager: Wager, line: str | None) -> str:
         )
         if qualifies:
             return f"{result}: {VERDICTS[verdict]}"
-        also = f", and {VERDICTS[verdict]}" * (line != "unqualified")
+        also = f", and {VERDICTS[verdict]}" if line != "unqualified" else ""
         return f"{result}: the dealer does not qualify{also}"
     if line:
         pay = wager.pays[line]

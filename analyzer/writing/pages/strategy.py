@@ -121,7 +121,7 @@ def round_play_blocks(game: Game, in_round: Strategy | None) -> list[Block]:
     if in_round:
         return chart_blocks(in_round, f"For the whole round ({stakes_words(game)})")
     alone = "This is for the Ante alone. Add stakes to see what the cap or a forfeit changes."
-    return [Paragraph(alone)] if game.entangles(game.bets) else []
+    return [Paragraph(alone)] if game.has_cap_or_forfeit else []
 
 
 def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
@@ -173,11 +173,13 @@ def _raises_by_view(strategy: Strategy) -> list[Block]:
     for (own, _), views in groupby(strategy.charts, lambda v: (actions(v), by_card or v)):
         seen = _seen(list(views))
         rows += [[seen, *row] for row in own]
-    blind = not game.rules.sees
-    table = Table(("Seen", "Action", "With", "Hands")[blind:], [row[blind:] for row in rows])
+    first = 0 if game.rules.sees else 1  # with nothing seen, that column is left out
+    table = Table(("Seen", "Action", "With", "Hands")[first:], [row[first:] for row in rows])
     spans = [r.spans for by_size in strategy.raisings.values() for r in by_size.values()]
-    notes = [_which_suits()] * any(SOME_SUITS in str(row[2]) for row in rows)
-    notes += [f"For any one hand, ask {_one_hand()}."] * any(len(s) > MOST_SPANS for s in spans)
+    notes = [_which_suits()] if any(SOME_SUITS in str(row[2]) for row in rows) else []
+    notes += (
+        [f"For any one hand, ask {_one_hand()}."] if any(len(s) > MOST_SPANS for s in spans) else []
+    )
     return [table, *map(Paragraph, notes)]
 
 

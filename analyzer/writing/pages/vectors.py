@@ -43,7 +43,7 @@ def _amount(value: Fraction) -> int | str:
     if value.denominator == 1:
         return int(value)
     text = plain(value)
-    return text + "0" * (text[-4:-3] == ".")  # 1.125 could be taken for 1,125
+    return text + ("0" if text[-4:-3] == "." else "")  # 1.125 could be taken for 1,125
 
 
 def vector_lines(vectors: Iterable[Vector], format: str = "csv") -> Iterator[str]:

@@ -82,7 +82,7 @@ def _summary(analyses: list[Analysis]) -> Iterator[Block]:
     if columns["Element of risk"] == columns["House edge"]:
         del columns["Element of risk"]
     yield Table(list(columns), [*zip(*columns.values(), strict=True)])
-    if analyses[0].game.entangles(analyses[0].game.bets):
+    if analyses[0].game.has_cap_or_forfeit:
         yield Paragraph("Each figure is for that bet alone, before any cap or forfeit.")
     yield from source(analyses[0].game)
 

@@ -34,7 +34,7 @@ def xlsx_report(
 ) -> bytes:
     out = io.BytesIO()
     tables = [(nth, one) for nth, each in enumerate(analyses, 1) for one in each.bets.values()]
-    titles = [f"{nth}. " * (len(analyses) > 1) + one.bet.title for nth, one in tables]
+    titles = [(f"{nth}. " if len(analyses) > 1 else "") + one.bet.title for nth, one in tables]
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         about = {"title": printable(cover.title), "author": printable(cover.author)}
         book.set_properties(about | {"created": datetime(2000, 1, 1)})  # the same bytes each time
@@ -139,7 +139,7 @@ class _Sheet:
 
 def _as_string(text: str) -> str:
     """XlsxWriter takes text from <r> to </r> for its own markup, unless something follows it."""
-    return printable(text) + " " * text.endswith("</r>")
+    return printable(text) + (" " if text.endswith("</r>") else "")
 
 
 def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
@@ -199,9 +199,11 @@ def _net_formula(one: BetAnalysis, outcome: Outcome, cells: References) -> str:
     terms, rest = [], outcome.net
     for section, line, units in outcome.paid:
         pay = one.game.paytables[section][line]
-        terms.append(f"{units}*" * (units > 1 and pay.kind == "odds") + cells[section, line])
+        terms.append(
+            (f"{units}*" if units > 1 and pay.kind == "odds" else "") + cells[section, line]
+        )
         rest -= pay.net(one.stake * units, one.game.meter, staked=False) / one.stake
-    return "+".join(terms) + ("+" * (rest > 0) + plain(rest) if rest else "")
+    return "+".join(terms) + (("+" if rest > 0 else "") + plain(rest) if rest else "")
 
 
 def _inputs(sheet: _Sheet, one: BetAnalysis) -> References:

@@ -131,7 +131,8 @@ class Filler:
             if not (groups := [group for group in groups if group.bet == bet]):
                 raise InputError(f"none of these games offers {bet.title}. Name another bet.")
         for group in groups:
-            yield from [Heading(group.bet.title, 3)] * (len(groups) > 1)
+            if len(groups) > 1:
+                yield Heading(group.bet.title, 3)
             yield from (group.table(columns := marker.get("columns")), *group.terms(columns))
 
 

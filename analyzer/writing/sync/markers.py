@@ -64,7 +64,7 @@ def find_markers(text: str, dialect: Dialect) -> Marked:
 
 
 def _cut(text: str, last: int) -> str:
-    """Parsing is slow, and nothing below the last mark can bear on any, but an end of code."""
+    """Parsing is slow, so stop after the last mark, and any tag that closes code around it."""
     closing = re.compile(rf"(?i)</(?:{CODE_TAGS})\s*>").search(text, last)
     paragraph = re.compile(r"\n\r?\n").search(text, closing.end() if closing else last)
     return text[: paragraph.end()] if paragraph else text
