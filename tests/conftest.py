@@ -1,4 +1,7 @@
+import compileall
+import gc
 import json
+import os
 import shlex
 from pathlib import Path
 
@@ -6,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
+import analyzer
 from analyzer.cli.app import app_with
 
 settings.register_profile(
@@ -19,6 +23,14 @@ settings.load_profile("seeded")
 
 
 APP = app_with()
+
+
+def pytest_sessionstart(session):
+    gc.set_threshold(100_000, 100)  # as the command does
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
+    # Many tests start a process, and each would compile the package if it may not write bytecode.
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(Path(analyzer.__file__).parent, quiet=2)
 
 
 class Cli:

@@ -1,6 +1,8 @@
 import ast
+import re
 import subprocess
 import sys
+from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -89,6 +91,43 @@ def test_the_recount_shares_no_logic_with_the_count():
             for alias in node.names
         }
         assert taken <= set(data.split())
+
+
+def test_no_two_modules_give_one_name_to_a_class():
+    homes = defaultdict(set)
+    for module, tree in TREES.items():
+        for node in tree.body:
+            aliases = [
+                target.id for target in getattr(node, "targets", ()) if hasattr(target, "id")
+            ]
+            for name in [node.name] if isinstance(node, ast.ClassDef) else aliases:
+                if re.fullmatch(r"_?[A-Z][a-z]\w*", name):
+                    homes[name.lstrip("_")].add(module)
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
+    assert homes["Section"] == {"analyzer.game.paytable"}
+
+
+def test_nothing_private_is_imported():
+    taken = [
+        f"{getattr(node, 'module', '')}.{alias.name}"
+        for tree in TREES.values()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    ]
+    assert "typer.core.TyperGroup" in taken
+    assert [name for name in taken if re.search(r"(^|\.)_(?!_)", name)] == []
+
+
+def test_rendering_a_table_imports_little():
+    program = (
+        "import sys, analyzer; hands = analyzer.hands(); before = set(sys.modules); "
+        "analyzer.render(hands); print(*(set(sys.modules) - before))"
+    )
+    added = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "analyzer.writing.pages.returns" in added
+    assert [name for name in added if name.startswith(("numpy", "analyzer.questions"))] == []
+    assert sum(name.startswith("analyzer") for name in added) <= 12
 
 
 def test_analyzing_needs_no_third_party_package():

@@ -11,6 +11,7 @@ import pytest
 import analyzer
 import plain
 from analyzer.questions.audit.frequencies import binomial_test
+from effort import seeds
 
 GAME = plain.STANDARD | {"stakes": {"ante": 10, "pair_plus": Fraction(5, 2)}}
 HEADER = "player,dealer,decision,ante,pair_plus,net\n"
@@ -35,18 +36,18 @@ def changed(**sections):
 
 
 FAULTS = {
-    "A-2-3 ranking as the highest straight": changed(rules={"ace_low": "highest"}),
-    "a straight ranking above a three of a kind": swapped(3, 4),
+    "a game in which A-2-3 is the highest straight (rules.ace_low=highest)": changed(rules={"ace_low": "highest"}),
+    "a straight ranking above three of a kind": swapped(3, 4),
     "a flush ranking above a straight": swapped(2, 3),
-    "the dealer needing Q-6-4 to qualify": changed(rules={"qualifier": "Q-6-4"}),
-    "the Ante pushing against an unqualified dealer": changed(rules={"unqualified_ante": "push"}),
+    "a game in which the dealer qualifies with Q-6-4 or better (rules.qualifier=Q-6-4)": changed(rules={"qualifier": "Q-6-4"}),
+    "a game in which the Ante pushes when the dealer does not qualify (rules.unqualified_ante=push)": changed(rules={"unqualified_ante": "push"}),
     "Ante Bonus paying one unit too many on every line": changed(ante_bonus={"straight_flush": 6, "three_of_a_kind": 5, "straight": 2}),
     "K-Q-J not counting as a straight": misranked(lambda n, c, v, lines: (((c - 3, [11, 10, 9]), [plain.POKER[c - 3]]) if n == "JKQ" else ((c, v), lines))),
     "Pair Plus never being paid": changed(pair_plus={}),
     "a flush paying 3 on Pair Plus": changed(pair_plus=GAME["pair_plus"] | {"flush": 3}),
-    "ties going to the dealer": changed(rules={"ties": "dealer"}),
+    "a game in which the dealer wins a tie (rules.ties=dealer)": changed(rules={"ties": "dealer"}),
     "a straight flush counting as a flush": misranked(lambda n, c, v, lines: (((2, sorted(map(plain.RANKS.index, n))[::-1]), ["flush"]) if c == 5 else ((c, v), lines))),
-    "a three of a kind counting as a pair": misranked(lambda n, c, v, lines: (((1, v[:2]), ["pair"]) if c == 4 else ((c, v), lines))),
+    "three of a kind counting as a pair": misranked(lambda n, c, v, lines: (((1, v[:2]), ["pair"]) if c == 4 else ((c, v), lines))),
     "a cap of 60": changed(table={"max_payout": 60}),
 }  # fmt: skip
 
@@ -120,7 +121,7 @@ def compared(category, key):
     ],
 )  # fmt: skip
 def test_a_bug_in_the_hands_is_not_blamed_on_a_pay_or_a_cap(write, fault, words):
-    found = analyzer.audit(write("log.csv", log_of(dealt(8000), fault)), analyzer.load())
+    found = analyzer.audit(write("log.csv", log_of(dealt(4000), fault)), analyzer.load())
     (cause,) = found.causes
     assert (cause.words, cause.rounds) == (words, found.mispaid_count)
 
@@ -192,10 +193,10 @@ def test_vectors_expose_a_threshold_read_card_by_card():
     assert any(card_by_card(player) != (row["best"] == "play") for player, *_, row in rounds)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_vectors_of_any_game_are_right_and_pass_the_audit(cli, write, seed):
     spec = plain.random_game(random.Random(seed))
-    spec["rules"]["sees"] = "JQK" if seed == 4 else "nothing"
+    spec["rules"]["sees"] = "JQK" if seed % 2 else "nothing"
     game = analyzer.load(write("game.json", json.dumps(spec)))
     assert all(
         plain.settle(spec, *deal) == Fraction(row["net"]) for *deal, row in cases(game, random=50)

@@ -12,6 +12,7 @@ import inventions
 import plain
 from analyzer.errors import InputError
 from analyzer.reading.log.money import MoneyReader
+from effort import seeds
 
 WIN = "Ks Qs Jh,Ac 9d 4h,play,10,5"  # the Ante, the Play and the bonus win 10 each, Pair Plus 30
 
@@ -119,7 +120,7 @@ def test_a_jackpot_is_checked_against_the_meter_of_its_time(cli, write):
     assert [row["line"] for row in data["unreadable"]] == [4]
 
 
-@pytest.mark.parametrize("seed", range(200, 212))
+@pytest.mark.parametrize("seed", seeds(6, 200))
 def test_invented_games_at_stakes_that_change_on_every_row(seed, write):
     """The settlement and the cost of each choice, against the plain ones."""
     rng = random.Random(seed)

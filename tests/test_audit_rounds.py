@@ -254,5 +254,5 @@ HAND = st.builds(str.join, st.sampled_from(["", " ", ", ", "-", "\n"]), st.lists
 
 @given(st.lists(HAND, min_size=1, max_size=6))
 def test_a_column_of_hands_reads_as_its_cells_do_one_by_one(texts):
-    together = cells.hands_in(texts, cells.Spellings(cells.packed_in))
-    assert together.tolist() == [*map(cells.packed_in, texts)]
+    together = cells.parse_hands(texts, cells.Spellings(cells.parse_hand))
+    assert together.tolist() == [*map(cells.parse_hand, texts)]

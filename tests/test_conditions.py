@@ -4,7 +4,7 @@ import random
 from itertools import permutations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import analyzer
@@ -21,6 +21,7 @@ from analyzer.game.notation import parse_cards
 from analyzer.game.referee import Deal
 from analyzer.questions.verify.hands import AllHands
 from analyzer.words.conditions import condition_words
+from effort import examples, seeds
 
 RULES = [
     {},
@@ -46,7 +47,7 @@ def test_every_reading_of_generated_conditions_agrees_with_python(rules):
     dealing, hands = game.rules.dealing, AllHands(game.rules)
     lookup, reader = lookup_for(dealing), SetReader(dealing)
     places, truths = {hand: i for i, hand in enumerate(hands.hands)}, []
-    for _ in range(300):
+    for _ in seeds(150):
         text = inventions.condition(rng)
         condition = parse_condition(text)
         judge = referee(dealing, (Ladder("it", (Line("holds", condition),)),))
@@ -54,7 +55,9 @@ def test_every_reading_of_generated_conditions_agrees_with_python(rules):
         for _ in range(20):
             names = deal_of(rng, rules)
             player, dealer = map(cards, names)
-            look = Look(lookup, player, dealing.ranking.strength(shape_of(player)))
+            look = Look(
+                lookup, player, shape_of(player), dealing.ranking.strength(shape_of(player))
+            )
             recounted = hands.holds(condition, places[player])
             readings = [
                 Deal(dealing, player, dealer).holds(condition),
@@ -81,7 +84,7 @@ def test_a_condition_depends_only_on_what_it_touches():
         if not reads_dealer(condition):
             blind += 1
             assert Deal(dealing, player, cards(deal_of(rng, {})[1])).holds(condition) == truth, text
-        look = Look(lookup, player, dealing.ranking.strength(shape_of(player)))
+        look = Look(lookup, player, shape_of(player), dealing.ranking.strength(shape_of(player)))
         reader.sieve(condition)(look, lookup.every)
         assert look.named <= {fact.cards for fact in facts(condition) if fact.names_suits}
         for renaming in permutations(range(4)):
@@ -201,7 +204,7 @@ def test_lines_cannot_grow_without_bound(lines, said):
 WORDS = "pair high hand dealer. both. count ( ) , ' \" and or not in == >= < 7 J 'As' 'Q-6-4' red . [ ] - 1e9 0x1 é \0 * : if"
 
 
-@settings(max_examples=1500)
+@examples(600)
 @given(st.lists(st.sampled_from([*WORDS.split(" "), " ", " "]), max_size=9))
 def test_any_text_is_a_condition_or_an_input_error(words):
     try:

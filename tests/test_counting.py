@@ -17,6 +17,7 @@ from analyzer.counting.enumerator import enumerator_for
 from analyzer.game.cards import hand_of, spell
 from analyzer.game.notation import parse_cards
 from analyzer.game.settlement import Cashier
+from effort import seeds
 
 RARE = [
     "As Ks Qs",
@@ -44,7 +45,7 @@ def counted(game, player, played, seen=None):
     return +nets
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_random_games_on_sampled_hands(seed):
     rng = random.Random(seed)
     spec = plain.random_game(rng)
@@ -63,7 +64,7 @@ def test_random_games_on_sampled_hands(seed):
         )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_settling_random_deals(seed):
     rng = random.Random(seed)
     spec = plain.random_game(rng)

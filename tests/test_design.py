@@ -7,6 +7,7 @@ import sympy
 
 import analyzer
 import plain
+from effort import seeds
 
 COUNTS = {"straight_flush": 48, "three_of_a_kind": 52, "straight": 720, "flush": 1096, "pair": 3744}
 NOW = plain.STANDARD["pair_plus"]
@@ -24,7 +25,7 @@ def figures(pays):
     return -mean, square - mean**2
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12))
 @pytest.mark.parametrize("order", ["changes", "middle", "lowest-volatility", "highest-volatility"])
 def test_against_a_plain_product(seed, order):
     rng = random.Random(seed)

@@ -17,16 +17,17 @@ WITH_EXAMPLES = [page for page in PAGES if re.search("```(console|pycon)", page.
 
 
 def run_session(session):
-    """Run each `$` line. Output is compared where it is shown, with ... for any text."""
+    """Run each `$` line, and compare all that a terminal would show. ... stands for any text."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
         environment = os.environ | {"PATH": path, "COLUMNS": "80"}
-        ran = subprocess.run(command, shell=True, capture_output=True, text=True, env=environment)
-        assert ran.returncode == int(command.endswith("# exit 1")), command + ran.stderr
-        assert "Traceback" not in ran.stderr
-        assert doctest.OutputChecker().check_output(shown or "...", ran.stdout, doctest.ELLIPSIS), (
-            ran.stdout
-        )
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        ran = subprocess.run(command, shell=True, text=True, env=environment, **streams)
+        status = re.search(r"# exit (\d)$", command)
+        assert ran.returncode == int(status[1] if status else 0), command + ran.stdout
+        assert "Traceback" not in ran.stdout
+        assert not shown or re.search(r"\w", shown), f"{command} shows nothing to check"
+        assert doctest.OutputChecker().check_output(shown, ran.stdout, doctest.ELLIPSIS), ran.stdout
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
@@ -39,6 +40,12 @@ def test_examples(page, write):
             run_session(body)
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+def test_examples_use_only_public_names():
+    imports = [line for page in PAGES for line in re.findall(r">>> (?:from|import) (\S+)", page.read_text("utf-8"))]  # fmt: skip
+    assert "threecard" in imports
+    assert [name for name in imports if name.startswith(("analyzer.", "threecard."))] == []
 
 
 def test_every_figure_is_fresh():

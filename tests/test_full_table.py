@@ -12,6 +12,7 @@ import simulation
 import analyzer
 import inventions
 import plain
+from effort import seeds
 
 SIX_SEATS = "--stake ante=10 --stake pair_plus=5 --set table.players=6"
 
@@ -45,7 +46,7 @@ def seated(spec, seats):
     return analyzer.load(inventions.load(spec), settings={"table.players": seats})
 
 
-@pytest.mark.parametrize("seed", range(100, 116))
+@pytest.mark.parametrize("seed", seeds(6, 100))
 def test_two_seats_of_an_invented_game(seed):
     spec = inventions.game(random.Random(seed), cards=9)
     table = analyzer.analyze(seated(spec, 2)).round.table

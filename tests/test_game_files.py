@@ -7,6 +7,7 @@ import pytest
 import analyzer
 import plain
 from analyzer.game.notation import parse_cards
+from effort import seeds
 
 TABLE = (
     "[pair_plus]\nstraight_flush = 40\nthree_of_a_kind = 30\nstraight = 6\nflush = 4\npair = 1\n"
@@ -98,7 +99,7 @@ def test_only_a_real_change_makes_a_catalog_game_modified():
     assert analyzer.load("progressive", settings={"table.players": 2}).claims == {}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6))
 @pytest.mark.parametrize("ending", ["toml", "json"])
 def test_a_saved_game_reads_back_equal(tmp_path, seed, ending):
     spec = plain.random_game(random.Random(seed)) | {

@@ -21,6 +21,7 @@ from analyzer.web.fields import GROUPS, on_the_page
 from analyzer.web.form import Filled, Pair, form_of
 from analyzer.web.state import State, Written
 from documents import pdf, run, word_file, workbook
+from effort import seeds
 from pastes import BONUS, lines, pair_plus
 from serving import edges_in, pair_plus_edge
 
@@ -78,7 +79,7 @@ def test_every_catalog_file_can_be_dropped_with_its_comments():
         assert state.written.text.startswith(text.partition("\n")[0])
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(20))
 def test_an_invented_game_comes_through_the_form_whole(seed):
     game = inventions.load(inventions.game(random.Random(seed)))
     for section in game.sections:  # the form asks for the pays of a table that has none

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -35,28 +36,16 @@ OPTIONS = {
     "serve": f"{GAME} port host allow-host no-open",
     "settle": f"{BOTH} player dealer fold raise", "vectors": f"{GAME} format random seed", "audit": f"{BOTH} column decimal limit",
 }  # fmt: skip
-TABLE = "tables name bet section pays prizes"
-KEYS = {
-    "analyze --stake ante=1 --set table.max_payout=5": "name source version rules notes bets ante_play house_edge element_of_risk rtp rtp_on_turnover hit_rate push_rate loss_rate fold_rate qualify_rate variance std_dev average_wager total_combinations pays prizes known_as outcomes net exact value combinations probability strategy threshold round mean largest_win largest_loss stakes cap_cost cap_bites_above",
-    "analyze progressive": "break_even per_thousand envy jackpot_share",
-    "analyze progressive --set table.seed=1 --set table.contribution=1% --set table.players=2": "average_jackpot table players",
-    "hands": "hands name combinations probability total_combinations",
-    "strategy": "threshold hands_played exceptions by_seen house_edge borderline shortcuts round",
-    "strategy --hand 'Qs 6h 4d'": "hand seen decision play fold dealer unqualified win tie lose round",
-    "verify 5-4-1": "ok deals checks differing_hands",
-    "tables --bet prime": f"{TABLE} house_edge hit_rate std_dev source",
-    "read millionaire-maker": f"{TABLE} amount claims settings notes doubts",
-    "compare standard": f"{TABLE} house_edge source worth loss_per_hour rounds notes",
-    "validate 30-40-6-3-1": "ok findings severity code message diagnoses game notes",
-    "validate standard --max-edge 9%": "confirmed checked what stated exact holds",
-    "cite --figure ante.rtp": "figure value rounded sentence command version",
-    "formula 5-4-1": "bet house_edge latex constant worth pays prizes strategy solutions",
-    "design 5-4-1 --edge 0%..9%": "bet searched count tables nearest pays prizes house_edge hit_rate std_dev changes",
-    "risk --stake ante=1 --rounds 2": "rounds side bankroll mean variance std_dev p_ahead risk_of_ruin rounds_played percentiles histogram reserves loss_per_hour players approximate notes",
-    "settle --player 'Ks Qs Jh' --dealer 'Ac 9d 4h'": "player dealer decision showdown stakes net ante play ante_bonus pair_plus cap total",
-    "vectors": "vectors player dealer decision ante pair_plus net net_ante best case",
-    "audit -": "ok rounds mispaid_count mispaid line expected logged impossible_count impossible unreadable_count unreadable owed_to_players owed_to_house causes returns capped decisions frequencies notes deals examined in_common bet bets case alternatives",
-}  # fmt: skip
+# Under each command: the path of each object, and its keys with the type of each. X is an exact number.
+SHAPES = dict(
+    block.strip().split("\n", 1)
+    for block in Path(__file__).with_name("json_shapes.txt").read_text("utf-8").split("$ ")[1:]
+)
+LOG = """case,round,seat,player,dealer,decision,ante,net_ante,net
+A,1,1,Ks Qs Jh,Ac 9d 4h,play,1,2,2
+B,2,1,Ks Ks Jh,Ac 9d 4h,play,1,2,2
+C,3,1,Ks Qs Jh,Ac 9d 4h,maybe,1,2,2
+"""
 CODES = "wrong_claim player_advantage edge_too_low edge_too_high not_approved below_minimum inverted_pays missing_line for_one cap_lowers_return no_minimum doubtful_reading unchecked_figure unread_rule rules_differ unreachable_line"
 
 
@@ -64,11 +53,20 @@ def words_of(page):
     return set(re.findall(r"[\w-]+", (DOCS / page).read_text("utf-8").replace("--", " ")))
 
 
-def keys_in(value):
-    children = (
-        value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    )
-    return set(value if isinstance(value, dict) else ()).union(*map(keys_in, children))
+def type_of(value):
+    if isinstance(value, dict) and value.keys() == {"exact", "value"}:
+        assert float(Fraction(value["exact"])) == value["value"]
+        return "X"
+    return "null" if value is None else type(value).__name__
+
+
+def shape_of(value, path=""):
+    """The path, key and type of everything in it."""
+    if type_of(value) == "list":
+        return {entry for item in value for entry in shape_of(item, f"{path}[]")}
+    items = value.items() if type_of(value) == "dict" else ()
+    own = {(path or ".", key, type_of(item)) for key, item in items}
+    return own.union(*(shape_of(item, f"{path}.{key}") for key, item in items))
 
 
 def test_library_names():
@@ -86,12 +84,17 @@ def test_options():
     assert get_command(app_with()).commands.keys() == OPTIONS.keys()
 
 
-@pytest.mark.parametrize("line", KEYS)
-def test_json_keys(cli, line):
-    log = "case,player,dealer,decision,ante,net_ante,net\nA,Ks Qs Jh,Ac 9d 4h,play,1,2,2\n"
-    assert set(KEYS[line].split()) <= keys_in(
-        cli.json(line, status=int(line == "audit -"), stdin=log)
-    )
+@pytest.mark.parametrize("line", SHAPES)
+def test_every_json_key_keeps_its_place_and_its_type(cli, line):
+    rows = (row.split() for row in SHAPES[line].splitlines())
+    promised = {(path, *key.split(":")) for path, *keys in rows for key in keys}
+    status = int(line.startswith(("audit", "validate")))
+    assert shape_of(cli.json(line, status, stdin=LOG)) == promised
+
+
+def test_every_command_with_json_has_its_shape_pinned():
+    with_json = {name for name, options in OPTIONS.items() if "format" in options}
+    assert {line.split()[0] for line in SHAPES} == with_json
 
 
 def test_finding_codes():

@@ -2,6 +2,9 @@ import csv
 import io
 import re
 from fractions import Fraction
+from itertools import starmap
+from math import comb
+from operator import mul
 from pathlib import Path
 
 import openpyxl
@@ -11,6 +14,7 @@ from markdown_it import MarkdownIt
 
 import analyzer
 from analyzer.game.figures import OF_BET, OF_LINE
+from shown import markdown_rows
 
 HOSTILE = "=1+1 <script>x</script> a|b *c* [d](e) $f_g$ \\input{h} 100% &amp;"
 
@@ -207,11 +211,27 @@ def test_the_html_report(tmp_path, hostile):
         assert part in page
 
 
-@pytest.mark.parametrize("source", ["face-up", "prime:4-3", "millionaire-maker"])
-def test_reports_of_other_games(cli, source):
+# Of 22,100 hands 5,200 are of one colour, and against each the dealer has 1,771 more of 18,424.
+PRIME = 1 - Fraction(5200, 22_100) * (4 + Fraction(comb(23, 3), 18_424))
+# The published counts of six cards, each with all that it hands back for a stake of 5.
+MILLIONAIRE = {1: 10**6, 3: 10**5, 184: 5005, 1656: 1005, 14_664: 255, 165_984: 105, 205_792: 80, 361_620: 55, 732_160: 30}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("source", "edge"),
+    [
+        ("ultimate", Fraction(15_801_048, 407_170_400)),  # by Jacobson: see its file in tables/
+        ("prime:4-3", PRIME),
+        (
+            "millionaire-maker",
+            1 - Fraction(sum(starmap(mul, MILLIONAIRE.items())), 5 * comb(52, 6)),
+        ),
+    ],
+)
+def test_reports_of_other_games(cli, source, edge):
     cli(f"report {source} -o r.md --no-verify")
-    edge = cli(f"analyze {source} --format csv").stdout.partition("House edge")[2].split(",")[1]
-    assert edge in Path("r.md").read_text()
+    rows = markdown_rows(Path("r.md").read_text())
+    assert [row[1:] for row in rows if row[0].startswith("House edge (")] == [[f"{float(edge):.4%}", str(edge)]]  # fmt: skip
 
 
 def evaluate(sheet, cell):
@@ -228,29 +248,27 @@ def evaluate(sheet, cell):
 
 
 @pytest.mark.parametrize(
-    ("source", "title", "row", "key"),
+    ("source", "title", "edge", "row", "hands"),
     [
-        ("standard", "Ante and Play", "Straight", "ante_bonus.straight"),
-        ("evolution", "Pair Plus", "Mini royal", "pair_plus.mini_royal"),
-        ("progressive", "Progressive", "Meter", "table.jackpot"),
+        ("standard", "Ante and Play", Fraction(686_689, 20_358_520), "Straight", 720),
+        ("40-30-6-4-1", "Pair Plus", Fraction(512, 22_100), "Flush", 1096),
+        ("progressive", "Progressive", 1 - Fraction(10_000 + 3 * 500 + 44 * 100 + 52 * 90 + 2 * 175, 22_100), "Meter", 1),
     ],
-)
-def test_editing_the_workbook_updates_the_edge(tmp_path, source, title, row, key):
+)  # fmt: skip
+def test_editing_the_workbook_updates_the_edge(tmp_path, source, title, edge, row, hands):
+    """One more unit on a line is paid to each of its hands. The edges are from published counts."""
     settings = {"name": HOSTILE, "table.players": 3}
-
-    def edge(settings):
-        bets = analyzer.analyze(analyzer.load(source, settings=settings)).bets.values()
-        return next(bet.house_edge for bet in bets if bet.bet.title == title)
-
     analyzer.report(analyzer.load(source, settings=settings), tmp_path / "r.xlsx", verify=False)
     sheet, cached = (
         openpyxl.load_workbook(tmp_path / "r.xlsx", data_only=only)[title] for only in (False, True)
     )
     cells = {cell.value: f"B{cell.row}" for cell in reversed(sheet["A"])}
     assert (sheet["A1"].value, sheet["A1"].data_type) == (HOSTILE, "s")
-    assert cached[cells["House edge"]].value == pytest.approx(edge(settings))
-    sheet[cells[row]] = 77
-    assert float(evaluate(sheet, cells["House edge"])) == pytest.approx(edge(settings | {key: 77}))
+    assert cached[cells["House edge"]].value == pytest.approx(edge)
+    sheet[cells[row]].value += 77
+    assert float(evaluate(sheet, cells["House edge"])) == pytest.approx(
+        edge - Fraction(77 * hands, 22_100)
+    )
 
 
 def test_a_name_like_workbook_markup(tmp_path):

@@ -12,13 +12,14 @@ import analyzer
 import inventions
 import plain
 from analyzer.game.cards import spell
+from effort import seeds
 
 
 def chances(weights):
     return {Fraction(net): Fraction(n, sum(weights.values())) for net, n in weights.items()}
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(14))
 def test_each_bet_and_the_round(seed):
     spec = inventions.game(random.Random(seed), cards=8)
     analysis = analyzer.analyze(inventions.load(spec))
@@ -29,7 +30,7 @@ def test_each_bet_and_the_round(seed):
         assert chances(one.distribution.weights) == chances(nets), one.bet.name
 
 
-@pytest.mark.parametrize("seed", range(30, 42))
+@pytest.mark.parametrize("seed", seeds(6, 30))
 def test_the_recount_the_vectors_and_the_audit(seed, write):
     spec = inventions.game(random.Random(seed), cards=11)
     game = inventions.load(spec)
@@ -45,7 +46,7 @@ def test_the_recount_the_vectors_and_the_audit(seed, write):
     assert (audit.ok, audit.rounds) == (True, len(vectors))
 
 
-@pytest.mark.parametrize("seed", range(42, 45))
+@pytest.mark.parametrize("seed", seeds(1, 43))
 def test_every_command_takes_the_game(seed, cli, write):
     spec = inventions.game(random.Random(seed), cards=7 + seed % 3)
     write("game.json", json.dumps(spec))

@@ -147,7 +147,7 @@ def test_a_misspelt_marker_is_refused_whatever_its_keys(cli, write, keys):
 
 
 def test_other_comments_are_no_markers_and_such_a_file_is_not_parsed(cli, write, monkeypatch):
-    monkeypatch.setattr(markers, "survey", None)
+    monkeypatch.setattr(markers, "prose_of", None)
     write(
         "a.md",
         "<!-- three card poker odds -->\n<!-- toc table=2 -->\n&lt;!-- threecard figure=a.b --&gt;\n<!-- /three card -->\n<!-- figure=chart.png --><!-- the card table=wide -->",

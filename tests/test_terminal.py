@@ -1,6 +1,7 @@
 """The command line as a process, in ordinary and in awkward terminals."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,35 +12,71 @@ import pytest
 import analyzer
 from analyzer.cli import terminal
 from analyzer.progress import WATCHER
+from shown import READERS
 
 THREECARD = [sys.executable, "-m", "analyzer"]
-LINES = [
-    "analyze evolution --stake ante=10 --stake six_card_bonus=5 --set table.max_payout=99",
-    "analyze progressive", "hands --six", "strategy face-up", "strategy --hand 'Qs 6h 4d'", "tables", "read evolution",
-    "validate standard --max-edge 3% --min-edge 0% --claim ante.rtp=9% --approved standard",
-    "compare standard evolution france 40-25-6-4-1 50-30-6-3-1 35-25-6-4-1", "formula --bet ante",
-    "design evolution --bet six_card_bonus --edge 5%..6%", "risk --stake ante=5 --rounds 9 --bankroll 50 --ruin 1%",
-    "settle evolution --player 'Ks Qs Jh' --dealer 'Ac 9d 4h'",
-]  # fmt: skip
+# Each command, with the cells of one row that every format must have, and a place in its JSON with
+# the value there. They come from the published counts of hands and deals.
+LINES = {
+    "analyze evolution --stake ante=10 --stake six_card_bonus=5 --set table.max_payout=99":
+        (["Four of a kind", "14,664", "0.0720%"], "bets.six_card_bonus.outcomes.2.combinations", 14_664),
+    "analyze progressive": (["Three of a kind", "52", "0.2353%"], "bets.progressive.outcomes.3.probability.exact", "1/425"),
+    "hands --six": (["Royal flush", "188", "0.0009%"], "hands.0.combinations", 188),
+    "strategy hole-card": (["Q", "Q-9-2 or better", "20,825"], "by_seen.Qs.threshold", "Q-9-2"),
+    "strategy --hand 'Qs 6h 4d'": (["Total", "18,424", "100.0000%"], "decision", "play"),
+    "tables --bet prime": (["prime-4-3", "4-3", "3.6206%"], "tables.0.pays.six_same_color.exact", "4"),
+    "read evolution": (["Mini royal", "100 to 1"], "tables.1.pays.mini_royal.exact", "100"),
+    "validate standard --max-edge 3% --min-edge 0% --claim ante.rtp=9% --approved standard":
+        (["error", "edge_too_high"], "checked.0.exact.exact", "686689/20358520"),
+    "compare standard 40-25-6-4-1 --columns name,edge,hit_rate": (["40-25-6-4-1", "3.4932%", "25.6109%"], "tables.1.house_edge.exact", "128/5525"),
+    "formula --bet pair_plus": (["Flush", "4", "4.9593%", "274/5525"], "worth.flush.exact", "274/5525"),
+    "design 40-30-6-4-1 --edge 7%..8% --vary flush=2..5": (["40-30-6-3-1", "7.2760%"], "tables.0.house_edge.exact", "402/5525"),
+    "risk --stake pair_plus=5 --rounds 1 --bankroll 5 --ruin 1%": (["Risk of ruin", "74.3891%"], "reserves.banker.exact", "30"),
+    "settle evolution --player 'Ks Qs Jh' --dealer 'Ac 9d 4h'": (["Pair Plus", "1", "+5"], "net.pair_plus.exact", "5"),
+}  # fmt: skip
+
+
+def has_row(rows, cells):
+    return any(all(cell in rest for cell in cells) for rest in map(iter, rows))
+
+
+def numbers_in(rows):
+    return {cell for row in rows for cell in row if re.fullmatch(r"[+-]?[\d,./]+%?", cell)}
 
 
 @pytest.mark.parametrize("line", LINES)
-def test_every_format_works_and_text_fits(cli, monkeypatch, line):
-    status = int(line.startswith("validate"))
-    marks = {
-        "json": '"',
-        "markdown": "\n|:-",
-        "csv": ",",
-        "html": "<table>",
-        "latex": r"\begin{tabular}",
-    }
-    for format, mark in marks.items():
-        assert mark in cli(f"{line} --format {format}", status).stdout.replace("|--", "|:-")
-    for width in (80, 44):
+def test_every_format_holds_the_same_tables(cli, line):
+    status, (cells, path, value) = int(line.startswith("validate")), LINES[line]
+    rows = {name: read(cli(f"{line} --format {name}", status).stdout) for name, read in READERS.items()}  # fmt: skip
+    as_data = [cell.replace(",", "").lstrip("+") for cell in cells]
+    for name in READERS:
+        assert has_row(rows[name], as_data if name == "csv" else cells), name
+    assert rows["markdown"] == rows["html"]
+    assert numbers_in(rows["text"]) == numbers_in(rows["latex"]) == numbers_in(rows["html"])
+    found = cli.json(line, status)
+    for key in path.split("."):
+        found = found[int(key) if key.isdigit() else key]
+    assert found == value
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *LINES,
+        "tables",
+        "strategy face-up",
+        "compare standard evolution france 50-30-6-3-1 35-25-6-4-1",
+    ],
+)
+def test_text_fits_the_terminal_and_loses_no_rate(cli, monkeypatch, line):
+    status, rates = int(line.startswith("validate")), []
+    for width in (200, 80, 44):
         monkeypatch.setenv("COLUMNS", str(width))
         text = cli(line, status).stdout
         assert max(map(len, text.splitlines())) <= width
         assert text.isascii()
+        rates.append(set(re.findall(r"[\d.]+%", text)))
+    assert rates[0] == rates[1] == rates[2]
 
 
 def test_places_round_the_text_and_never_the_json(cli):

@@ -10,6 +10,7 @@ from analyzer.counting import enumerator, sets
 from analyzer.game import ranking, referee, wagers
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import Cashier
+from effort import EFFORT, LOW_CARDS
 
 
 @pytest.fixture
@@ -39,27 +40,32 @@ def test_the_standard_game(cli):
 )  # fmt: skip
 def test_whole_games(changes):
     spec = plain.random_game(random.Random(len(changes) + 3))
+    spec["rules"]["removed"] = LOW_CARDS if EFFORT == 1 else ""
     verification = analyzer.verify(analyzer.load(json.dumps(spec, indent=1), **changes))
     assert verification.ok, verification.checks
-    assert verification.deals == 407_170_400
+    assert verification.deals == (comb(32, 3) * comb(29, 3) if EFFORT == 1 else 407_170_400)
     assert "round" in verification.checks[-1].name
 
 
 def test_a_shoe_with_cards_removed_and_lines_that_tell_suits_apart():
     settings = {
-        "rules.decks": 6, "rules.removed": "As As Kd", "rules.sees": "nothing",
+        "rules.decks": 6, "rules.removed": f"As As Kd {f'{LOW_CARDS} ' * 6}", "rules.sees": "nothing",
         "lines.reds": "count(red) == 3 and dealer.count(hearts) > 0", "wagers.blind.reds": 2,
     }  # fmt: skip
     verification = analyzer.verify(analyzer.load("ultimate", settings=settings))
-    assert (verification.ok, verification.deals) == (True, comb(309, 3) * comb(306, 3))
+    assert (verification.ok, verification.deals) == (True, comb(189, 3) * comb(186, 3))
 
 
 def test_it_catches_a_misread_condition(monkeypatch, fresh_caches):
     monkeypatch.setitem(referee.OF_SHAPE, "paired", lambda shape: shape.ranks[0] + 2)
     sets._by_shape.cache_clear()
-    settings = {"lines.jacks": "pair and paired >= J", "pair_plus.jacks": 2}
+    settings = {
+        "lines.jacks": "pair and paired >= J",
+        "pair_plus.jacks": 2,
+        "rules.removed": LOW_CARDS,
+    }
     assert (
-        "Ac 2d 2c"
+        "Ac 7d 7c"
         in analyzer.verify(analyzer.load("40-30-6-4-1", settings=settings)).differing_hands
     )
     sets._by_shape.cache_clear()
@@ -75,5 +81,7 @@ def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypa
 
 def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
     monkeypatch.setattr(Cashier, "paid_lines", lambda self, result, action: {name: wager.paid_line(result, action) for name, wager in self.wagers.items()})  # fmt: skip
-    checks = analyzer.verify(analyzer.load(settings={"rules.ante_bonus_on": "win"})).checks
+    checks = analyzer.verify(
+        analyzer.load(settings={"rules.ante_bonus_on": "win", "rules.removed": LOW_CARDS})
+    ).checks
     assert [check.ok for check in checks] == [True, False, True]

@@ -26,7 +26,7 @@ def _section(
 ) -> Section:
     tried = tuple(BUILTIN["lines"][ladder])
     first, last = map(tried.index, usual)
-    falls_to = BUILTIN["falls_to"][ladder]
+    falls_to = BUILTIN["falls_to"].get(ladder, {})
     return Section(
         name, title, bet or name, ladder, tried, tried[first : last + 1], falls_to, staked
     )

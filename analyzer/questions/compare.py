@@ -135,7 +135,7 @@ def known_tables(section: Section) -> Iterator[tuple[str, Paytable]]:
 @cache
 def _names(section: str) -> dict[PaysMeant, str]:
     names: dict[PaysMeant, str] = {}
-    offering = entries_with(f"\n[{section}]")
+    offering = (game for game in entries_with(f"[{section}]") if section in game.paytables)
     games = sorted(offering, key=lambda game: (len(game.bets), game.rules != Game().rules))
     for game in games:
         names.setdefault(pays_meant(game, bet_of(section_of(section))), game.name)
