@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -66,3 +67,10 @@ def write(tmp_path, monkeypatch):
         return Path(name)
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def own_environment():
+    """The page's workers set variables, which a later test's process must not inherit."""
+    with mock.patch.dict(os.environ):
+        yield

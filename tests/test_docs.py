@@ -69,3 +69,13 @@ def test_links_lead_somewhere():
 
 def test_the_citation_file_has_this_version():
     assert f"version: {analyzer.__version__}\n" in (ROOT / "CITATION.cff").read_text()
+
+
+def test_the_files_and_classes_that_contributors_are_sent_to_exist():
+    glossary, architecture = ((ROOT / "docs" / page).read_text("utf-8") for page in ("glossary.md", "architecture.md"))  # fmt: skip
+    classes = re.findall(r"\| `(\w+)`.* \| `(\S+\.py)` \|", glossary)
+    assert len(classes) > 15
+    for name, file in classes:
+        assert re.search(rf"(?m)^(class {name}\b|{name} =)", (ROOT / "analyzer" / file).read_text("utf-8")), name  # fmt: skip
+    for file in re.findall(r"`([\w/]+\.(?:py|toml))`", architecture):
+        assert (ROOT / file).exists() or any((ROOT / "analyzer").rglob(file)), file
