@@ -166,7 +166,8 @@ LOGS = {
 
 
 @pytest.mark.parametrize("shape", LOGS)
-def test_logs_as_games_write_them(cli, write, shape):
+def test_logs_as_games_write_them(cli, write, monkeypatch, shape):
+    monkeypatch.setattr(returns, "shared_variance", lambda *_: 0)  # it is slow, and not read here
     text, options = LOGS[shape]
     data = cli.json(f"audit {write('log', text)} {options}", status=1)
     (mispay,) = data["mispaid"]

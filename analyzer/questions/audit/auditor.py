@@ -7,12 +7,10 @@ from operator import attrgetter
 import numpy as np
 
 from analyzer.game.model import Game
-from analyzer.game.wagers import ladders_of
 from analyzer.questions.audit.causes import Diagnosis
 from analyzer.questions.audit.choices import Choices
 from analyzer.questions.audit.evidence import Evidence
 from analyzer.questions.audit.frequencies import frequencies
-from analyzer.questions.audit.judge import Judge
 from analyzer.questions.audit.likeness import in_common
 from analyzer.questions.audit.result import Audit, Mispay
 from analyzer.questions.audit.returns import Returns
@@ -29,7 +27,7 @@ NO_METER = "it wins from the jackpot, and the meter of that time is not known. A
 class Auditor:
     def __init__(self, game: Game, limit: int) -> None:
         self._game, self._report, self._limit = game, Audit(game), limit
-        self._settler = Settler(game, Judge(game.rules.dealing, ladders_of(game, game.bets), None))
+        self._settler = Settler.of(game)
         self._seating, self._evidence = Seating(game.rules.shoe), Evidence()
         self._returns, self._choices = Returns(game), Choices(game)
         self._dealt = {holder: np.zeros(NO_HAND, np.int64) for holder in ("player", "dealer")}

@@ -12,6 +12,7 @@ from analyzer.english import listing
 from analyzer.game.model import Game
 from analyzer.questions.audit.faults import Fault, fitted_faults, usual_faults
 from analyzer.questions.audit.judge import Judge
+from analyzer.questions.audit.prices import Prices
 from analyzer.questions.audit.settler import Settled, Settler, as_stated
 from analyzer.reading.log.arrays import Bools
 from analyzer.reading.log.rows import Rows
@@ -137,4 +138,6 @@ class Diagnosis:
         if order or ranking is not judge.dealing.ranking or dealing != judge.dealing:
             judge = Judge(dealing._replace(ranking=ranking), judge.ladders, order)
         logs = next((fault.logs for fault in faults if fault.logs), as_stated)
-        return Settler(game, judge, logs, [fault.omits for fault in faults if fault.omits])
+        is_same = game is self._true.game
+        prices = self._true.prices if is_same else Prices(game, judge.ladders, game.bets)
+        return Settler(game, judge, prices, logs, [fault.omits for fault in faults if fault.omits])

@@ -23,7 +23,7 @@ from analyzer.game.conditions import (
     relations,
     rewritten,
 )
-from analyzer.game.ranking import Strength
+from analyzer.game.ranking import Ranking, Strength
 from analyzer.game.referee import SIGNS, Deal, Result
 from analyzer.game.rules import Dealing
 from analyzer.reading.log.arrays import Ints, recalled
@@ -120,8 +120,13 @@ def _rater(
 ) -> Callable[[Ints], Ints]:
     facts = (fact for test in tests for fact in test.facts if fact.holder in (holder, BOTH))
     stand_ins = _stand_ins(frozenset(fact.cards for fact in facts if fact.name == "count"))
-    ratings = ByHand(partial(_rating, Rater(dealing, tests, holder), order))
+    ratings = ByHand(partial(_rating, _kept(dealing.ranking, dealing, tuple(tests), holder), order))
     return lambda hands: ratings(stand_ins[hands])
+
+
+@lru_cache(maxsize=8, typed=True)  # a faulty ranking may differ from the true one only in its type
+def _kept(ranking: Ranking, dealing: Dealing, tests: tuple[Relation, ...], holder: str) -> Rater:
+    return Rater(dealing, list(tests), holder)
 
 
 @lru_cache(maxsize=4)

@@ -10,7 +10,7 @@ import numpy as np
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.model import Game
 from analyzer.game.settlement import CAP
-from analyzer.game.wagers import ANTE
+from analyzer.game.wagers import ANTE, ladders_of
 from analyzer.questions.audit.judge import Judge
 from analyzer.questions.audit.prices import Prices
 from analyzer.reading.log.arrays import Bools, Ints, scaled
@@ -26,14 +26,19 @@ def as_stated(net: Ints, down: Ints, gross: Bools) -> Ints:
     return amount
 
 
-class Settler:
+class Settler(NamedTuple):
     """Settles by a game. A fault may give it another way to log, or bets that it omits."""
 
-    def __init__(
-        self, game: Game, judge: Judge, logs: Logging = as_stated, omits: Collection[str] = ()
-    ) -> None:
-        self.game, self.judge, self.logs, self.omits = game, judge, logs, omits
-        self.prices = Prices(game, judge.ladders, game.bets)
+    game: Game
+    judge: Judge
+    prices: Prices
+    logs: Logging = as_stated
+    omits: Collection[str] = ()
+
+    @classmethod
+    def of(cls, game: Game) -> "Settler":
+        ladders = ladders_of(game, game.bets)
+        return cls(game, Judge(game.rules.dealing, ladders, None), Prices(game, ladders, game.bets))
 
 
 class WagerNet(NamedTuple):
