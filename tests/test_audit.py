@@ -35,6 +35,11 @@ def changed(**sections):
     return lambda player, dealer, played: plain.settle(GAME | sections, player, dealer, played)
 
 
+def bonus_only_against_a_qualifier(player, dealer, played):
+    qualifies = plain.rank(dealer)[0] >= (0, [10])
+    return (changed() if qualifies else changed(ante_bonus={}))(player, dealer, played)
+
+
 FAULTS = {
     "a game in which A-2-3 is the highest straight (rules.ace_low=highest)": changed(rules={"ace_low": "highest"}),
     "a straight ranking above three of a kind": swapped(3, 4),
@@ -48,6 +53,7 @@ FAULTS = {
     "a game in which the dealer wins a tie (rules.ties=dealer)": changed(rules={"ties": "dealer"}),
     "a straight flush counting as a flush": misranked(lambda n, c, v, lines: (((2, sorted(map(plain.RANKS.index, n))[::-1]), ["flush"]) if c == 5 else ((c, v), lines))),
     "three of a kind counting as a pair": misranked(lambda n, c, v, lines: (((1, v[:2]), ["pair"]) if c == 4 else ((c, v), lines))),
+    "the Ante Bonus being withheld when the dealer does not qualify": bonus_only_against_a_qualifier,
     "a cap of 60": changed(table={"max_payout": 60}),
 }  # fmt: skip
 
@@ -101,6 +107,16 @@ def dealt(rounds, seed=0):
     rng = random.Random(seed)
     for cards in (tuple(rng.sample(plain.DECK, 6)) for _ in range(rounds)):
         yield cards[:3], cards[3:], plain.rank(cards[:3])[0] >= (0, [10, 4, 2])
+
+
+def test_cards_far_from_chance_are_pointed_to_under_the_verdict(cli, write):
+    rounds = list(dealt(3000))
+    write("honest.csv", log_of(rounds, changed()))
+    write("rigged.csv", log_of((r for r in rounds if plain.rank(r[0])[0][0] < 2), changed()))
+    assert "no part of that verdict" not in " ".join(cli("audit honest.csv").stdout.split())
+    shown = " ".join(cli("audit rigged.csv").stdout.split())
+    assert "they are unusual: " in shown
+    assert "the return of Pair Plus is far outside its band" in shown
 
 
 def compared(category, key):
@@ -173,7 +189,7 @@ def test_late_rounds_of_a_long_log_can_still_contradict_a_cause(write, monkeypat
         write("log.csv", early + log_of(dealt(3000, 1), changed())), analyzer.load()
     )
     assert not found.causes
-    assert found.in_common[-1].words.startswith("the line is from")
+    assert found.in_common[-1].words.startswith("they are on lines")
 
 
 def test_vectors_expose_a_threshold_read_card_by_card():

@@ -158,6 +158,7 @@ def test_what_the_names_mean(text, player, dealer, holds):
         ("red", "count(red) == 3"),
         ("points = 21", "character 8"),
         ("points == 21and pair", "neither a name nor a number"),
+        ("points == 21.or pair", "neither a name nor a number"),
         ("count(7h) == 1", "as in '7h'"),
         ("pair AND flush", "cannot be read"),
         ("pair and", "cannot be read"),

@@ -136,6 +136,7 @@ HARMLESS = [
     "To stay in, make a Play bet equal to your Ante.",
     "There is no commission.",
     "Raise with Q-6-4 or better, and fold anything less.",
+    "The best strategy is to play queen-6-4 or better.",
     "Minimum bet $5, maximum bet $500.",
     "Members get 10% off at the buffet, and a 100% welcome bonus.",
     "The dealer qualifies about 69.6% of the time.",
@@ -179,6 +180,10 @@ RULES = {
     "If the dealer does not qualify, both bets are returned.": "rules.unqualified_ante=push",
     "Der Dealer qualifiziert sich mit König hoch.": "rules.qualifier=K",
     "A flush beats a straight.": None,
+    "A flush beats a straight in this game.": None,
+    "Aces are high only.": "rules.ace_low=none",
+    "The best strategy is to play any hand of K-6-4 or better.": "strategy.threshold=k-6-4",
+    "Optimal strategy: raise with Q-7-3 or better.": "strategy.threshold=q-7-3",
     "A pair of aces pays double.": None,
     "Pair Plus pays only if you beat the dealer.": None,
     "Ties go to the player.": "rules.ties=player",
@@ -207,6 +212,22 @@ def test_a_rule_that_is_not_in_force_is_reported_and_not_applied(cli, write, sai
         assert f"--set {setting}" in finding["message"]
         applied = validated(f"{TWO_BETS} / {said}", settings=dict([setting.split("=")]))
         assert codes(applied) <= {"player_advantage", "inverted_pays"}
+
+
+def test_a_figure_that_is_true_under_the_sources_own_rule_is_not_corrected(cli, write):
+    """With ties to the player, the published edge is 3.24%."""
+    write("t.txt", lines(f"{TWO_BETS} / Ties go to the player. / The house edge on the Ante is 3.24%."))  # fmt: skip
+    wrong, _ = cli.json("validate t.txt", 1)["findings"]
+    assert wrong["diagnoses"] == ["stated_rule"]
+    assert "State" not in wrong["message"]
+    assert "source states, it would be 3.24" in " ".join(cli("validate t.txt", 1).stdout.split())
+    assert "only as comments" in cli("read t.txt --save t.toml").stderr
+    assert "warning" not in cli("read t.txt --set rules.ties=player --save kept.toml").stderr
+    assert cli.json("validate kept.toml")["confirmed"]
+
+
+def test_advice_on_play_bears_on_nothing_without_an_ante():
+    assert validated(f"{ONE_BET} / Raise with K-6-4 or better.").confirmed
 
 
 def test_a_rule_may_be_an_item_of_a_list():

@@ -30,14 +30,18 @@ def read(
       threecard read tables.xlsx --pick 2 --save house.toml
     """
     from analyzer.reading.load import draft
+    from analyzer.reading.remarks import rules_not_in_force
     from analyzer.writing.gamefile import check_no_edit_is_lost
     from analyzer.writing.pages.tables import reading_page
 
     found = analyzer.read(source, read_as=changes["read_as"])
     if save:
         check_no_edit_is_lost(source, save)
-        analyzer.save(draft(found, source, changes), save)
+        analyzer.save(game := draft(found, source, changes), save)
         tell([save], "saved")
+        if rules_not_in_force(game):
+            lost = f"{save} has the rules below only as comments, which nothing applies or checks."
+            tell([f"{lost} To keep one, save again with its --set."], "warning")
     if any(value for key, value in changes.items() if key != "read_as"):  # show it as it is saved
         found = Reading.of(draft(found, source, changes))
     output.show(reading_page(found))

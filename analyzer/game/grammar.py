@@ -29,7 +29,7 @@ MAX_PARTS = 2000  # with every line that it uses written out
 MAX_DEPTH = 50
 SHOWN = 72  # characters of a condition that an error shows
 
-_WORD = r"""'[^']*'|"[^"]*"|(?P<odd>\d+[^\W\d]\w*)|\w+"""
+_WORD = r"""'[^']*'|"[^"]*"|(?P<odd>\d[\d.]*[^\W\d]\w*)|\w+"""
 _SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _EXAMPLES = {"hand": "'pair' or 'Q-6-4'", "rank": "2 to 10, T, J, Q, K or A", "number": "3"}
 _MEANT_BY = dict.fromkeys(("qualified", "qualifies", "qualify"), "not unqualified")

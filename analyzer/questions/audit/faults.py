@@ -15,7 +15,7 @@ from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.settlement import CAP, Cashier
 from analyzer.game.wagers import Action
 from analyzer.questions.audit.rankings import Miscomparing, Misranking, miscomparisons, misrankings
-from analyzer.questions.audit.settler import CENT, Logging, Settled, Settler
+from analyzer.questions.audit.settler import CENT, Logging, Omission, Settled, Settler
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import Rows
 from analyzer.words.hands import hand_name, lower_label
@@ -32,7 +32,7 @@ class Fault(NamedTuple):
     ranks: Misranking | None = None
     compares: Miscomparing | None = None
     logs: Logging | None = None
-    omits: str = ""  # a side bet that is neither paid nor taken
+    omits: Omission | None = None
     least: int = 1  # rounds that must suggest it
 
 
@@ -68,6 +68,11 @@ def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
         for section in game.sections_of(bet):
             yield from _table_faults(game, section) if section != ENVY else ()
         yield from _side_bet_faults(game, bet) if bet != ANTE_PLAY else ()
+    if ANTE_PLAY in game.bets:
+        withheld = Omission(ANTE_PLAY.section.key, unless_qualified=True)
+        yield Fault(
+            "the Ante Bonus being withheld when the dealer does not qualify", omits=withheld
+        )
     yield _cap(None)
     yield Fault(
         "amounts that include the stakes: try --column returned=NAME",
@@ -95,7 +100,7 @@ def _table_faults(game: Game, section: Section) -> Iterator[Fault]:
 
 
 def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
-    yield Fault(f"{bet.title} being left out of the settlement", omits=bet.name)
+    yield Fault(f"{bet.title} being left out of the settlement", omits=Omission(bet.name))
     forfeits = tuple(set(game.rules.fold_forfeits) ^ {bet.name})
     yield _rule(forfeit_words([bet], forfeited=bet.name in forfeits), fold_forfeits=forfeits)
 

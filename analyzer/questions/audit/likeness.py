@@ -99,4 +99,4 @@ def _stretch(wrong: Ints, right: Ints) -> Iterator[Trait]:
     if len(right) and (whole := max(right[-1], last) - min(right[0], first)):
         share = (last - first) / whole
         if share < NEARLY_ALL and len(wrong) * share ** (len(wrong) - 1) < BY_CHANCE:
-            yield Trait(f"the line is from {first:,} to {last:,}", len(wrong))
+            yield Trait(f"they are on lines {first:,} to {last:,} of the log", len(wrong))

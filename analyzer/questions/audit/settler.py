@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.bets import ANTE_PLAY, builtin_ladder
 from analyzer.game.model import Game
 from analyzer.game.settlement import CAP
-from analyzer.game.wagers import ANTE, ladders_of
-from analyzer.questions.audit.judge import Judge
+from analyzer.game.wagers import ANTE, SHOWDOWN, Showdown, ladders_of
+from analyzer.questions.audit.judge import Judge, line_names
 from analyzer.questions.audit.prices import Prices
 from analyzer.reading.log.arrays import Bools, Ints, scaled
 from analyzer.reading.log.columns import NET_OF, RETURNED
@@ -26,6 +26,13 @@ def as_stated(net: Ints, down: Ints, gross: Bools) -> Ints:
     return amount
 
 
+class Omission(NamedTuple):
+    """A wager that is neither paid nor taken."""
+
+    wager: str
+    unless_qualified: bool = False  # it is settled as usual when the dealer qualifies
+
+
 class Settler(NamedTuple):
     """Settles by a game. A fault may give it another way to log, or bets that it omits."""
 
@@ -33,7 +40,7 @@ class Settler(NamedTuple):
     judge: Judge
     prices: Prices
     logs: Logging = as_stated
-    omits: Collection[str] = ()
+    omits: Collection[Omission] = ()
 
     @classmethod
     def of(cls, game: Game) -> "Settler":
@@ -55,8 +62,8 @@ class Settled:
         self.kinds = settler.judge.kinds(rows.player, rows.dealer)
         self.lines = settler.judge.lines(self.kinds)
         self.nets = self.prices.nets(rows, self.lines, rows.action)
-        for name in settler.omits:
-            self.nets[name] = 0 * self.nets[name]
+        for name, unless_qualified in settler.omits:
+            self.nets[name] = self.nets[name] * (self._qualifies() if unless_qualified else 0)
         self.at_risk = self.prices.at_risk(rows)
         self._nothing = np.zeros(rows.size, np.int64)
         net = sum(self.nets.values(), self._nothing)
@@ -71,6 +78,11 @@ class Settled:
             return self
         money = rows.money | {AMOUNT: np.where(is_off, rows.money[RETURNED], rows.money[AMOUNT])}
         return Settled(self._settler, rows._replace(gross=rows.gross | is_off, money=money))
+
+    def _qualifies(self) -> Bools:
+        lines = line_names(builtin_ladder(SHOWDOWN))
+        qualifies = np.array([Showdown.of(((SHOWDOWN, line),)).qualifies for line in lines])
+        return qualifies[self.lines[SHOWDOWN]]
 
     def _logged(self, field: str) -> Ints:
         return scaled(self.rows.money[field], self.prices.finer)

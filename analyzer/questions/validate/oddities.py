@@ -11,8 +11,8 @@ from analyzer.exact import percent
 from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, PROGRESSIVE, builtin_ladder
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Section
-from analyzer.questions.claims import as_to_one
 from analyzer.questions.compare import known_as
+from analyzer.questions.validate.diagnoses import as_to_one
 from analyzer.questions.validate.findings import Finding
 from analyzer.words.hands import lower_label
 

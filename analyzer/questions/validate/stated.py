@@ -9,8 +9,9 @@ from analyzer.errors import at
 from analyzer.exact import rounded
 from analyzer.game.bets import BETS
 from analyzer.game.stated import WHOLE, Claim, StatedFigure
-from analyzer.questions.claims import diagnoses, holds, like
+from analyzer.questions.claims import holds, like
 from analyzer.questions.figures import Figure, number
+from analyzer.questions.validate.diagnoses import STATED_RULE, diagnoses
 from analyzer.questions.validate.findings import Check, Finding
 from analyzer.questions.validate.inventory import EVENTS, inventory
 from analyzer.reading.names import figure_named
@@ -88,7 +89,8 @@ class _Checker:
             slips = dict(diagnoses(self.analysis, claim, actual))
             place = f"{self.remarks.placed(stated.quote.place)}: " if stated else ""
             wrong = f"{place}{actual.name} is stated as {claim.text}, but it is {actual.shown(4)}."
-            message = " ".join([wrong, *slips.values(), f"State {like(claim, actual)}."])
+            fix = "Apply them." if STATED_RULE in slips else f"State {like(claim, actual)}."
+            message = " ".join([wrong, *slips.values(), fix])
             yield Finding("wrong_claim", message, tuple(slips))
 
     @cached_property

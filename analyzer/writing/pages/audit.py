@@ -30,6 +30,7 @@ from analyzer.writing.document import (
 )
 from analyzer.writing.pages.common import Data
 
+FAR = 2  # half-widths of the 95% band, which is about four standard deviations
 RARE = 0.0001  # a smaller p-value would be shown as zero
 BASES = {"per_stake": "per Ante", "on_turnover": "on turnover"}
 OF_A_CAUSE = ("rounds", "first_line", "always", "alternatives")
@@ -44,12 +45,26 @@ def audit_page(audit: Audit) -> Document:
                 f"They are the seats of {counted(audit.deals, 'deal')}, each with one dealer hand."
             )
         )
+    if odd := _oddities(audit):
+        lead = "The cards are no part of that verdict, but they are unusual"
+        blocks.append(Paragraph(f"{lead}: {listing(odd, 'and')}. See below.", warns=True))
     blocks += _mispays(audit) if audit.mispaid_count else []
     blocks += _bad_rows("Impossible rounds", audit.impossible, audit.impossible_count)
     blocks += _bad_rows("Unreadable rows", audit.unreadable, audit.unreadable_count)
     blocks += [*_returns(audit), *_frequencies(audit)] if audit.rounds else []
     notes = [*audit.game.notes, *audit.notes]
     return Document(blocks, _data(audit) | {"notes": notes}, notes)
+
+
+def _oddities(audit: Audit) -> list[str]:
+    odd = [
+        f"the return of {row.bet.title} is far outside its band"
+        for row in audit.returns
+        if abs(row.observed - row.expected) > FAR * row.margin
+    ]
+    if count := sum(row.unusual for row in audit.frequencies):
+        odd.append(f"{counted(count, 'kind')} of hand came too often or too seldom")
+    return odd
 
 
 def _mispays(audit: Audit) -> list[Block]:

@@ -11,6 +11,7 @@ from analyzer.questions.compare import known_as
 from analyzer.questions.validate import Validation
 from analyzer.questions.validate.findings import LEFT_OPEN, Check
 from analyzer.questions.validate.limits import edge_under_cap
+from analyzer.reading.remarks import under_stated_rules
 from analyzer.words.pays import pays_words
 from analyzer.writing.document import Block, Document, Heading, Paragraph, Table, for_programs
 from analyzer.writing.pages.common import notes_of
@@ -54,6 +55,10 @@ def _evidence(one: BetAnalysis, name: str) -> str:
     edge = f"The house edge of {one.bet.title} is {percent(one.house_edge)}"
     if capped != one.house_edge:
         edge += f", and {percent(capped)} under the cap"
+    if stated := under_stated_rules(one.game):
+        other = edge_under_cap(BetAnalysis(stated, one.bet))
+        if other != capped:
+            edge += f". Under the rules that the source states, it would be {percent(other)}"
     wagers = "".join(
         f"{section.title}: {pays_words(one.game.paytables[section.name])}. "
         for section in one.game.wager_sections
