@@ -151,6 +151,10 @@ def test_what_the_names_mean(text, player, dealer, holds):
         ("paired", "Write a comparison such as paired >= J"),
         ("pair == 1", "true or false already"),
         ("1 < 2", "the same on every deal"),
+        ("pair(7) == 2", "takes no brackets"),
+        ("points(7) == 2", "takes no brackets"),
+        ("high == 0", "is not a rank"),
+        ("dealer.red", "Write dealer.count(red) == 3"),
         ("count == 2", "needs something to count"),
         ("count() == 2", "counts nothing"),
         ("count(spade) == 2", "Did you mean spades?"),
@@ -175,6 +179,8 @@ def test_what_the_names_mean(text, player, dealer, holds):
         ("", "empty"),
         ("not " * 60 + "pair", "nested too deeply"),
         ("(" * 900 + "pair" + ")" * 900, "nested too deeply"),
+        ("(pair or (flush and " * 26 + "pair" + "))" * 26, "nested too deeply"),
+        ("not " * 60 + "7", "nested too deeply"),
         ("-" * 1900 + "1", "deeply|no part"),
         ("pair or " * 100_000 + "pair", "too long"),
     ],
@@ -213,3 +219,18 @@ def test_any_text_is_a_condition_or_an_input_error(words):
     except analyzer.InputError:
         return
     assert Deal(analyzer.load().rules.dealing, (43, 18, 9), (3, 2, 1)).holds(condition) in (0, 1)
+
+
+def test_a_fault_in_a_long_condition_is_shown_with_both_its_sides():
+    text = "pair or " * 20 + "flush and oops and straight" + " or pair" * 20
+    with pytest.raises(analyzer.InputError, match="flush and oops and straight") as refused:
+        analyzer.load(settings={"lines.it": text})
+    *_, shown, marks = str(refused.value).splitlines()
+    assert shown[marks.index("^") : len(marks)] == "oops"
+
+
+def test_a_condition_may_be_as_long_as_the_limit():
+    text = "pair or " * 249 + "straight"  # 2,000 characters
+    assert "it" in analyzer.load(settings={"lines.it": text}).lines
+    with pytest.raises(analyzer.InputError, match="too long"):
+        analyzer.load(settings={"lines.it": text.replace("or", "and", 1)})

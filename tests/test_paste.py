@@ -70,6 +70,13 @@ READS = {
         "<h2>Ante Bonus</h2><table><tr><th>Hand<th>A<th>B<tr><td>SF<td>5<sup>1</sup><td>4<tr><td>Trips<td colspan=2>4<tr><td>Straight<td colspan=2>1</table>",
         f"{AB} ante_bonus:4-4-1",
     ),
+    "one decimal comma settles the thousands": ("Pair Plus / Royal 1.000 / SF 40 / Trips 30 / Straight 6 / Flush 3,5 / Pair 1", "pair_plus:1000-40-30-6-3.5-1"),
+    "odds under Return": ("Ante Bonus / Hand;Return / SF;5 to 1 / Trips;4 to 1 / Straight;1 to 1", AB),
+    "returns for pays": (pair_plus("Flush 3", "Flush returns 3"), PP),
+    "a chance in brackets": (pair_plus("3 to 1", "3 to 1 (probability 4.96%)"), PP),
+    "a longer losing row": (f"{pair_plus(' to 1', '')} / Nothing -1 0.7439", PP),
+    "a hand and what it is": ("Pair Plus / Mini royal, a straight flush, 50 to 1 / " + PAIR_PLUS, "pair_plus:50-40-30-6-3-1"),
+    "a shorthand on a line": ("prime:4-3", "prime:4-3"),
 }  # fmt: skip
 
 
@@ -80,6 +87,12 @@ def test_reads(name):
 
 
 REFUSALS = {
+    "a pay between two columns": ("Pair Plus / SF        40  35 / Trips     30  25 / Straight   6   6 / Royal       99", "fills 1 of the 2 columns"),
+    "two pays in one cell": ("Pair Plus / Hand|A|B|C / SF|40|40|35 / Trips|30|30|25 / Flush|3 4||", "fills 2 of the 3 columns"),
+    "a condition among the heads": ("Ante Bonus / Straight flush Trips red Straight / 5 4 1", '"red" may change what "Trips" pays'),
+    "a condition glued to its hand": (pair_plus("Pair 1", "Highpair 1"), '"High" may change what "pair" pays'),
+    "cards beside only half the hands": ("Pair Plus / SF (5-6-7) 40 to 1 / Trips (7-7-7) 30 to 1 / Straight 6 to 1 / Flush 3 to 1", '"7-7-7" may change'),
+    "three numbers in a sentence": ("It pays 5-4-1 here.", "no paytable was found"),
     "given twice": (f"Pair Plus / {PAIR_PLUS} / Flush 4 to 1", '"3 to 1" on line 5 and "4 to 1" here'),
     "no pay": (pair_plus("Flush 3 to 1", "Flush"), 'line 5: "Flush"'),
     "no pay, and the next row's below": ("Progressive / AKQ spades /  / AKQ suited /  / 500 for 1", "has no pay"),
@@ -163,7 +176,9 @@ def test_doubts(cli, write, text, line, words):
     assert "doubtful_reading" in [finding.code for finding in validation.findings]
 
 
-@pytest.mark.parametrize("text", [PAIR_PLUS, BONUS, "Pair Plus 40-30-6-3-1"])
+@pytest.mark.parametrize(
+    "text", [PAIR_PLUS, BONUS, "Pair Plus 40-30-6-3-1", pair_plus("Pair 1 to 1", "Pair push")]
+)
 def test_usual_lines_and_shorthands_are_sure(cli, text):
     assert cli.json("read -", stdin=lines(text))["doubts"] == []
     assert cli("analyze -", stdin=lines(text)).stderr == ""
@@ -200,3 +215,33 @@ def test_prizes_ask_for_the_stake_and_the_meter(cli):
 @pytest.mark.parametrize("pay", ["three thirty", "five five", "thirty forty", "hundred hundred", "forty (30)"])  # fmt: skip
 def test_words_that_make_no_one_number_are_refused(pay):
     assert "line 2" in refusal(pair_plus("40 to 1", f"{pay} to one"))
+
+
+def test_a_title_settles_the_bet_of_a_table_that_suits_another():
+    (doubt,) = read("Pair Plus / SF $41 / Trips $31 / Straight $7").doubts
+    assert "no pay for flush or pair" in doubt.reason
+
+
+def test_tables_keep_their_labels():
+    found = read(f"Ante Bonus / Table  A / {BONUS} / Table B / {BONUS.replace('4', '3')}")
+    assert [table.name for table in found.tables] == ["Ante Bonus Table A", "Ante Bonus Table B"]
+
+
+def test_none_takes_out_one_line():
+    game = analyzer.load(PP, settings={"pair_plus.flush": "none"})
+    assert list(game.paytables["pair_plus"]) == [
+        "straight_flush",
+        "three_of_a_kind",
+        "straight",
+        "pair",
+    ]
+
+
+@pytest.mark.parametrize("stake", ["5", "$5", "5 €", "5€"])
+def test_a_currency_may_stand_on_either_side(stake):
+    assert analyzer.load(stakes={"ante": stake}).stakes == analyzer.load(stakes={"ante": 5}).stakes
+
+
+def test_our_own_return_table_with_no_bonus_is_read_as_none(cli):
+    shown = cli("analyze ante_bonus:none --format markdown").stdout
+    assert tables(analyzer.read(shown)) == "ante_bonus:none"

@@ -264,3 +264,14 @@ def test_a_return_table_by_itself_is_confirmed_until_a_figure_is_changed(cli, wr
     assert cli.json("validate t.md")["confirmed"]
     write("t.md", re.sub(r"\| +\d+\.\d+%", "| 1.2345%", page.read_text(), count=1))
     assert cli.json("validate t.md", 1)["findings"][0]["code"] == "wrong_claim"
+
+
+def test_a_figure_about_a_bet_that_was_read_asks_for_no_table():
+    (finding,) = validated(f"{ONE_BET} / The house edge on Pair Plus is under 2%.").findings
+    assert "is no figure of this game" in finding.message
+
+
+@pytest.mark.parametrize(("chance", "confirmed"), [("3.3%", True), ("3%", False)])
+def test_a_chance_too_rough_to_be_one_hands_is_not_matched_by_luck(chance, confirmed):
+    """A straight comes 720 times in 22,100."""
+    assert validated(f"{ONE_BET} / The chance is about {chance}.").confirmed == confirmed

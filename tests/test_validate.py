@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+import analyzer
 import plain
 
 FOR_ONE = "'pair_plus:40 for 1-30 for 1-6 for 1-4 for 1-1 for 1'"
@@ -31,6 +32,7 @@ def test_true_claims(cli, claim):
         ("standard --claim pair_plus.house_edge=2.30%", ()),
         ("standard --claim pair_plus.house_edge=232/10000", ()),
         ("standard --claim ante.house_edge=2.01%", ("element_of_risk",)),
+        ("standard --stake ante=5 --claim round.std_dev=20", ()),
         ("standard --claim ante.rtp=97.99%", ("element_of_risk",)),
         ("1000-200-50-25-20-10-5 --claim six_card_bonus.house_edge=10.23%", ("last_place",)),
         ("40-30-6-3-1 --claim pair_plus.house_edge=2.32%", ("other_table",)),
@@ -50,6 +52,7 @@ def test_wrong_claims(cli, line, diagnoses):
         ("40-30-6-4-1 --min-edge 512/22100 --max-edge 512/22100", []),
         ("40-30-6-3-1 --approved 40-30-6-4-1", ["not_approved"]),
         ("standard --approved 40-30-6-4-1", ["not_approved"]),
+        ("ante_bonus:none --approved 40-30-6-4-1", []),
         ("40-40-30-6-4-1 --approved 40-30-6-3-1 --approved standard", []),
         ("standard --minimum 35-35-25-5-3-1", []),
         ("40-30-6-4-1 --minimum 50-35-25-7-3-1", ["below_minimum"] * 2),
@@ -66,6 +69,10 @@ def test_errors(cli, line, codes):
         ("40-30-6-3-1 --set rules.ranking=brag", "inverted_pays"),
         ("standard --set pair_plus.flush=none", "missing_line"),
         (FOR_ONE, "for_one"),
+        (
+            "'six_card_bonus:1000 for 1-200 for 1-50 for 1-25 for 1-20 for 1-10 for 1-5 for 1'",
+            "for_one",
+        ),
         ("standard --stake pair_plus=25 --set table.max_payout=999", "cap_lowers_return"),
         ("standard --minimum prime:4-3", "no_minimum"),
     ],
@@ -79,6 +86,7 @@ def test_warnings_fail_only_when_strict(cli, line, code):
     [
         "progressive",
         "ante_bonus:none",
+        "'pair_plus:41 for 1-31 for 1-7 for 1-5 for 1-push'",
         "'pair_plus:41 for 1-31 for 1-7 for 1-5 for 1-2 for 1'",
         "standard --stake pair_plus=25 --set table.max_payout=1000",
     ],
@@ -173,3 +181,89 @@ def test_the_verdict_gives_its_evidence(cli):
 def test_the_verdict_says_confirmed_only_when_it_is(cli, line, status):
     assert not cli.json(f"validate {line}", status)["confirmed"]
     assert "confirmed" not in cli(f"validate {line}", status).stdout.lower()
+
+
+def test_a_fair_bet_does_not_favour_the_player(cli):
+    # Half of all hands have an odd number of red cards, by the symmetry of the colours.
+    line = "standard --set 'lines.odd=count(red) in (1, 3)' --set bets.fair.odd=1 --claim fair.house_edge=0/1"
+    assert findings(cli, f"{line} --strict", 0) == []
+
+
+@pytest.mark.parametrize(("claim", "status"), [("1/1", 0), ("-1/1", 1)])
+def test_an_exact_deviation_is_the_positive_root(cli, claim, status):
+    line = "standard --set 'lines.odd=count(red) in (1, 3)' --set bets.fair.odd=1"
+    assert len(findings(cli, f"{line} --claim fair.std_dev={claim}", status)) == status
+
+
+def test_a_bet_that_always_pushes_has_no_deviation(cli):
+    line = "standard --set 'lines.any=points > 0' --set bets.idle.any=push --claim idle.std_dev=0/1"
+    assert findings(cli, line, 0) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "shown"),
+    [("2.32%", "2.3167%"), ("512/22100", "2.3167%")],
+)
+def test_a_figure_is_shown_as_its_claim_was_written(claim, shown):
+    game = analyzer.load("40-30-6-4-1", claims={"pair_plus.house_edge": claim})
+    assert [check.shown for check in analyzer.validate(game).checked] == [shown]
+
+
+def test_a_limit_is_checked_against_the_figure_that_it_names(cli):
+    (check,) = cli.json("validate 40-30-6-4-1 --min-rtp 97%")["checked"]
+    assert plain.exact(check["exact"]) == 1 - Fraction(512, 22_100)
+    capped = "40-30-6-4-1 --set table.max_payout=1000 --stake pair_plus=100 --max-edge 50%"
+    assert "house edge under the cap" in " ".join(cli(f"validate {capped}").stdout.split())
+
+
+def test_a_line_that_is_never_dealt_is_not_missing():
+    # With only hearts and spades in the shoe, nobody holds three of a kind.
+    removed = [card for card in plain.DECK if card[1] in "cd"]
+    pays = {"straight_flush": 2, "straight": 1, "flush": 1, "pair": 1}
+    assert (
+        analyzer.validate(
+            analyzer.load({"rules": {"removed": removed}, "pair_plus": pays})
+        ).findings
+        == []
+    )
+
+
+def test_a_cap_does_not_bear_on_the_approval_of_a_progressive(cli):
+    assert not [
+        finding
+        for finding in cli.json(
+            "validate progressive --set table.max_payout=9999 --approved progressive"
+        )["findings"]
+        if "Progressive" in finding["message"]
+    ]
+
+
+def test_an_unapproved_condition_is_named(cli):
+    bet = "--set bets.lucky.it=9 --set 'lines.it=points == {}'"
+    cli(f"read {bet.format(21)} --save approved.toml".replace("read", "read standard"))
+    (finding,) = cli.json(f"validate standard {bet.format(7)} --approved approved.toml", 1)[
+        "findings"
+    ]
+    assert "change lines.it" in finding["message"]
+
+
+def test_a_doubt_about_the_approved_list_is_reported(cli, write):
+    write("list.txt", "Pair Plus\nSF 40\nTrips 30\nStragiht 6\nFlush 4\nPair 1\n")
+    assert findings(cli, "40-30-6-4-1 --approved list.txt", 0) == [("doubtful_reading",)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "progressive --claim progressive.break_even=1",
+        "'progressive:500-100-50-5-1' --stake progressive=1 --claim progressive.house_edge=1%",
+    ],
+)
+def test_a_table_that_cannot_be_priced_is_no_diagnosis(cli, line):
+    assert findings(cli, line, 1)[0] == ("wrong_claim",)
+
+
+def test_a_claim_in_decimals_is_answered_in_decimals():
+    table = "Pair Plus\nHand Probability Pays\nSF 0.0022 40\nTrips 0.0024 30\n"
+    shown = [check.shown for check in analyzer.validate(analyzer.load(table)).checked]
+    assert shown == ["0.002172", "0.002353"]  # 48 and 52 of 22,100

@@ -187,9 +187,11 @@ class _Parser:
         if name in self._later:
             fix = "A line may use only the lines above it, so that none is circular."
             raise self._fault(node, "is not defined yet", fix)
-        if name in SUIT_SETS:
-            raise self._fault(node, "can only be counted", f"Write count({name}) == 3.")
-        holder, _, bare = name.rpartition(".")
+        holder, dot, bare = name.rpartition(".")
+        if bare in SUIT_SETS:
+            raise self._fault(
+                node, "can only be counted", f"Write {holder}{dot}count({bare}) == 3."
+            )
         forms = [key for key in (bare, *(f"{h}.{bare}" for h in HOLDERS)) if key in self._names]
         if holder and bare in forms:  # the nearest name may mean the very opposite
             fix = f"There is only {listing(forms, 'and')}. With no prefix it is said of the player."
