@@ -267,3 +267,9 @@ def test_a_claim_in_decimals_is_answered_in_decimals():
     table = "Pair Plus\nHand Probability Pays\nSF 0.0022 40\nTrips 0.0024 30\n"
     shown = [check.shown for check in analyzer.validate(analyzer.load(table)).checked]
     assert shown == ["0.002172", "0.002353"]  # 48 and 52 of 22,100
+
+
+def test_a_users_own_table_is_shown_by_position(cli):
+    bet = "standard --set bets.lucky.straight=9 --set bets.lucky.flush=5"
+    (finding,) = cli.json(f"validate {bet} --approved standard", 1)["findings"]
+    assert "Lucky 9-5 is not among" in finding["message"]
