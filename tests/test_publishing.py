@@ -320,3 +320,9 @@ def test_an_edited_copy_does_not_go_out_under_the_old_source(cli, write, keeps_c
         ):
             assert ("does not vouch" in output) == is_remarked
             assert ("7.28% (stated 2.32%)" in output) == (is_remarked and keeps_claims)
+
+
+def test_a_table_with_a_gap_is_cited_line_by_line():
+    """By position, 40-30-6-1 would be taken for another table."""
+    game = analyzer.load("40-30-6-4-1", settings={"pair_plus.flush": "none"})
+    assert "straight 6 to 1" in str(analyzer.cite(game, "pair_plus.house_edge"))
