@@ -1,6 +1,8 @@
 """Every format reads as a person would see it."""
 
 import datetime
+import io
+import zipfile
 
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
@@ -187,3 +189,12 @@ UNREADABLE = {
 def test_a_file_that_cannot_be_read_says_why(cli, write, name):
     content, words = UNREADABLE[name]
     assert words in cli.error(f"read {write('t', content())}")
+
+
+def test_a_row_past_the_end_of_any_sheet_is_refused(tmp_path):
+    whole = zipfile.ZipFile(io.BytesIO(workbook(5, 4, 1)))
+    with zipfile.ZipFile(tmp_path / "t.xlsx", "w") as damaged:
+        for name in whole.namelist():
+            damaged.writestr(name, whole.read(name).replace(b'<row r="4"', b'<row r="1048577"'))
+    with pytest.raises(analyzer.InputError, match="reach too far"):
+        analyzer.read(tmp_path / "t.xlsx")

@@ -18,6 +18,7 @@ from analyzer.game.stated import Doubt
 from analyzer.reading.grids.grid import MAX_CELLS, Grid, Row, check_size, in_merged_cell
 
 DIGITS = 12  # a spreadsheet keeps fifteen, and the last of them are the noise of its arithmetic
+LAST_ROW = 1_048_576  # of any sheet
 
 # A number format: quoted and escaped text, padding, [$€-407] or [Red], the number, anything else.
 _FORMAT = re.compile(
@@ -89,7 +90,8 @@ def _in_use(written: Any) -> Iterator[tuple[int, int]]:
     size = 0
     for number, values in enumerate(written.iter_rows(values_only=True), 1):
         size += len(values) + 1
-        if size > 50 * MAX_CELLS:  # an empty cell costs little, but a sheet has room for billions
+        # An empty cell costs little, but a sheet has room for billions.
+        if size > 50 * MAX_CELLS or number > LAST_ROW:
             raise InputError("its formatted cells reach too far. Copy the tables to a new sheet.")
         yield from ((number, at) for at, value in enumerate(values, 1) if value not in (None, ""))
 
