@@ -182,8 +182,7 @@ RULES = {
     "A flush beats a straight.": None,
     "A flush beats a straight in this game.": None,
     "Aces are high only.": "rules.ace_low=none",
-    "The best strategy is to play any hand of K-6-4 or better.": "strategy.threshold=k-6-4",
-    "Optimal strategy: raise with Q-7-3 or better.": "strategy.threshold=q-7-3",
+    "Play any hand of K-6-4 or better.": "strategy.threshold=k-6-4",
     "A pair of aces pays double.": None,
     "Pair Plus pays only if you beat the dealer.": None,
     "Ties go to the player.": "rules.ties=player",
@@ -224,6 +223,16 @@ def test_a_figure_that_is_true_under_the_sources_own_rule_is_not_corrected(cli, 
     assert "only as comments" in cli("read t.txt --save t.toml").stderr
     assert "warning" not in cli("read t.txt --set rules.ties=player --save kept.toml").stderr
     assert cli.json("validate kept.toml")["confirmed"]
+
+
+@pytest.mark.parametrize("said", ["The best strategy is to play", "Optimal strategy: raise with"])
+@pytest.mark.parametrize("settings", [{}, {"strategy.threshold": "Q-7-3"}])
+def test_no_setting_makes_a_false_account_of_best_play_true(said, settings):
+    validation = validated(f"{TWO_BETS} / {said} Q-7-3 or better.", settings=settings)
+    (finding,) = validation.findings
+    assert not validation.confirmed
+    assert "it is best to play Q-6-4 or better" in finding.message
+    assert "strategy.threshold" not in finding.message
 
 
 def test_advice_on_play_bears_on_nothing_without_an_ante():

@@ -56,8 +56,11 @@ class StatedRule(NamedTuple):
     quote: Quote
     what: str  # in words
     setting: tuple[str, str] | None  # the key and value that apply it, if any can
+    truth: str = ""  # in place of a statement that is false, and so is not to be applied
 
     def __str__(self) -> str:
+        if self.truth:
+            return f"{self.quote}: {self.truth} Correct it, or the rules."
         if self.setting:
             key, value = self.setting
             fix = f"To apply it, add {in_advice(f'--set {key}={value}', 'settings', {key: value})}"

@@ -6,6 +6,8 @@ from analyzer.game.model import Game
 from analyzer.game.stated import StatedRule
 from analyzer.reading.settings import with_keys, with_setting
 
+ADVICE, BEST_PLAY = "which hands to play", "best play"  # as stated/rules.toml calls them
+
 
 def doubts(game: Game) -> list[str]:
     return [game.stated.placed(doubt) for doubt in game.stated.doubts]
@@ -16,20 +18,27 @@ def unread_rules(game: Game) -> list[str]:
 
 
 def rules_not_in_force(game: Game) -> list[StatedRule]:
-    return [rule for rule in game.stated.rules if not _is_in_force(game, rule)]
+    return [left for rule in game.stated.rules if (left := _left_open(game, rule))]
 
 
-def _is_in_force(game: Game, rule: StatedRule) -> bool:
+def _left_open(game: Game, rule: StatedRule) -> StatedRule | None:
     if rule.setting is None:
-        return False
+        return rule
     applied = with_setting(game, *rule.setting)
-    if applied.threshold == game.threshold:
-        return applied == game
-    # It is advice on which hands to play, and that is true if it is best play.
-    if ANTE_PLAY not in game.bets:
-        return True
+    if rule.what not in (ADVICE, BEST_PLAY):
+        return None if applied == game else rule
+    if ANTE_PLAY not in game.bets or (rule.what == ADVICE and applied == game):
+        return None
     best = None if game.gaps() else BetAnalysis(game._replace(threshold=None), ANTE_PLAY).strategy
-    return best is not None and best.threshold == applied.threshold
+    if best is None:
+        return rule
+    if best.threshold == applied.threshold:
+        return None
+    if rule.what == ADVICE:
+        return rule
+    # Following it would make the figures agree with it, but would not make it the best.
+    truth = f"it is best to {best.chart}" if best.chart else "best play depends on what is seen"
+    return rule._replace(setting=None, truth=f"under the rules in force, {truth}.")
 
 
 def under_stated_rules(game: Game) -> Game | None:

@@ -124,7 +124,7 @@ def _points(game: Game) -> Iterator[Point]:
     yield from (Point("doubt", *doubt) for doubt in game.stated.doubts)
     for rule in rules_not_in_force(game):
         words = f"this rule on {rule.what} is applied only when you ask, in the findings below."
-        yield Point("rule", rule.quote, words)
+        yield Point("rule", rule.quote, rule.truth or words)
 
 
 def _verdict(points: list[Point]) -> str:
