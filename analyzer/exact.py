@@ -56,6 +56,15 @@ def places_to_see(rate: Exact, places: int) -> int:
     return places
 
 
+def unmistakable(digits: str) -> str:
+    """A further 0 keeps three decimals from being taken for thousands.
+
+    >>> unmistakable("1.125"), unmistakable("1.25")
+    ('1.1250', '1.25')
+    """
+    return digits + ("0" if digits[-4:-3] == "." else "")
+
+
 def plain(value: Exact, *, grouped: bool = False) -> str:
     """The value in full: as a decimal if one ends, otherwise as a fraction.
 

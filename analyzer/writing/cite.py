@@ -224,10 +224,8 @@ def _pays(game: Game, section: Section) -> str:
 
 
 def _in_full(found: Figure | Threshold, terms: _Terms) -> str:
-    game, meaning = (
-        terms.game,
-        found.name.definition.meaning.format(unit=unit_words(terms.game.bets)),
-    )
+    game = terms.game
+    meaning = found.name.definition.meaning.format(unit=unit_words(game.bets))
     clauses = list(assumptions.in_full(game))
     if game.stakes and not terms.in_round:
         clauses.append(f"the stake is {money(sum(game.stakes.values()))}")

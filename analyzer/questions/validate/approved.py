@@ -11,7 +11,7 @@ from analyzer.game.sameness import condition_meant, pays_meant, raises_meant
 from analyzer.game.wagers import Wager, wagers_of
 from analyzer.questions.compare import differing_lines
 from analyzer.questions.validate.findings import Check, Finding
-from analyzer.words.hands import label, lower_label
+from analyzer.words.hands import lower_label
 
 
 def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
@@ -132,7 +132,7 @@ def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
             continue
         if wager.ladder == floor.ladder:
             # Of the two lines that pay such a deal, the more special one says which deal it is.
-            name = label(min(filter(None, paid), key=order.index)).lower()
+            name = lower_label(min(filter(None, paid), key=order.index))
             said = f"{name} pays {pay or 'nothing'}, below the minimum. Pay at least {least}"
         else:
             here, there = (f" as {lower_label(line)}" if line else "" for line in paid)

@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from analyzer.counting.analysis import Analysis
 from analyzer.english import listing
 from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.figures import OF_BET, OF_THE_METER, ROUND, FigureName
-from analyzer.game.model import Game
+from analyzer.game.figures import OF_BET, OF_THE_METER, ROUND
 from analyzer.game.paytable import Pay, Paytable
 from analyzer.game.stated import Claim
 from analyzer.questions.claims import holds
 from analyzer.questions.compare import differing_lines, known_tables
 from analyzer.questions.figures import Figure, number
-from analyzer.questions.validate.inventory import inventory
-from analyzer.reading.remarks import under_stated_rules
 from analyzer.words.hands import lower_label
 
 STATED_RULE = "stated_rule"  # the diagnosis of a claim that only the game in force makes wrong
@@ -24,21 +21,20 @@ def as_to_one(pays: Paytable) -> Paytable:
     return {line: Pay(pay.amount + 1) if pay.for_one else pay for line, pay in pays.items()}
 
 
-def _holds_under_stated_rules(game: Game, claim: Claim, name: FigureName) -> bool:
-    if not (other := under_stated_rules(game)):
-        return False
-    return any(one.name == name and holds(claim, one) for one in inventory(Analysis(other)))
+def diagnoses(
+    analysis: Analysis, claim: Claim, actual: Figure, by_its_rules: list[Figure]
+) -> Iterator[tuple[str, str]]:
+    """A code and a sentence for each known slip that would give this claim.
 
-
-def diagnoses(analysis: Analysis, claim: Claim, actual: Figure) -> Iterator[tuple[str, str]]:
-    """A code and a sentence for each known slip that would give this claim."""
+    `by_its_rules` has the figures that the source's own rules would give, if they are not in force.
+    """
     game, name = analysis.game, actual.name
     if (
         claim.places is not None
         and abs(actual.at(claim.places) - claim.value) * 10**claim.places == 1
     ):
         yield "last_place", "It is one off in the last place: rounded twice, or cut short."
-    if _holds_under_stated_rules(game, claim, name):
+    if any(one.name == name and holds(claim, one) for one in by_its_rules):
         yield STATED_RULE, "It holds under the rules that the source states."
         return
     if name.owner == ROUND or name.measure not in OF_BET:

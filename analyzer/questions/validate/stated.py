@@ -15,6 +15,7 @@ from analyzer.questions.validate.diagnoses import STATED_RULE, diagnoses
 from analyzer.questions.validate.findings import Check, Finding
 from analyzer.questions.validate.inventory import EVENTS, inventory
 from analyzer.reading.names import figure_named
+from analyzer.reading.remarks import under_stated_rules
 from analyzer.words.hands import lower_label
 
 # Where a source leaves it open which figure it means, these may be taken for one another.
@@ -86,12 +87,17 @@ class _Checker:
     ) -> Iterator[Check | Finding]:
         yield _check(claim, actual)
         if not holds(claim, actual):
-            slips = dict(diagnoses(self.analysis, claim, actual))
+            slips = dict(diagnoses(self.analysis, claim, actual, self._by_its_rules))
             place = f"{self.remarks.placed(stated.quote.place)}: " if stated else ""
             wrong = f"{place}{actual.name} is stated as {claim.text}, but it is {actual.shown(4)}."
             fix = "Apply them." if STATED_RULE in slips else f"State {like(claim, actual)}."
             message = " ".join([wrong, *slips.values(), fix])
             yield Finding("wrong_claim", message, tuple(slips))
+
+    @cached_property
+    def _by_its_rules(self) -> list[Figure]:
+        other = under_stated_rules(self.analysis.game)
+        return list(inventory(Analysis(other))) if other else []
 
     @cached_property
     def _by_measure(self) -> dict[str, list[Figure]]:

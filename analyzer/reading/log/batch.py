@@ -39,7 +39,7 @@ from analyzer.reading.log.money import MoneyReader
 from analyzer.reading.log.records import Run
 from analyzer.reading.log.rows import AMOUNT, BadRow, Rows, labels_at
 
-CellsByField = Mapping[str, Sequence[str]]  # by field
+CellsByField = Mapping[str, Sequence[str]]
 
 
 class Context:

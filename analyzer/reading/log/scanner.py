@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from analyzer.errors import InputError
+from analyzer.exact import unmistakable
 from analyzer.reading.log.columns import CARDS, Fields
 from analyzer.reading.log.nesting import (
     Flat,
@@ -26,9 +27,9 @@ _SPACE = re.compile(r"\s*")
 
 
 def _as_written(number: str) -> str:
-    """A number stays text. A further 0 keeps 1.125 from being taken for 1,125."""
+    """A number stays text, so that it stays exact."""
     digits, e, power = number.lower().partition("e")
-    return digits + ("0" if digits[-4:-3] == "." else "") + e + power
+    return unmistakable(digits) + e + power
 
 
 DECODER = json.JSONDecoder(parse_float=_as_written, parse_int=str, parse_constant=str)

@@ -56,11 +56,8 @@ class Kind(Enum):
 PAY_KINDS = frozenset({Kind.ODDS, Kind.MONEY, Kind.NUMBER, Kind.SPOILT})
 VALUES = PAY_KINDS | {Kind.RATE, Kind.LOSE, Kind.DASH}
 PUNCTUATION = frozenset({Kind.JOINT, Kind.PAUSE, Kind.STOP, Kind.MARK})
-QUIET = PUNCTUATION | {
-    Kind.HARMLESS,
-    Kind.HAND_WORD,
-    Kind.PAYS_WORD,
-}  # these never change a meaning
+# These never change a meaning.
+QUIET = PUNCTUATION | {Kind.HARMLESS, Kind.HAND_WORD, Kind.PAYS_WORD}
 NAMES = frozenset({Kind.BET, Kind.LABEL})  # of a table
 
 

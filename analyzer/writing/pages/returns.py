@@ -40,7 +40,7 @@ USUAL = ("hand", "pays", "combinations", "probability", "one_in", "return")
 OF_HANDS = ("hand", "combinations", "probability", "one_in", "exact")
 GROUPS = ("outcome", "net")
 
-CellsByColumn = dict[str, Cell]  # by column
+CellsByColumn = dict[str, Cell]
 
 
 class Layout(NamedTuple):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import islice
 
 from analyzer.errors import unknown
-from analyzer.exact import plain
+from analyzer.exact import plain, unmistakable
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import spell
 from analyzer.game.wagers import PLAY
@@ -42,8 +42,7 @@ def _amount(value: Fraction) -> int | str:
     """Whole money is a number, and any other is text, so that no reader makes a float of it."""
     if value.denominator == 1:
         return int(value)
-    text = plain(value)
-    return text + ("0" if text[-4:-3] == "." else "")  # 1.125 could be taken for 1,125
+    return unmistakable(plain(value))
 
 
 def vector_lines(vectors: Iterable[Vector], format: str = "csv") -> Iterator[str]:

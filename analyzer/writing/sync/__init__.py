@@ -92,11 +92,8 @@ def sync(paths: File | Iterable[File], *, check: bool = False) -> Synced:
             marked = _MarkedFile(path, filler)
         all_marked += [marked] if marked.markers or marked.notes else []
     if not check:  # a file may have been given under two names
-        _write(
-            {
-                os.path.realpath(marked.path): marked for marked in all_marked if marked.stale
-            }.values()
-        )
+        by_file = {os.path.realpath(one.path): one for one in all_marked if one.stale}
+        _write(by_file.values())
     return Synced(
         sum(len(marked.markers) for marked in all_marked),
         [stale for marked in all_marked for _, stale in marked.stale],
