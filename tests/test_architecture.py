@@ -81,8 +81,10 @@ def test_the_game_and_the_counting_do_no_io_and_hold_no_floats():
 
 def test_the_recount_shares_no_logic_with_the_count():
     """It may take the parsed conditions and the data of a game, but nothing that reads them."""
-    own = {f"analyzer.questions.verify.{name}" for name in ("hands", "recount", "repricing")}
-    data = "BUILTIN Relation Condition Fact Game Junction Ladder Line Negation Result Rules Section facts"
+    own = {
+        f"analyzer.questions.verify.{name}" for name in ("hands", "house", "recount", "repricing")
+    }
+    data = "InputError parse_condition Relation Condition Fact Game Junction Ladder Line Negation Result Rules Section facts"
     for module in own:
         taken = {
             alias.name

@@ -110,7 +110,7 @@ def test_a_house_rule(after, tmp_path):
     analysis, cited, settled, *_, audit, page = after(
         "analyzer/game/builtin.toml", HOUSE_RULE,
         f"analyze {game} --threshold Q-6-4 --format json", f"cite {game} --figure ante.rtp",
-        f"settle {game} --player 'Ks Kd 2h' --dealer 'Ac 9d 4h'", f"verify {game} {SMALL}",
+        f"settle {game} --player 'Ks Kd 2h' --dealer 'Ac 9d 4h'", f"verify 5-4-1 {SMALL}",
         f"read {game} --save house.toml", "vectors house.toml > log.csv", "audit log.csv 5-4-1 --limit 0", "page",
     )  # fmt: skip
     # Under the same play, each deal that the Play wins costs a twentieth more than is published.
@@ -123,6 +123,39 @@ def test_a_house_rule(after, tmp_path):
     assert 'commission = "five"' in (tmp_path / "house.toml").read_text()
     assert "(rules.commission=five)" in audit
     assert "Commission on the Play" in page
+
+
+@pytest.mark.parametrize(
+    ("added", "setting"),
+    [(HOUSE_RULE, "commission=five"), ('choices.muflis = { option = "M", clause = "m" }', "ranking=muflis")],
+)  # fmt: skip
+def test_verify_refuses_a_choice_that_it_has_no_reading_of(after, added, setting):
+    with pytest.raises(AssertionError, match=f"no second reading of rules.{setting}"):
+        after("analyzer/game/builtin.toml", added, f"verify --set rules.{setting}")
+
+
+def test_a_ranking_that_is_only_named_ranks_no_hand(after):
+    named = 'choices.muflis = { option = "M", clause = "m" }'
+    with pytest.raises(AssertionError, match="unknown ranking"):
+        after("analyzer/game/builtin.toml", named, "analyze --set rules.ranking=muflis")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "game"),
+    [
+        ("ante.tie = 0, play.tie = 0", "ante.tie = 0, play.tie = 1", "5-4-1"),
+        ("unqualified_win = 1,", "unqualified_win = 0,", "5-4-1 --set rules.unqualified_ante=higher"),
+        (', only_with.ante_bonus = "ante"', "", "5-4-1 --set rules.ante_bonus_on=win"),
+        ('"unqualified and win"', '"unqualified and not lose"', "5-4-1 --set rules.unqualified_ante=higher"),
+        ('royal_flush = "straight_flush" }', "}", "six_card_bonus:straight_flush=9"),
+        ('three_same_color = "count(red) in (0, 3)"', 'three_same_color = "count(red) == 3"', "prime:4-3"),
+    ],
+)  # fmt: skip
+def test_verify_does_not_take_the_built_in_rules_on_trust(after, tmp_path, right, wrong, game):
+    rules = tmp_path / "analyzer/game/builtin.toml"
+    rules.write_text(rules.read_text().replace(right, wrong).replace(", }", " }"))
+    with pytest.raises(AssertionError, match="DIFFERS"):
+        after(rules, "", f"verify {game} {SMALL}")
 
 
 FORMAT = """

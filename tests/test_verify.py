@@ -85,3 +85,9 @@ def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
         analyzer.load(settings={"rules.ante_bonus_on": "win", "rules.removed": LOW_CARDS})
     ).checks
     assert [check.ok for check in checks] == [True, False, True]
+
+
+def test_it_says_that_a_full_table_was_not_recounted(cli):
+    line = f"verify 40-30-6-4-1 --stake pair_plus=1 --set 'rules.removed={LOW_CARDS}'"
+    assert "full table" not in " ".join(cli(line).stdout.split())
+    assert "full table were not" in " ".join(cli(f"{line} --set table.players=2").stdout.split())

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
+from analyzer.errors import unknown
 from analyzer.game.cards import (
     ACE,
     KING,
@@ -20,6 +21,8 @@ Strength = tuple[int, ...]  # the category's place, then what breaks ties; highe
 
 POKER = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush")
 TRIPS_FIRST = ("high_card", "pair", "flush", "straight", "straight_flush", "three_of_a_kind")
+# The order of the categories, and the rank of the best three of a kind.
+RANKINGS = {"poker": (POKER, ACE), "brag": (TRIPS_FIRST, THREE), "teen_patti": (TRIPS_FIRST, ACE)}
 WHEEL = (ACE, THREE, TWO)
 MINI_ROYAL = Shape((ACE, KING, QUEEN), suited=True)
 
@@ -67,7 +70,8 @@ def ranking_for(ranking: str = "poker", ace_low: str = "lowest") -> Ranking:
     straights: list[Ranks] = [(low + 2, low + 1, low) for low in range(TWO, QUEEN + 1)]
     if ace_low != "none":
         straights.insert({"lowest": 0, "second": -1, "highest": len(straights)}[ace_low], WHEEL)
-    if ranking == "brag":
-        threes_last = sorted(range(13), key=lambda rank: rank == THREE)
-        return Ranking(TRIPS_FIRST, tuple(straights), tuple(threes_last))
-    return Ranking(POKER if ranking == "poker" else TRIPS_FIRST, tuple(straights), tuple(range(13)))
+    if ranking not in RANKINGS:
+        raise unknown("ranking", ranking, RANKINGS)
+    categories, best_trips = RANKINGS[ranking]
+    trips = sorted(range(13), key=lambda rank: rank == best_trips)
+    return Ranking(categories, tuple(straights), tuple(trips))

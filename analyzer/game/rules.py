@@ -72,6 +72,10 @@ class Rules(_Keys):  # type: ignore[misc, valid-type]
 
     __slots__ = ()
     qualifier: Shape
+    ties: str
+    unqualified_ante: str
+    unqualified_play: str
+    ante_bonus_on: str
     ace_low: str
     ranking: str
     sees: tuple[View, ...]  # empty when the player sees nothing

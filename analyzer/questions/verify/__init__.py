@@ -18,6 +18,7 @@ from analyzer.game.model import USUAL_RAISES, Game
 from analyzer.game.referee import Result
 from analyzer.progress import Progress, silent
 from analyzer.questions.verify.hands import AllHands
+from analyzer.questions.verify.house import check_is_known, restated
 from analyzer.questions.verify.recount import Recounted, recount
 from analyzer.questions.verify.repricing import Ledger, returned
 from analyzer.reading.load import load
@@ -57,6 +58,7 @@ class Verification(Answer, _Verification):
 def verify(game: Source, progress: Progress = silent) -> Verification:
     """Recount every deal one by one, and compare each hand's tally and each bet's results."""
     game = load(game)
+    check_is_known(game.rules)
     analysis, hands = Analysis(game), AllHands(game.rules)
     ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
     whole_round = Ledger(game, hands)
@@ -99,7 +101,8 @@ def _recount(
     """Fill the ledgers. After each batch, give the share done and the hands that differ."""
     enumerator = enumerator_for(game, bets)
     raises = game.allowed if ANTE_PLAY in bets else USUAL_RAISES
-    recounted, done = recount(hands, enumerator.ladders, raises), 0
+    ladders = tuple(restated(game, ladder) for ladder in enumerator.ladders)
+    recounted, done = recount(hands, ladders, raises), 0
     while batch := list(islice(recounted, BATCH)):
         alike: dict[object, list[Recounted]] = {}
         for hand in batch:

@@ -44,7 +44,8 @@ def value(ranks: list[int], suited: bool, rules: Rules) -> list[float]:
 
 
 def _height(category: str, rules: Rules) -> int:
-    is_top = category == "three_of_a_kind" and rules.ranking != "poker"
+    trips_are_best = {"poker": False, "brag": True, "teen_patti": True}[rules.ranking]
+    is_top = category == "three_of_a_kind" and trips_are_best
     return len(CATEGORIES) if is_top else CATEGORIES.index(category)
 
 

@@ -1,4 +1,4 @@
-"""A second settlement and choice of play, for `verify`. It shares only data with the first."""
+"""A second settlement and choice of play, for `verify`. It shares only the game's pays."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from analyzer.game.builtin import BUILTIN
 from analyzer.game.model import Game
 from analyzer.game.paytable import Section
 from analyzer.game.referee import Result
 from analyzer.questions.verify.hands import AllHands
+from analyzer.questions.verify.house import LINES, WITHIN, showdown
 from analyzer.questions.verify.recount import Recounted
 
 
@@ -22,7 +22,7 @@ def returned(game: Game, section: Section, result: Result, stake: Fraction) -> F
     pays = game.paytables[section.name]
     line: str | None = dict(result)[game.ladder(section).name]
     while line and line not in pays:
-        line = section.falls_to.get(line)
+        line = (WITHIN if section.ladder in LINES else section.falls_to).get(line)
     if not line:
         return Fraction(0)
     amount, kind = pays[line][:2]
@@ -55,21 +55,13 @@ def _with_the_ante(
     stakes |= {"ante": ante, "play": ante * raised}
     if not raised:
         return [-stake for stake in stakes.values()]
-    choices = [game.rules.chosen(rule) for rule in BUILTIN["rules"]]
-    nets = {}
-    for wager, usual in BUILTIN["wagers"].items():
-        pays, line = dict(usual), dict(result)["showdown"]
-        for choice in choices:
-            pays |= choice.pays.get(wager, {})
-        while line not in pays:
-            line = BUILTIN["falls_to"]["showdown"][line]
-        nets[wager] = stakes[wager] * pays[line]
+    on_the_ante, on_the_play = showdown(game.rules, dict(result)["showdown"])
+    nets = {"ante": ante * on_the_ante, "play": ante * raised * on_the_play}
     for section in game.wager_sections:
         stake = stakes[section.key]
         nets[section.key] = returned(game, section, result, stake) - stake
-    nets[bonus.name] = returned(game, bonus, result, ante)
-    for wager, other in (pair for choice in choices for pair in choice.only_with.items()):
-        nets[wager] *= nets[other] > 0
+    if game.rules.ante_bonus_on == "any" or nets["ante"] > 0:
+        nets[bonus.name] = returned(game, bonus, result, ante)
     return nets.values()
 
 
