@@ -326,3 +326,32 @@ def test_a_table_with_a_gap_is_cited_line_by_line():
     """By position, 40-30-6-1 would be taken for another table."""
     game = analyzer.load("40-30-6-4-1", settings={"pair_plus.flush": "none"})
     assert "straight 6 to 1" in str(analyzer.cite(game, "pair_plus.house_edge"))
+
+
+def test_the_figures_of_the_ante_bonus_are_its_own(cli, write):
+    own = {"hit_rate": Fraction(48 + 52 + 720, 22_100), "rtp": Fraction(48 * 5 + 52 * 4 + 720, 22_100)}  # fmt: skip
+    for name, value in (own | {"house_edge": Fraction(686_689, 20_358_520)}).items():
+        assert analyzer.figure("standard", f"Ante Bonus.{name}").value == value
+    data = cli.json("analyze")["bets"]["ante_play"]["ante_bonus"]
+    assert {name: Fraction(number["exact"]) for name, number in data.items()} == own
+    page = write("a.md", "<!-- threecard table=ante_bonus columns=hand,combinations,return -->\n<!-- /threecard -->\n")  # fmt: skip
+    cli("sync a.md")
+    assert markdown_rows(page.read_text())[-3:] == [["Straight", "720", "+3.2579%"], ["No bonus", "21,280", "0.0000%"], ["Total", "22,100", "+5.2851%"]]  # fmt: skip
+
+
+def test_a_bonus_that_is_folded_or_withheld_is_no_hit():
+    folded = analyzer.load("5-4-1", threshold="2-2-2")  # every straight is folded
+    assert analyzer.figure(folded, "ante_bonus.hit_rate").value == Fraction(48 + 52, 22_100)
+    withheld = analyzer.load("5-4-1", settings={"rules.ante_bonus_on": "win"})
+    extra = analyzer.figure(withheld, "ante.house_edge").value - Fraction(686_689, 20_358_520)
+    assert analyzer.figure(withheld, "ante_bonus.rtp").value == Fraction(292, 5525) - extra
+
+
+@pytest.mark.parametrize("wager", ["ante", "play", "blind"])
+@pytest.mark.parametrize("figure", ["house_edge", "qualify_rate", "probability.flush"])
+def test_a_game_with_its_own_wagers_is_not_said_to_have_the_usual_rules(wager, figure):
+    game = analyzer.load("5-4-1", settings={f"wagers.{wager}.win": 0.95})
+    sentence = str(analyzer.cite(game, f"ante.{figure}"))
+    assert "usual" not in sentence
+    assert ("0.95 to 1" in sentence) == (figure == "house_edge")
+    assert ("queen high" in sentence) == (figure != "probability.flush")

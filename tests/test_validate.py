@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
@@ -273,3 +274,91 @@ def test_a_users_own_table_is_shown_by_position(cli):
     bet = "standard --set bets.lucky.straight=9 --set bets.lucky.flush=5"
     (finding,) = cli.json(f"validate {bet} --approved standard", 1)["findings"]
     assert "Lucky 9-5 is not among" in finding["message"]
+
+
+def test_the_house_is_judged_against_best_play_whatever_the_threshold(cli):
+    line = "hole-card --threshold Q-6-4"
+    assert findings(cli, line, 1) == [("player_advantage",)]
+    least, most = cli.json(f"validate {line} --min-edge 1% --max-edge 4%", 1)["checked"]
+    # Both are published: the edge with a card seen, and that of Q-6-4.
+    assert (round(100 * least["exact"]["value"], 2), least["holds"]) == (-3.48, False)
+    assert (plain.exact(most["exact"]), most["holds"]) == (Fraction(686_689, 20_358_520), True)
+    assert findings(cli, "5-4-1 --threshold Q --max-rtp 96.6%", 1) == [("edge_too_low",)]
+
+
+def test_a_cap_does_not_meet_a_least_edge_since_a_small_stake_escapes_it(cli):
+    line = "40-30-6-4-1 --stake pair_plus=100 --set table.max_payout=1000 --min-edge 5%"
+    assert ("edge_too_low",) in findings(cli, line, 1)
+
+
+def test_a_limit_sees_what_a_fold_forfeits():
+    game = {"ante_bonus": {}, "prime": {"three_same_color": 3}, "rules": {"fold_forfeits": "prime"}}
+    (check,) = analyzer.validate(game, max_edge="prime=9%").checked
+    played = (h for h in combinations(plain.DECK, 3) if plain.rank(h)[0] >= (0, [10, 4, 2]))
+    wins = sum(len({card[1] in "dh" for card in hand}) == 1 for hand in played)
+    assert (check.exact, check.holds) == (1 - Fraction(4 * wins, 22_100), False)
+
+
+def test_an_edge_that_leaves_out_a_forfeit_is_not_confirmed(cli):
+    line = "evolution --claim six_card_bonus.house_edge=8.56% --claim pair_plus.house_edge=4.49%"
+    assert findings(cli, f"{line} --set rules.fold_forfeits=pair_plus", 0) == []  # no pair folds
+    assert findings(cli, f"{line} --set rules.fold_forfeits=six_card_bonus", 0) == [("unchecked_figure",)]  # fmt: skip
+
+
+def test_a_limit_sees_a_cap_that_only_the_bets_together_reach(cli):
+    game = "40-30-6-4-1 --pays prime:three_same_color=3 --stake pair_plus=1 --stake prime=1"
+    (check,) = cli.json(f"validate {game} --set table.max_payout=40 --max-edge pair_plus=2.5%", 1)["checked"]  # fmt: skip
+    # Each of the 48 straight flushes wins 43, and is paid 40.
+    assert plain.exact(check["exact"]) == Fraction(512 + 48 * 3, 22_100)
+
+
+def test_a_limit_holds_at_the_average_meter_too(cli):
+    growing = "progressive --set table.seed=1000 --set table.contribution=10%"
+    assert findings(cli, "progressive --max-edge 10%", 0) == []
+    assert findings(cli, f"{growing} --max-edge 10%", 1) == [("edge_too_high",)]
+
+
+@pytest.mark.parametrize("minimum", ["evolution", "5-4-1 --minimum 35-25-5-3-1 --minimum 500-200-50-20-15-10-5"])  # fmt: skip
+@pytest.mark.parametrize(
+    "change",
+    [
+        "--set rules.ties=dealer --set rules.unqualified_ante=push", "--set rules.qualifier=K", "--set rules.ante_bonus_on=win",
+        "--set rules.ace_low=none", "--set rules.fold_forfeits=six_card_bonus", "--stake pair_plus=10 --set table.max_payout=349",
+    ],
+)  # fmt: skip
+def test_any_rule_that_pays_a_deal_less_is_below_the_minimum(cli, change, minimum):
+    assert ("below_minimum",) in findings(cli, f"evolution {change} --minimum {minimum}", 1)
+
+
+def test_a_cap_is_below_the_minimum_only_where_it_cuts_the_minimums_own_pays(cli):
+    line = "40-30-6-4-1 --set table.max_payout=350 --minimum 35-25-5-3-1"
+    assert findings(cli, f"{line} --stake pair_plus=10", 0) == [("cap_lowers_return",)]
+    assert findings(cli, line, 0) == [("unchecked_figure",)]
+
+
+def test_a_list_that_checks_nothing_confirms_nothing(cli):
+    assert not cli.json("validate standard --minimum prime:4-3")["confirmed"]
+    assert findings(cli, "ante_bonus:none --approved 5-4-1", 1) == [("not_approved",)]
+
+
+def test_a_table_is_shown_against_the_nearest_approved_one_of_its_own_bet(cli):
+    approved = "--approved 40-30-6-4-1 --approved 3-2-1 --approved 5-4-1"
+    checked = cli.json(f"validate 5-3-1 --pays prime:4-3 {approved}", 1)["checked"]
+    assert [check["stated"] for check in checked] == ["Ante Bonus 5-4-1", "none listed"]
+
+
+@pytest.mark.parametrize(
+    ("said", "figure", "holds"),
+    [
+        ("The hit rate of the Ante Bonus is 3.71%.", "ante_bonus.hit_rate", True),
+        ("The hit rate of the Ante Bonus is 44.91%.", "ante_bonus.hit_rate", False),
+        ("The hit rate of the Ante and Play is 3.71%.", "ante_play.hit_rate", False),
+        ("The Ante Bonus returns 5.29%.", "ante_bonus.rtp", True),
+        ("The RTP of the Ante Bonus is 96.63%.", "ante_play.rtp", True),
+    ],
+)
+def test_a_stated_figure_of_the_bonus_is_checked_and_saved(write, said, figure, holds):
+    card = write("card.txt", f"Ante Bonus\nStraight flush 5 to 1\nTrips 4 to 1\nStraight 1 to 1\n{said}")  # fmt: skip
+    analyzer.save(analyzer.load(card), "card.toml")
+    for source in (card, "card.toml"):
+        assert [(c.what, c.holds) for c in analyzer.validate(source).checked] == [(figure, holds)]

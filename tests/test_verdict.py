@@ -221,8 +221,6 @@ def test_a_rule_of_one_section_is_not_applied_to_the_tables_of_another():
     [
         "The Ante and Pair Plus have a house edge of 7.28%.",
         "The house edge is 7.28% on Pair Plus and the Ante.",
-        "The hit rate of the Ante Bonus is 3.71%.",
-        "The hit rate of the Ante Bonus is 44.91%.",
         "Minimum RTP: 85%",
         "The average house edge is 5.32%.",
         "Table B has a house edge of 2.32%.",
@@ -416,7 +414,8 @@ def test_a_redesigned_game_keeps_what_was_open(cli, write):
         ("approved", "Ties push.", None),
         ("approved", "A standoff goes our way.", "unread_text"),
         ("minimum", "Ties go to the player.", "below_minimum"),
-        ("minimum", "The dealer qualifies with jack high.", "rules_differ"),
+        ("minimum", "The dealer qualifies with jack high.", "below_minimum"),
+        ("minimum", "Played with 6 decks.", "rules_differ"),
         ("minimum", "Ties lose.", None),
     ],
 )

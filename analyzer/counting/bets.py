@@ -10,7 +10,7 @@ from analyzer.counting.decisions import Deals, Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.lines import line_counts
 from analyzer.counting.meter import metered
-from analyzer.counting.outcomes import outcomes_of
+from analyzer.counting.outcomes import Bonus, bonus_of, outcomes_of
 from analyzer.counting.strategy import Strategy
 from analyzer.counting.supply import count, supply_for
 from analyzer.exact import percent
@@ -78,6 +78,10 @@ class BetAnalysis(Answer):
     @cached_property
     def strategy(self) -> Strategy | None:
         return Strategy(self.game, self._decisions()) if self.bet == ANTE_PLAY else None
+
+    @cached_property
+    def ante_bonus(self) -> Bonus | None:
+        return bonus_of(self.game, self.outcomes) if self.bet == ANTE_PLAY else None
 
     @cached_property
     def line_chances(self) -> dict[str, Fraction]:

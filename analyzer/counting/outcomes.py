@@ -96,6 +96,38 @@ def outcomes_of(game: Game, bet: Bet, deals: Deals) -> list[Outcome]:
     return [outcomes[row] for row in sorted(outcomes, key=place)]
 
 
+class Bonus(NamedTuple):
+    """The Ante Bonus by itself. It has no stake of its own, so all is for each Ante."""
+
+    outcomes: list[Outcome]
+    total_combinations: int
+
+    @property
+    def hit_rate(self) -> Fraction:
+        return Fraction(sum(row.probability for row in self.outcomes if row.net > 0))
+
+    @property
+    def rtp(self) -> Fraction:
+        return Fraction(sum(row.contribution for row in self.outcomes))
+
+
+def bonus_of(game: Game, outcomes: list[Outcome]) -> Bonus:
+    """From the rows of the Ante and Play. It counts hands, unless the dealer's cards matter."""
+    pays = game.pays(ANTE_PLAY)
+    counts = dict.fromkeys([*ANTE_PLAY.section.in_order(pays), None], 0)
+    for outcome in outcomes:
+        counts[outcome.line] += outcome.combinations
+    total = sum(counts.values())
+    per_hand = total // game.rules.shoe.hands
+    alike = 1 if any(n % per_hand for n in counts.values()) else per_hand
+
+    def row(line: str | None, n: int) -> Outcome:
+        name, odds = label(line or "no_bonus"), game.odds(ANTE_PLAY, pays.get(line or ""))
+        return Outcome(name, odds, n // alike, Fraction(n, total), line, ())
+
+    return Bonus([row(line, n) for line, n in counts.items() if n], total // alike)
+
+
 def _side_name(line: str | None) -> str:
     return _SIDE_NAMES.get(line) or label(str(line))
 

@@ -8,11 +8,12 @@ from analyzer.answer import Answer
 from analyzer.counting.bets import expected_envy
 from analyzer.counting.decisions import Decided, deals_of, decide
 from analyzer.counting.distribution import Distribution
+from analyzer.counting.enumerator import enumerator_for
 from analyzer.counting.full_table import FullTable, full_table, two_seats
 from analyzer.counting.meter import metered
 from analyzer.counting.strategy import Strategy
 from analyzer.exact import percent, rounded
-from analyzer.game.bets import ANTE_PLAY, PROGRESSIVE
+from analyzer.game.bets import ANTE_PLAY, PROGRESSIVE, Bet
 from analyzer.game.model import Game
 from analyzer.game.settlement import Cashier
 
@@ -89,6 +90,22 @@ class Round(Answer):
             limit = _reaches(cap, [(Fraction(a), Fraction(b)) for a, b in parts])
             limits += [] if limit is None else [limit]
         return {bet: min(limits) * stake for bet, stake in game.stakes.items()} if limits else None
+
+
+def edge_in_round(game: Game, bet: Bet) -> Fraction:
+    """What a staked bet costs for each unit on it, beside the game's other stakes.
+
+    The hands are played as they would be with only the Ante staked. A player can win back part of
+    a forfeit by folding less, but that part shrinks to nothing as the Ante grows.
+    """
+    ante = game._replace(stakes={ANTE_PLAY.stake: game.stake_or_unit(ANTE_PLAY)})
+    tallies = enumerator_for(game, game.staked).tallies
+    deals = deals_of(decide(ante if ANTE_PLAY in game.staked else game, tallies))
+    others = {name: stake for name, stake in game.stakes.items() if name != bet.stake}
+    with_it, without = Cashier(game), Cashier(game._replace(stakes=others))
+    lost = sum(n * (without.total(*deal) - with_it.total(*deal)) for deal, n in deals.items())
+    envy = expected_envy(game) if bet == PROGRESSIVE else 0
+    return (Fraction(lost, deals.total()) - envy) / game.stakes[bet.stake]
 
 
 def _reaches(cap: Fraction, parts: list[tuple[Fraction, Fraction]]) -> Fraction | None:

@@ -1,12 +1,14 @@
 """The names of figures, such as `pair_plus.house_edge` or `pair_plus.probability.flush`."""
 
 from fractions import Fraction
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from analyzer.game.bets import Bet
 from analyzer.game.conditions import OTHER
 from analyzer.game.model import Game
 from analyzer.game.paytable import Paytable, Section
+from analyzer.game.stated import figure_name
 
 # A root is held as its square.
 Unit = Literal["rate", "number", "rarity", "root", "money", "count", "pay", "hand"]
@@ -91,6 +93,15 @@ OF_BET = {
         "average jackpot", "money", "the long-run mean of the meter", heading="Average jackpot"
     ),
 }
+# Each is the path to an attribute from the analysis of the Ante and Play.
+OF_BONUS = {
+    "ante_bonus.hit_rate": Measure(
+        "hit rate of the Ante Bonus", "rate", "the chance that it is paid"
+    ),
+    "ante_bonus.rtp": Measure(
+        "return of the Ante Bonus", "rate", "what it is expected to pay per {unit}", "per {unit}"
+    ),
+}
 OF_PLAY = {THRESHOLD: Measure("weakest hand played", "hand")}
 OF_THE_ANTE_ALONE = ("fold_rate", "qualify_rate", THRESHOLD)
 OF_THE_METER = ("per_thousand", "break_even", "average_jackpot")
@@ -127,17 +138,17 @@ class FigureName(NamedTuple):
     line: str | None = None
 
     def __str__(self) -> str:
-        return ".".join(part for part in self if part)
+        return figure_name(*self)
 
     @property
     def definition(self) -> Measure:
-        own = OF_ROUND if self.owner == ROUND else OF_BET | OF_PLAY
+        own = OF_ROUND if self.owner == ROUND else OF_BET | OF_BONUS | OF_PLAY
         return own.get(self.measure) or OF_LINE.get(self.measure) or OF_SOURCES[self.measure]
 
 
 def exact_figure(owner: object, measure: str) -> Fraction | None:
     """A figure of a bet or a round. A standard deviation comes as its square."""
-    value: Fraction | None = getattr(owner, "variance" if measure == "std_dev" else measure)
+    value: Fraction | None = attrgetter("variance" if measure == "std_dev" else measure)(owner)
     return value
 
 

@@ -252,7 +252,7 @@ class Game(NamedTuple):
         uses = {
             f"stakes.{bet.stake}": bet.stake in self.stakes,
             "rules.fold_forfeits": bet.name in self.rules.fold_forfeits,
-            "a claim": any(figure.startswith(f"{bet.name}.") for figure in self.claims),
+            "a claim": any(is_of_bet(figure, bet) for figure in self.claims),
         }
         return [use for use, present in uses.items() if present]
 
@@ -280,6 +280,10 @@ class Game(NamedTuple):
         if gaps := self.gaps():
             raise InputError(f"{self.name}: {' Also, '.join(gaps)}")
         return self
+
+
+def is_of_bet(figure: str, bet: Bet) -> bool:
+    return figure.partition(".")[0] in (bet.name, bet.section.name)
 
 
 def a_table(section: Section) -> str:

@@ -57,7 +57,12 @@ class StatedFigure(NamedTuple):
 
     @property
     def name(self) -> str:
-        return ".".join(filter(None, (self.bet, self.measure, self.subject)))
+        return figure_name(self.bet, self.measure, self.subject)
+
+
+def figure_name(bet: str | None, measure: str | None, subject: str | None) -> str:
+    """A measure such as `ante_bonus.rtp` already says what it is of."""
+    return ".".join(filter(None, (None if "." in (measure or "") else bet, measure, subject)))
 
 
 class StatedRule(NamedTuple):

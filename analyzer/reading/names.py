@@ -9,6 +9,7 @@ from analyzer.errors import InputError, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, Bet
 from analyzer.game.figures import (
     OF_BET,
+    OF_BONUS,
     OF_LINE,
     OF_PLAY,
     OF_ROUND,
@@ -92,6 +93,8 @@ def figure_named(name: str, game: Game | None = None) -> FigureName:
                 raise InputError(f"{quote(name)} cannot be cited. Take it from analyze.")
             raise unknown("figure", name.partition(".")[2], OF_ROUND)
         return FigureName(owner, measure)
+    if f"{owner}.{measure}" in OF_BONUS and not line:
+        return FigureName(ANTE_PLAY.name, f"{owner}.{measure}")
     if measure == PAYS and (table := section_names(game).get(owner)) and table.key != table.bet:
         owner, line = table.bet, line if table == ANTE_PLAY.section else f"{table.key}.{line}"
     if measure in OF_LINE and not line:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from analyzer.english import listing
 from analyzer.errors import InputError
 from analyzer.game.bets import section_of
-from analyzer.game.model import Game
+from analyzer.game.model import Game, is_of_bet
 from analyzer.game.stated import Claim, Remarks
 from analyzer.reading.catalog import catalog_game
 from analyzer.reading.changes import accepted, idle_rules, vouched
@@ -110,8 +110,7 @@ class Written(Model):
 
     def game(self) -> Game:
         game = self.typed()
-        offered = {bet.name for bet in game.bets}
-        claims = {name: c for name, c in self.claims.items() if name.split(".")[0] in offered}
+        claims = {n: c for n, c in self.claims.items() if any(is_of_bet(n, b) for b in game.bets)}
         game = game._replace(remarks=self.remarks, claims=claims | dict(game.claims))
         game = noted(accepted(game) if self.accepted else game)
         game = game._replace(notes=(*game.notes, *idle_rules(game)))

@@ -12,13 +12,13 @@ from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.round import Round
 from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import RANKS
-from analyzer.game.figures import OF_BET, exact_figure
+from analyzer.game.figures import OF_BET, OF_BONUS, FigureName, exact_figure
 from analyzer.game.notation import ranks_in
 from analyzer.questions.advice import advise, round_differs, strategy
 from analyzer.questions.compare import compare
 from analyzer.questions.provenance import about_its_source, misgivings
 from analyzer.questions.validate import Validation, validate
-from analyzer.questions.validate.limits import edge_under_cap
+from analyzer.questions.validate.limits import edge_as_dealt
 from analyzer.reading.remarks import is_in_force, left_open
 from analyzer.web.drawing import drawn
 from analyzer.web.state import State, Written, digest_of
@@ -48,7 +48,7 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
         "spoken": f"{edges} {scope}{verdict(validation)}",
         "glance": drawn("glance.html", bets=bets, is_entangled=game.has_cap_or_forfeit),
         "summary": drawn(
-            "summary.html", game=game, bets=bets, basis=page.edge_basis, capped=edge_under_cap
+            "summary.html", game=game, bets=bets, basis=page.edge_basis, as_dealt=edge_as_dealt
         ),
         "findings": _findings(validation, scope, unfolded),
         "bets": drawn(
@@ -98,8 +98,9 @@ def _returns(one: BetAnalysis) -> list[Block]:
 
 
 def _citable(one: BetAnalysis) -> dict[str, str]:
-    names = (name for name in OF_BET if exact_figure(one, name) is not None)
-    return {f"{one.bet.name}.{name}": OF_BET[name].title for name in names}
+    measures = OF_BET | (OF_BONUS if one.ante_bonus and one.pays else {})
+    names = (FigureName(one.bet.name, m) for m in measures if exact_figure(one, m) is not None)
+    return {str(name): name.definition.title for name in names}
 
 
 def _play(ante: BetAnalysis, whole: Round | None, unfolded: Collection[str]) -> str:

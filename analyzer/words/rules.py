@@ -50,12 +50,16 @@ def unusual_clauses(game: Game) -> Iterator[str]:
 
 def round_clauses(game: Game, view_name: ViewName = view_words) -> Iterator[str]:
     """How a round is played and paid, once the cards are dealt and ranked."""
+    yield from (*play_clauses(game, view_name), *_meter_clauses(game))
+
+
+def play_clauses(game: Game, view_name: ViewName = view_words) -> Iterator[str]:
+    """The same, without the meter and the other players."""
     if ANTE_PLAY in game.bets:
         yield from _ante_clauses(game, view_name)
     elif game.asks_who_qualifies:
         yield qualifier_words(game.rules.qualifier)
     yield from _table_clauses(game)
-    yield from _meter_clauses(game)
 
 
 def rule_clause(game: Game, key: str) -> str:

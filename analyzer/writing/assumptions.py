@@ -56,11 +56,14 @@ def in_full(game: Game) -> Iterator[str]:
         pays = game.paytables[section.name]
         order = ", tried in that order" if len(pays) > 1 and section.added(pays) else ""
         yield f"{section.title} pays {pays_words(pays) if pays else 'nothing'}{order}"
-    yield from line_clauses(game)
+    yield from (*line_clauses(game), *of_the_deal(game), *round_clauses(game))
+
+
+def of_the_deal(game: Game) -> Iterator[str]:
+    """The order of hands, if it is not the usual one, and the shoe."""
     if ranks_three_cards(game) and game.rules.order != Rules().order:
         yield ranking_words(game.rules)
     yield from shoe_clauses(game.rules)
-    yield from round_clauses(game)
 
 
 def amounts(game: Game) -> Iterator[str]:

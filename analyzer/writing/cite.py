@@ -12,7 +12,7 @@ from analyzer.counting.strategy import Strategy
 from analyzer.english import counted, listing
 from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
 from analyzer.game.conditions import OTHER
-from analyzer.game.figures import PAYS, ROUND, THRESHOLD, FigureName, paid_lines
+from analyzer.game.figures import OF_BONUS, PAYS, ROUND, THRESHOLD, FigureName, paid_lines
 from analyzer.game.model import Game
 from analyzer.game.paytable import LOSE, Section
 from analyzer.game.stated import UNREAD_RULE, UNREAD_TEXT
@@ -24,7 +24,7 @@ from analyzer.reading.source import Source
 from analyzer.version import VERSION
 from analyzer.words.hands import EVENTS, hand_name, lower_label
 from analyzer.words.pays import money, pays_words, stakes_words, unit_words
-from analyzer.words.rules import unusual_clauses
+from analyzer.words.rules import play_clauses, qualifier_words, unusual_clauses
 from analyzer.writing import assumptions, escapes, latex
 from analyzer.writing.document import Document, Paragraph, Table, for_programs, rarity
 from analyzer.writing.formats import FORMATS, checked_places, format_named
@@ -144,7 +144,7 @@ def _subject(name: FigureName, game: Game) -> str:
     title = "chance" if name.definition.unit == "rarity" else name.definition.title
     if name.owner == ROUND:
         return f"{title} for one round ({stakes_words(game)})"
-    if name.measure == "qualify_rate":
+    if name.measure in ("qualify_rate", *OF_BONUS):
         return title
     (bet,) = game.bets
     if not name.line:
@@ -192,9 +192,17 @@ def _in_brief(name: FigureName, terms: _Terms) -> str:
     if name.line or name.measure == "qualify_rate":  # these depend on the cards alone
         asks = game.asks_who_qualifies or not name.line
         rules = assumptions.of_the_cards(game.rules, with_qualifier=asks)
-        given, game = [], game._replace(rules=rules, raises={})
+        game = game._replace(rules=rules, raises={})
+        if game.wager_sections:  # its other rules are not the usual ones, and do not matter here
+            clauses = [*assumptions.of_the_deal(game)]
+            clauses += [qualifier_words(rules.qualifier)] if asks else []
+            return f", where {'; '.join(clauses)}"
+        given = []
     else:
         given = list(_given(name, terms))
+    if game.wager_sections:  # they replace the usual rules, so those that are left are spelt out
+        clauses = [*assumptions.of_the_deal(game), *play_clauses(game)]
+        return f", with {listing(given, 'and')}, where {'; '.join(clauses)}"
     if departures := "; ".join(unusual_clauses(game)):
         lead = f"with {listing(given, 'and')}, " if given else ""
         return f", {lead}under the usual rules except that {departures}"
@@ -205,7 +213,7 @@ def _given(name: FigureName, terms: _Terms) -> Iterator[str]:
     game = terms.game
     # With nobody else at the table, envy pays are never paid.
     for section in (section for section in game.sections if section != ENVY or game.players > 1):
-        yield _pays(game, section)
+        yield from [] if section in game.wager_sections else [_pays(game, section)]
     yield from assumptions.meter(game) if terms.in_round else assumptions.amounts(game)
     if name.measure == THRESHOLD and game.threshold is None:
         yield "best play"

@@ -6,15 +6,17 @@ from typing import NamedTuple
 from analyzer.answer import Answer
 from analyzer.arguments import in_advice
 from analyzer.counting.analysis import Analysis
+from analyzer.counting.bets import BetAnalysis
 from analyzer.english import counted
 from analyzer.errors import InputError
-from analyzer.exact import plain, rounded
+from analyzer.exact import percent, plain, rounded
 from analyzer.game.model import Game
 from analyzer.game.stated import UNCHECKED_FIGURE, UNREAD_TEXT, OpenItem
 from analyzer.progress import watched
 from analyzer.questions.validate.approved import above_minimum, approval
 from analyzer.questions.validate.findings import LEFT_OPEN, Check, Finding
-from analyzer.questions.validate.limits import Rates, parse_limits, within_limits
+from analyzer.questions.validate.inventory import headline
+from analyzer.questions.validate.limits import Rates, edge_as_dealt, parse_limits, within_limits
 from analyzer.questions.validate.oddities import oddities
 from analyzer.questions.validate.stated import Judged, check_stated
 from analyzer.reading.changes import accepted
@@ -86,6 +88,7 @@ def validate(
         for one in analysis.bets.values():
             results += [*within_limits(one, limits), *approval(one, approved)]
             results += [*above_minimum(one, minimum), *oddities(one)]
+            results += _forfeit(one, stated[nth])
         if minimum and not any(floor.paytables.keys() & game.paytables.keys() for floor in minimum):
             results.append(
                 Finding("no_minimum", "The minimum has no table for any of its bets. Add one.")
@@ -138,6 +141,20 @@ def _finding(game: Game, items: tuple[OpenItem, ...]) -> Finding:
 def _listed(sources: Sources) -> list[Game]:
     """The games of a list are only compared with, so they may lack a stake or a meter."""
     return games_of(sources, lambda source: read(source).games())
+
+
+def _forfeit(one: BetAnalysis, stated: list[Judged]) -> Iterator[Finding]:
+    """A stated edge or return is that of the bet alone, which is not what its player pays."""
+    names = {f"{one.bet.name}.{figure.name.measure}" for figure in headline(one)}
+    held = (check for check in stated if isinstance(check, Check) and check.holds)
+    if one.bet.name in one.game.rules.fold_forfeits and any(c.what in names for c in held):
+        edge = edge_as_dealt(BetAnalysis(one.game._replace(max_payout=None), one.bet)).value
+        if edge != one.house_edge:
+            yield Finding(
+                UNCHECKED_FIGURE,
+                f"What is stated of {one.bet.title} holds only for a player who never folds. A "
+                f"fold forfeits it, which makes its house edge {percent(edge)}. State that too.",
+            )
 
 
 def _cap(analysis: Analysis) -> Iterator[Finding]:

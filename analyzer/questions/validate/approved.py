@@ -1,11 +1,13 @@
 """The user's own lists of tables: those that are approved, and the least that may be paid."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.enumerator import meeting_lines
 from analyzer.english import listing
 from analyzer.game.bets import ANTE_PLAY
+from analyzer.game.conditions import QUALIFIER, Relation, rewritten
 from analyzer.game.model import Game
 from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.sameness import condition_meant, pays_meant, raises_meant
@@ -13,7 +15,9 @@ from analyzer.game.wagers import Wager, wagers_of
 from analyzer.questions.basis import CAP, bases
 from analyzer.questions.compare import differing_lines
 from analyzer.questions.validate.findings import Check, Finding
+from analyzer.questions.validate.limits import cap_needs_a_stake, edge_as_dealt
 from analyzer.words.hands import lower_label
+from analyzer.words.rules import rule_clause
 
 
 def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
@@ -27,15 +31,15 @@ def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Check | Finding
     offering = [game for game in approved if one.bet in game.bets]
     same = [game for game in offering if pays_meant(game, one.bet) == pays_meant(one.game, one.bet)]
     has_terms = one.pays or one.game.raises or len(pays_meant(one.game, one.bet)) > 1
-    if not approved or not (has_terms or same):
+    if not approved or not (has_terms or offering):
         return
-    yield _list_check(one, "approved", (same or approved)[0].name, bool(same))
+    nearest = min(same or offering, key=lambda game: len(_differences(one, game)), default=None)
+    yield _list_check(one, "approved", nearest.name if nearest else "none listed", bool(same))
     if same:
         yield from _same_rules(one, same)
         return
     advice = f"The list has no {section.title} table. Add one, or take the bet out."
-    if offering:
-        nearest = min(offering, key=lambda game: len(_differences(one, game)))
+    if nearest:
         change = listing(_differences(one, nearest) or ["the order of its lines"], "and")
         advice = f"The nearest is {section.shorthand(nearest.pays(one.bet))}: change {change}."
     table = f"{section.title} {section.shorthand(one.pays)}"
@@ -98,6 +102,8 @@ def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
 def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Finding]:
     for floor in (other for other in minimum if one.bet in other.bets):
         ours, theirs = ({w.name: w for w in wagers_of(g, [one.bet])} for g in (one.game, floor))
+        if floor.rules.qualifier != one.game.rules.qualifier:
+            theirs = {name: _qualified_by(floor, wager) for name, wager in theirs.items()}
         short = [
             finding
             for name, least in theirs.items()
@@ -112,17 +118,59 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Fin
             for name, wager in ours.items()
             if name not in theirs
         ]
+        costly = list(_costly_rules(one, floor))
+        short += [
+            Finding(
+                "below_minimum",
+                f"{one.bet.title}: some deals are paid less than in the minimum, because "
+                f"{rule_clause(one.game, key)}. Change {key}, or give a minimum with that rule.",
+            )
+            for key in costly
+        ]
         stated = one.bet.section.shorthand(floor.pays(one.bet))
         yield _list_check(one, "minimum", stated, not short)
         yield from short
+        if one.game.max_payout != floor.max_payout:
+            yield from cap_needs_a_stake(one, "the minimum")
         # The rules on what the Ante and the Play are paid were compared above, as pays.
-        paying = {f"rules.{name}" for name, rule in HOUSE_RULES.items() if rule.wagers}
-        if keys := [key for key in _differing_rules(one, floor) if key not in paying]:
+        paying = [name for name, rule in HOUSE_RULES.items() if rule.wagers]
+        compared = {*costly, *(f"rules.{name}" for name in ("qualifier", *paying))}
+        if keys := [key for key in _differing_rules(one, floor) if key not in compared]:
             yield Finding(
                 "rules_differ",
                 f"{one.bet.title} differs from the minimum in {listing(keys, 'and')}, so the same "
                 "pays need not be worth as much. Change that, or give a minimum with these rules.",
             )
+
+
+def _qualified_by(game: Game, wager: Wager) -> Wager:
+    """The wager with that game's qualifier written out, so that it can be dealt in another."""
+
+    def written_out(test: Relation) -> Relation:
+        return test._replace(other=game.rules.qualifier) if test.other == QUALIFIER else test
+
+    return wager._replace(ladder=rewritten(wager.ladder, written_out))
+
+
+def _costly_rules(one: BetAnalysis, floor: Game) -> Iterator[str]:
+    """The rules that change no pay, and yet would take something from the minimum's own table."""
+    game, bet = one.game, one.bet
+    tables = {section.name: floor.paytables[section.name] for section in floor.sections_of(bet)}
+    least = game._replace(
+        paytables={**game.paytables, **tables}, lines={**game.lines, **floor.lines}
+    )
+    least = game if least.gaps() else least  # its prizes may need a stake or a meter
+
+    def edge(priced: Game) -> Fraction:
+        return edge_as_dealt(BetAnalysis(priced._replace(threshold=None), bet)).value
+
+    names = ["fold_forfeits", *(name for name, rule in HOUSE_RULES.items() if not rule.wagers)]
+    others = {CAP: least._replace(max_payout=floor.max_payout)} | {
+        f"rules.{name}": least._replace(rules=least.rules._replace(**{name: theirs}))
+        for name, theirs in floor.rules._asdict().items()
+        if name in names
+    }
+    return (key for key, other in others.items() if other != least and edge(other) < edge(least))
 
 
 def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
@@ -145,7 +193,7 @@ def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
             here, there = (f" as {lower_label(line)}" if line else "" for line in paid)
             said = (
                 f"some deals get {pay or 'nothing'}{here}, where the minimum gives "
-                f"{least or 'nothing'}{there}. Check the pays, the conditions and their order"
+                f"{least or 'nothing'}{there}. Check the pays, the qualifier and the lines"
             )
         short[said] = Finding("below_minimum", f"{title}: {said}.")
     yield from short.values()

@@ -21,6 +21,7 @@ LEFT_OPEN = {
     "doubtful_reading": "the reading of a table is in doubt",
     "unchecked_figure": "a figure could not be checked",
     "rules_differ": "a rule differs from those that you listed",
+    "no_minimum": "the minimum covers none of the bets",
 }
 OTHER_WARNINGS = (
     "unreachable_line",
@@ -28,7 +29,6 @@ OTHER_WARNINGS = (
     "missing_line",
     "for_one",
     "cap_lowers_return",
-    "no_minimum",
 )
 SEVERITY: dict[str, Severity] = dict.fromkeys(ERRORS, "error")
 SEVERITY |= dict.fromkeys((*LEFT_OPEN, *OTHER_WARNINGS), "warning")

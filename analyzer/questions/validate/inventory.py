@@ -8,7 +8,15 @@ from analyzer.counting.analysis import Analysis
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import hands_dealt, line_counts, times_dealt
 from analyzer.game.bets import ANTE_PLAY, ENVY, PAIR_PLUS, SIX_CARD_BONUS
-from analyzer.game.figures import OF_BET, OF_ROUND, ROUND, FigureName, countable_lines, exact_figure
+from analyzer.game.figures import (
+    OF_BET,
+    OF_BONUS,
+    OF_ROUND,
+    ROUND,
+    FigureName,
+    countable_lines,
+    exact_figure,
+)
 from analyzer.game.model import Game
 from analyzer.game.notation import parse_floor
 from analyzer.game.stated import AND_UP, TOTAL
@@ -59,7 +67,7 @@ def _of_bet(one: BetAnalysis) -> Iterator[Figure]:
     def named(measure: str, subject: str | None, value: Fraction) -> Figure:
         return Figure(FigureName(bet.name, measure, subject), value)
 
-    for measure in (*OF_BET, "envy"):
+    for measure in (*OF_BET, *(OF_BONUS if one.ante_bonus else ()), "envy"):
         if (value := exact_figure(one, measure)) is not None:
             yield named(measure, None, value)
     yield named("mean", None, -one.house_edge)

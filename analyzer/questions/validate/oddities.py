@@ -14,15 +14,17 @@ from analyzer.game.paytable import LOSE, Section
 from analyzer.questions.compare import known_as
 from analyzer.questions.validate.diagnoses import as_to_one
 from analyzer.questions.validate.findings import Finding
+from analyzer.questions.validate.limits import least_edge
 from analyzer.words.hands import lower_label
 
 
 def oddities(one: BetAnalysis) -> Iterator[Finding]:
-    if one.house_edge < 0:
+    edge, when = least_edge(one)
+    if edge < 0:
         yield Finding(
             "player_advantage",
-            f"{one.bet.title} has a house edge of {percent(one.house_edge)}: it favours the "
-            "player. Lower a pay.",
+            f"{one.bet.title} has a house edge of {percent(edge)}{when}: it favours the player. "
+            "Lower a pay.",
         )
     yield from _missing(one)
     for section in one.game.sections_of(one.bet):

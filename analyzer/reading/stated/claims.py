@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.game.bets import ANTE_PLAY, ENVY, SIX_CARD_BONUS
-from analyzer.game.figures import OF_BET, OF_LINE, ROUND, countable_lines
+from analyzer.game.figures import OF_BET, OF_BONUS, OF_LINE, ROUND, countable_lines
 from analyzer.game.paytable import Section
 from analyzer.game.stated import WHOLE, Claim, StatedFigure
 from analyzer.reading.paste.clusters import NEAR, section_named_by
@@ -47,8 +47,8 @@ def claims_among(figures: Iterable[StatedFigure], section: Section) -> dict[str,
     claims: dict[str, Claim] = {}
     lines = countable_lines(section)
     for figure in (figure for figure in figures if figure.sure):
-        known = OF_BET if figure.subject == WHOLE else OF_LINE if figure.subject in lines else {}
-        if figure.measure in known:
+        of_a_line = OF_LINE if figure.subject in lines else {}
+        if figure.measure in (OF_BET | OF_BONUS if figure.subject == WHOLE else of_a_line):
             claims.setdefault(figure.name, figure.claim)
     return claims
 
@@ -229,14 +229,11 @@ class _Placer:
         if self.topic == ROUND:
             figure = StatedFigure(value.quote, claim, measure, ROUND, None, False)
             return Placed(value, None, figure, False)
-        if (
-            bet == ANTE_PLAY.name
-            and subject == WHOLE
-            and _is_of_the_bonus(sighting, measure, claim)
-        ):
-            measure = "of the bonus"  # no figure has this name, so it is reported as unchecked
+        if bet == ANTE_PLAY.name and subject == WHOLE:
+            measure = _of_the_bonus(sighting, measure, claim) or measure
         # "Return" alone is a common verb, and "chance" alone does not say of what.
-        is_named = measure in OF_BET or (measure == "mean" and claim.value < 0) or bool(subject)
+        is_named = measure in OF_BET | OF_BONUS or bool(subject)
+        is_named |= measure == "mean" and claim.value < 0
         of_several = not table and bet in self.tables
         sure = bool(measure and is_named and sighting.is_plain and not of_several)
         sure &= bool(bet or not self.tables) and not self.outline.other_game(value.at)
@@ -250,11 +247,16 @@ class _Placer:
         return Placed(value, table, figure, is_in_table)
 
 
-def _is_of_the_bonus(sighting: Sighting, measure: str | None, claim: Claim) -> bool:
-    """Ante and Play win far more often than the Ante Bonus by itself, and return far more."""
-    is_named = any(bet.meaning == ANTE_PLAY.section.name for bet in sighting.bets)
-    is_small = measure in ("hit_rate", "rtp") and claim.value < Fraction(1, 10)
-    return is_small or (is_named and measure == "hit_rate")
+def _of_the_bonus(sighting: Sighting, measure: str | None, claim: Claim) -> str | None:
+    """Its name, if the figure is of the Ante Bonus by itself, which hits and returns far less.
+
+    People write "Ante Bonus 5-4-1: RTP 96.63%" of the whole bet, so a large return stays that.
+    """
+    named, bonus = {bet.meaning for bet in sighting.bets}, ANTE_PLAY.section.name
+    is_small = 0 < claim.value < Fraction(1, 4) and (bonus in named or not named)
+    name = f"{bonus}.{'rtp' if measure == 'mean' and named else measure}"
+    is_its_own = is_small or (named == {bonus} and measure == "hit_rate")
+    return name if is_its_own and name in OF_BONUS else None
 
 
 def _is_a_title(passage: Passage) -> bool:

@@ -222,4 +222,6 @@ def _bet_data(one: BetAnalysis) -> Data:
     if one.strategy:
         data["strategy"] = strategy_data(one.strategy)
         data |= wagers_data(one.game)
+    if one.ante_bonus:
+        data["ante_bonus"] = {"hit_rate": one.ante_bonus.hit_rate, "rtp": one.ante_bonus.rtp}
     return data

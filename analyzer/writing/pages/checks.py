@@ -12,7 +12,7 @@ from analyzer.game.model import Game
 from analyzer.questions.compare import known_as
 from analyzer.questions.validate import Validation
 from analyzer.questions.validate.findings import ERRORS, LEFT_OPEN, Check
-from analyzer.questions.validate.limits import edge_under_cap
+from analyzer.questions.validate.limits import edge_as_dealt
 from analyzer.reading.remarks import notes_on_what_is_open, source_of, under_stated_rules
 from analyzer.words.pays import pays_words
 from analyzer.writing.document import Block, Document, Heading, Paragraph, Table, for_programs
@@ -72,14 +72,14 @@ def evidence_blocks(validation: Validation) -> list[Block]:
 def _evidence(one: BetAnalysis, name: str) -> str:
     title = one.bet.section.title
     lead = name if name.startswith(title) else f"{name}{title}: "
-    entry, capped = known_as(one.game, one.bet), edge_under_cap(one)
+    entry, dealt = known_as(one.game, one.bet), edge_as_dealt(one)
     known = f"This is the published table {entry}." if entry else "The catalog has no such table."
     edge = f"The house edge of {one.bet.title} is {percent(one.house_edge)}"
-    if capped != one.house_edge:
-        edge += f", and {percent(capped)} under the cap"
+    if dealt.when:
+        edge += f", and {percent(dealt.value)}{dealt.when}"
     if stated := under_stated_rules(one.game):
-        other = edge_under_cap(BetAnalysis(stated, one.bet))
-        if other != capped:
+        other = edge_as_dealt(BetAnalysis(stated, one.bet)).value
+        if other != dealt.value:
             edge += f". Under the rules that the source states, it would be {percent(other)}"
     wagers = "".join(
         f"{section.title}: {pays_words(one.game.paytables[section.name])}. "
@@ -161,6 +161,8 @@ def verification_blocks(verification: "Verification") -> list[Block]:
         if verification.ok
         else "The two counts differ: do not use these figures."
     )
+    if verification.game.players > 1 and verification.game.stakes:
+        result += " That is for one seat: the figures of the full table were not recounted."
     if hands := verification.differing_hands:
         result += f" The tallies differ for {counted(len(hands), 'hand')}, such as {hands[0]}."
     return [

@@ -80,6 +80,19 @@ def return_table(one: BetAnalysis, layout: Layout, usual: Sequence[str] = USUAL)
     )
 
 
+def bonus_table(one: BetAnalysis, layout: Layout) -> Table:
+    """The return table of the Ante Bonus by itself."""
+    assert one.ante_bonus
+    total = one.ante_bonus.total_combinations
+    rows = [
+        _row(row.name, row.net, row.combinations, total)
+        | {"pays": capitalized(str(one.pays[row.line])) if row.net and row.line else "Nothing"}
+        for row in one.ante_bonus.outcomes
+    ]
+    foot = _foot(total) | {"return": rate(one.ante_bonus.rtp, signed=True)}
+    return _table(layout.columns or USUAL, HEADINGS, rows, foot)
+
+
 def outcome_words(one: BetAnalysis, outcome: Outcome) -> str:
     return outcome.title if outcome.line or one.bet == ANTE_PLAY else "Anything else"
 

@@ -10,6 +10,7 @@ from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.lines import hands_dealt
 from analyzer.errors import InputError, quote, unknown
 from analyzer.game.bets import ANTE_PLAY, BETS
+from analyzer.game.figures import OF_BET, FigureName
 from analyzer.game.model import Game
 from analyzer.questions.compare import compare, published
 from analyzer.questions.figures import PLACES, figure
@@ -24,7 +25,7 @@ from analyzer.writing.document import Block, Document, Heading
 from analyzer.writing.formats import FORMATS, checked_places
 from analyzer.writing.pages.analysis import figures_table
 from analyzer.writing.pages.comparison import groups_of
-from analyzer.writing.pages.returns import Layout, hands_table, return_table
+from analyzer.writing.pages.returns import Layout, bonus_table, hands_table, return_table
 from analyzer.writing.pages.strategy import chart_by_view
 from analyzer.writing.pages.tables import catalog_table
 from analyzer.writing.sync.markers import OF_GAMES, Marker
@@ -32,7 +33,7 @@ from analyzer.writing.sync.markers import OF_GAMES, Marker
 OF_A_GAME = ("game", *OF_GAMES)
 OF_A_BET = ("columns", "group", *OF_A_GAME)
 # Each kind of table, and the keys that it takes.
-TABLES = dict.fromkeys(BETS, OF_A_BET) | {
+TABLES = dict.fromkeys((*BETS, ANTE_PLAY.section.name), OF_A_BET) | {
     "compare": ("games", "sort", "columns", "bet", *OF_GAMES),
     "figures": ("bet", *OF_A_GAME),
     "strategy": OF_A_GAME,
@@ -56,7 +57,7 @@ class Filler:
             if name := marker.get("figure"):
                 self._check_keys(marker, OF_A_GAME)
                 found = figure(self._analysis(marker, folder), name)
-                self.notes |= dict.fromkeys(found.notes)
+                self.notes |= dict.fromkeys((*found.notes, *_misnamed(name, found.name)))
                 shown = found.shown(PLACES if places is None else places)
                 return escapes.html(shown)
             table = FORMATS[format](Document(self._blocks(marker, folder)), places)
@@ -98,6 +99,11 @@ class Filler:
             layout = Layout.of(columns, marker.get("group"), [one.bet for one in tables])
             return [return_table(one, layout) for one in tables]
 
+        if name == ANTE_PLAY.section.name:
+            if group := marker.get("group"):
+                self.notes[f"group={group} has no effect on table={name}. Take it out."] = None
+            ante = analysis.bets[bet_of_game(game, name).name]
+            return [bonus_table(ante, Layout.of(columns, group, [ANTE_PLAY]))]
         if name in BET_NAMES or name in analysis.bets:
             return returns([analysis.bets[bet_of_game(game, name).name]])
         if name == "figures":
@@ -134,6 +140,13 @@ class Filler:
             if len(groups) > 1:
                 yield Heading(group.bet.title, 3)
             yield from (group.table(columns := marker.get("columns")), *group.terms(columns))
+
+
+def _misnamed(written: str, name: FigureName) -> Iterator[str]:
+    """Everyone speaks of the house edge of an Ante Bonus table, but not of its other figures."""
+    is_of_the_bet = name.owner == ANTE_PLAY.name and name.measure in OF_BET.keys() - {"house_edge"}
+    if is_of_the_bet and key_of(written).startswith(ANTE_PLAY.section.name):
+        yield f"{written} is that of the whole Ante and Play, and not of the bonus. Write {name}."
 
 
 def _as_a_key(name: str, value: Value) -> str:
