@@ -30,6 +30,10 @@ def deal(seed, rounds, seats):
     return decks[:, : 3 * (seats + 1)].reshape(rounds, seats + 1, 3)
 
 
+def strengths(cards):
+    return _ranked()[tuple(np.moveaxis(np.sort(cards), -1, 0))][..., 1]
+
+
 def settle(cards):
     """For each seat: whether it plays Q-6-4 or better, and what a unit on each bet nets."""
     category, strength = np.moveaxis(_ranked()[tuple(np.moveaxis(np.sort(cards), -1, 0))], -1, 0)

@@ -109,14 +109,31 @@ def dealt(rounds, seed=0):
         yield cards[:3], cards[3:], plain.rank(cards[:3])[0] >= (0, [10, 4, 2])
 
 
-def test_cards_far_from_chance_are_pointed_to_under_the_verdict(cli, write):
-    rounds = list(dealt(3000))
-    write("honest.csv", log_of(rounds, changed()))
-    write("rigged.csv", log_of((r for r in rounds if plain.rank(r[0])[0][0] < 2), changed()))
-    assert "no part of that verdict" not in " ".join(cli("audit honest.csv").stdout.split())
-    shown = " ".join(cli("audit rigged.csv").stdout.split())
-    assert "they are unusual: " in shown
-    assert "the return of Pair Plus is far outside its band" in shown
+@pytest.mark.parametrize("words", ["being lost", "being pushed", "pushing instead of winning"])
+@pytest.mark.parametrize("folds_too", [False, True])
+def test_a_side_bet_that_is_tied_to_the_dealers_qualifying(write, words, folds_too):
+    def settle(player, dealer, played):
+        ante = plain.settle(GAME | {"stakes": {"ante": 10}}, player, dealer, played)
+        side = changed()(player, dealer, played) - ante
+        if plain.rank(dealer)[0] < (0, [10]) and (played or folds_too):
+            side = {"being lost": -2.5, "being pushed": 0}.get(words, min(side, 0))
+        return ante + side
+
+    found = analyzer.audit(write("log.csv", log_of(dealt(600), settle)), analyzer.load())
+    cause = f"Pair Plus {words} when the dealer does not qualify"
+    assert [(c.words, c.rounds) for c in found.causes] == [(cause, found.mispaid_count)]
+
+
+def test_with_no_cause_the_bet_is_still_named(write):
+    def settle(player, dealer, played):
+        return (changed(pair_plus={}) if dealer[0][1] == "h" else changed())(player, dealer, played)
+
+    found = analyzer.audit(write("log.csv", log_of(dealt(600), settle)), analyzer.load())
+    assert not found.causes
+    assert (
+        "the error is as if Pair Plus had pushed or lost",
+        found.mispaid_count,
+    ) in found.in_common
 
 
 def compared(category, key):

@@ -120,6 +120,21 @@ def test_a_jackpot_is_checked_against_the_meter_of_its_time(cli, write):
     assert [row["line"] for row in data["unreadable"]] == [4]
 
 
+def test_a_meter_is_below_its_seed_only_after_a_share_of_it_was_won(cli, write):
+    game = "progressive --set table.seed=1000 --set table.contribution=17% --set 'progressive.mini_royal=10% jackpot'"
+    rows = ["As Ks Qs,1,999,998", "Ah Kh Qh,1,1000,99", "Ah Kh Qh,1,899,88.9", "As Ks Qs,1,900,899", "As Ks Qs,1,950,949"]  # fmt: skip
+    write("log.csv", "\n".join(["player,progressive,meter,net", *rows]))
+    data = cli.json(f"audit log.csv {game} --selected", status=1)
+    assert [row["line"] for row in data["impossible"]] == [2, 4, 6]
+    write("log.csv", "player,progressive,meter,net\nAs Ks Qs,1,0,-1")
+    assert cli.json("audit log.csv progressive", status=1)["impossible_count"] == 1
+
+
+def test_a_wagers_net_in_two_columns_is_refused(cli, write):
+    write("log.csv", f"player,dealer,decision,ante,pair_plus,net_play,net_play,net\n{WIN},0,10,60")
+    assert "two columns are named net_play" in cli.error("audit log.csv")
+
+
 @pytest.mark.parametrize("seed", seeds(6, 200))
 def test_invented_games_at_stakes_that_change_on_every_row(seed, write):
     """The settlement and the cost of each choice, against the plain ones."""

@@ -82,7 +82,7 @@ def test_what_one_round_cannot_hold(cli, write, player, dealer, reason):
 
 
 def test_a_shoe_holds_as_many_copies_as_decks(cli, write):
-    write("log.csv", text_of([SEATS[1]] * 3))
+    write("log.csv", text_of(["7", seat, *SEATS[1][2:]] for seat in "123"))
     assert cli.json("audit log.csv --set rules.decks=3")["deals"] == 1
     assert cli.json("audit log.csv --set rules.decks=2", status=1)["impossible_count"] == 1
 
@@ -122,12 +122,56 @@ def test_a_missing_id_joins_no_rounds_and_ids_that_start_again_get_a_hint(cli, w
     assert "--column table=NAME" in again["notes"][-1]
 
 
-def test_rows_too_far_apart_to_be_compared_are_said_to_be(write, monkeypatch):
+@pytest.mark.parametrize("column", [1, 2, 3], ids=["seat", "player", "dealer"])
+def test_the_rows_of_a_round_are_compared_however_far_apart(write, monkeypatch, column):
+    rows = list(rows_of(1, 100, seats=3))
+    by_round = analyzer.audit(write("log.csv", text_of(rows)), "5-4-1")
     monkeypatch.setattr("analyzer.reading.log.BATCH", 10)
     monkeypatch.setattr("analyzer.questions.audit.seating.REMEMBERED", 10)
-    by_seat = sorted(rows_of(1, 100, seats=2), key=lambda row: row[1])
-    found = analyzer.audit(write("log.csv", text_of(by_seat)), "5-4-1")
-    assert "sort the log by round" in found.notes[-1]
+    rows.sort(key=lambda row: row[1])
+    by_seat = analyzer.audit(write("log.csv", text_of(rows)), "5-4-1")
+    assert (by_seat.ok, by_seat.deals) == (True, 100)
+    assert by_seat.returns[0].variance == pytest.approx(by_round.returns[0].variance)
+    for first, last, other in zip(rows[:100], rows[200:], rows[1:], strict=False):
+        last[column] = (other if column == 3 else first)[column]
+    assert analyzer.audit(write("log.csv", text_of(rows)), "5-4-1").impossible_count == 100
+
+
+@pytest.mark.parametrize("seat", ["2", " 02", "2.0"])
+def test_a_seat_comes_once_in_a_round(cli, write, seat):
+    write("log.csv", text_of([*SEATS, ["7", seat, "8d 5d 2h", "", "fold", "1", "-1"]]))
+    (found,) = cli.json("audit log.csv", status=1)["impossible"]
+    assert found["reason"] == "seat 2 comes twice in this round, which starts on line 2."
+
+
+ROUND = '"player": "Ks Qs Jh", "dealer": "Ac 9d 4h", "decision": "play", "ante": 1, "net": 3'
+
+
+@pytest.mark.parametrize("join", ["\n".join, lambda rounds: f'{{"rounds": [{",".join(rounds)}]}}'])
+@pytest.mark.parametrize(
+    "twice",
+    [
+        f'"net": -2, {ROUND}', f'"round": 1, "round": 2, {ROUND}', f'"dealer": "As Ad Ah", "seats": [{{"net": 0, {ROUND}}}]',
+        f'"dealer": "As Ad Ah", "dealer": "Ac 9d 4h", "seats": [{{{ROUND}}}]',
+        ROUND.replace('"Ks Qs Jh"', '["Ks", "Qs", {"rank": "2", "rank": "J", "suit": "h"}]'),
+    ],
+)  # fmt: skip
+def test_a_key_that_is_given_twice_is_not_settled_by_its_last_value(cli, write, join, twice):
+    write("log.json", join([f"{{{ROUND}}}", f"{{{twice}}}"]))
+    data = cli.json("audit log.json", status=1)
+    assert (data["rounds"], data["unreadable_count"]) == (1, 1)
+    assert "twice" in data["unreadable"][0]["reason"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("shift", [-2, -1, 0, 1, 2500])
+def test_the_first_euro_sign_may_come_anywhere(write, monkeypatch, encoding, shift):
+    rows = [[*row[:-1], row[-1] + "€" * (nth > 90)] for nth, row in enumerate(rows_of(1, 20))]
+    data = text_of(rows).replace("\n", "\r\n").encode(encoding)
+    first = data.index("€".encode(encoding))
+    monkeypatch.setattr("analyzer.reading.log.text.HEAD", first - shift)
+    found = analyzer.audit(write("log.csv", data), "5-4-1")
+    assert (found.ok, found.rounds) == (True, 120)
 
 
 def nested(seat):

@@ -15,7 +15,7 @@ from analyzer.questions.validate.findings import SEVERITY
 DOCS = Path(__file__).parent.parent / "docs"
 CLASSES = "Analysis BetAnalysis Game InputError Round"
 FUNCTIONS = {
-    "advise": "game hand seen", "analyze": "game", "audit": "log game columns decimal limit progress",
+    "advise": "game hand seen", "analyze": "game", "audit": "log game columns decimal limit selected progress",
     "catalog": "", "catalog_text": "name", "cite": "game name places full", "compare": "games rounds_per_hour sort",
     "design": "game bet edge vary order limit", "figure": "analysis name", "fingerprint": "game",
     "formula": "game bet solve edge", "hands": "game six", "load": "source changes", "load_all": "sources changes",
@@ -34,7 +34,7 @@ OPTIONS = {
     "report": f"{GAME} output places verify no-verify title author date columns group", "design": f"{BOTH} bet edge vary order limit save choose",
     "formula": f"{BOTH} bet solve edge", "risk": f"{BOTH} rounds bankroll banker ruin rounds-per-hour",
     "serve": f"{GAME} port host allow-host no-open",
-    "settle": f"{BOTH} player dealer fold raise", "vectors": f"{GAME} format random seed", "audit": f"{BOTH} column decimal limit",
+    "settle": f"{BOTH} player dealer fold raise", "vectors": f"{GAME} format random seed", "audit": f"{BOTH} column decimal limit selected",
 }  # fmt: skip
 # Under each command: the path of each object, and its keys with the type of each. X is an exact number.
 SHAPES = dict(

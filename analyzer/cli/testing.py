@@ -86,11 +86,14 @@ def audit(
         str | None, option("MARK", 'The decimal mark, "." or ",", if in doubt.')
     ] = None,
     limit: Annotated[int, option("N", "How many bad rounds of each kind to list.")] = 1000,
+    selected: Annotated[
+        bool, typer.Option("--selected", help="The rounds were picked out or made up.")
+    ] = False,
     *,
     output: Output,
     changes: Changes,
 ) -> None:
-    """Settle a log again; exit 1 on a round that is wrong.
+    """Settle a log again; exit 1 on a wrong round or an unfair deal.
 
     \b
     Examples:
@@ -105,7 +108,13 @@ def audit(
     loaded = analyzer.load(game, **changes)
     with progress_bar("Auditing") as progress:
         found = analyzer.audit(
-            log, loaded, columns=column or (), decimal=decimal, limit=limit, progress=progress
+            log,
+            loaded,
+            columns=column or (),
+            decimal=decimal,
+            limit=limit,
+            selected=selected,
+            progress=progress,
         )
     every_bet = loaded._replace(stakes={}).with_unit_stakes()
     output.show(

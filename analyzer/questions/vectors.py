@@ -1,5 +1,6 @@
 """Test cases for another implementation of a game."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice, pairwise, product
@@ -66,6 +67,13 @@ TRAPS = {
 }
 
 
+# The names of the other fixed cases. Stored logs have them, so a wording is only ever added here.
+_CASE_NAMES = re.compile(
+    r"[\w ]+: [\w ]+ against (un)?qualified dealer(;.*)?|[\w -]+ ranks just above [\w -]+"
+    r"|the dealer just (qualifies|fails to qualify)|[\w -]+ beside the (threshold|first raise) .*"
+)
+
+
 class Case(NamedTuple):
     name: str  # what it tests
     player: Hand
@@ -109,6 +117,13 @@ def vectors(game: Source, *, random: int = 0, seed: int = 0) -> Vectors:
     with at_argument("random"):
         random = parse_whole(random, 0, 10**12)
     return Vectors(game, random, seed)
+
+
+def is_fixed_case(name: str, player: Hand, dealer: Hand) -> bool:
+    """Whether a row of a log is one of these cases. Anyone may name a column `case`."""
+    if (name := name.strip()) in TRAPS:
+        return {player, dealer} == {hand_of(parse_cards(cards)) for cards in TRAPS[name]}
+    return bool(_CASE_NAMES.fullmatch(name[:2000]))
 
 
 def _vectors(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 
 from analyzer.arguments import argument, at_argument
 from analyzer.errors import InputError, at, unknown
@@ -25,16 +26,20 @@ def audit(
     columns: Mapping[str, str] | Iterable[str] = (),
     decimal: str | None = None,
     limit: int = 1000,
+    selected: bool = False,
     progress: Progress = silent,
 ) -> Audit:
-    """Settle every round of a log again. `limit` caps the rounds that are listed."""
+    """Settle every round of a log again. `limit` caps the rounds that are listed.
+
+    A log that is `selected` was picked out or made up, so its cards need not look fairly dealt.
+    """
     if decimal not in (None, ".", ","):
         raise unknown(argument("decimal"), decimal, ['"."', '","'])
     with at_argument("limit"):
         limit = parse_whole(limit, 0, 10**7)
     game = load(game)
-    fields, auditor = Fields(game, columns), Auditor(game, limit)
-    with at(place_of(log)), opened(os.fspath(log)) as stream:
+    fields, auditor = Fields(game, columns), Auditor(game, limit, selected=selected)
+    with closing(auditor), at(place_of(log)), opened(os.fspath(log)) as stream:
         batches = Log(stream, game, fields, decimal)
         size = os.fstat(stream.fileno()).st_size if stream.seekable() and log != "-" else 0
         for rows, bad in batches:

@@ -12,10 +12,12 @@ from analyzer.questions.audit.choices import Choices
 from analyzer.questions.audit.evidence import Evidence
 from analyzer.questions.audit.frequencies import frequencies
 from analyzer.questions.audit.likeness import in_common
+from analyzer.questions.audit.meters import Meters
 from analyzer.questions.audit.result import Audit, Mispay
 from analyzer.questions.audit.returns import Returns
 from analyzer.questions.audit.seating import Seated, Seating
 from analyzer.questions.audit.settler import Settled, Settler
+from analyzer.questions.audit.shuffle import Shuffle
 from analyzer.reading.log.cells import NO_HAND, by_shape, unpacked
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import BadRow, Rows, joined
@@ -25,17 +27,22 @@ NO_METER = "it wins from the jackpot, and the meter of that time is not known. A
 
 
 class Auditor:
-    def __init__(self, game: Game, limit: int) -> None:
-        self._game, self._report, self._limit = game, Audit(game), limit
-        self._settler = Settler.of(game)
-        self._seating, self._evidence = Seating(game.rules.shoe), Evidence()
+    def __init__(self, game: Game, limit: int, *, selected: bool) -> None:
+        self._game, self._report, self._limit = game, Audit(game, selected=selected), limit
+        self._settler, self._shuffle, self._meters = Settler.of(game), Shuffle(game), Meters(game)
+        self._seating, self._evidence = Seating(game.rules.shoe, selected=selected), Evidence()
         self._returns, self._choices = Returns(game), Choices(game)
         self._dealt = {holder: np.zeros(NO_HAND, np.int64) for holder in ("player", "dealer")}
+
+    def close(self) -> None:
+        self._seating.close()
 
     def add(self, rows: Rows | None, bad: list[BadRow]) -> None:
         if rows is not None and rows.size:
             settled = Settled(self._settler, rows).by_what_was_returned()
-            settled = self._without(settled, unsure := self._unsure(settled))
+            settled = self._without(
+                settled, unsure := self._meters.add(settled) | self._unsure(settled)
+            )
             seated, impossible = self._seating.add(settled.rows)
             self._count(self._without(settled, impossible), seated)
             bad = [*bad, *unsure.values(), *impossible.values()]
@@ -54,7 +61,7 @@ class Auditor:
         """Rows whose amount may be right, for something that the log does not show."""
         rows, reasons = settled.rows, {NO_ANTE: settled.rows.doubtful}
         if self._game.average_jackpot is not None:  # it grows, so no one amount holds for long
-            wins = settled.prices.wins_of_the_meter(rows, settled.lines)
+            wins = settled.prices.shares_of_the_meter(rows, settled.lines) > 0
             reasons[NO_METER] = wins & ~rows.given[METER]
         return {
             place: rows.bad(place, reason)
@@ -76,6 +83,9 @@ class Auditor:
         report.deals += int(seated.opens.sum())
         np.add.at(self._dealt["player"], by_shape(rows.player), 1)
         np.add.at(self._dealt["dealer"], by_shape(rows.dealer[seated.shows]), 1)
+        report.cases += int(seated.is_case.sum())
+        if not report.selected:
+            self._shuffle.add(rows.only(~seated.is_case) if report.cases else rows)
         self._returns.add(settled, seated)
         self._choices.add(rows)
         self._evidence.add(settled)
@@ -92,7 +102,9 @@ class Auditor:
         report, choices = self._report, self._choices
         choices.catch_up()
         self._list(self._seating.beyond_chance())
-        report.notes = [*notes, *self._seating.notes()]
+        report.notes = [*notes, *self._seating.notes(), *self._shuffle.notes()]
+        if not report.selected:
+            report.unfair = self._shuffle.unfair(self._seating.most_seats, *self._seating.counts())
         if report.mispaid_count:
             self._explain(joined(self._evidence.mispaid), joined(self._evidence.witnesses))
         report.returns, report.capped = self._returns.by_bet(), self._returns.capped

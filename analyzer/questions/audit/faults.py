@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
 
 from analyzer.exact import plain
@@ -15,7 +16,7 @@ from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.settlement import CAP, Cashier
 from analyzer.game.wagers import Action
 from analyzer.questions.audit.rankings import Miscomparing, Misranking, miscomparisons, misrankings
-from analyzer.questions.audit.settler import CENT, Logging, Omission, Settled, Settler
+from analyzer.questions.audit.settler import CENT, Fate, Logging, Omission, Settled, Settler
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import Rows
 from analyzer.words.hands import hand_name, lower_label
@@ -24,6 +25,18 @@ from analyzer.words.rules import choice_words, forfeit_words, qualifier_words
 QUALIFIERS = [
     Shape(ranks) for ranks in ((), (JACK,), (QUEEN,), (QUEEN, SIX, FOUR), (KING,), (ACE,))
 ]
+UNQUALIFIED = ("unqualified_win", "unqualified_tie", "unqualified_lose")
+# A side bet pays whatever becomes of the Ante. A faulty game ties it to one of these.
+SHOWDOWNS = {
+    "the dealer does not qualify": UNQUALIFIED,
+    "the dealer qualifies with the higher hand": ("lose",),
+    "the dealer's hand is higher": ("lose", "unqualified_lose"),
+}
+FATES: dict[Fate, str] = {
+    "lost": "being lost",
+    "not paid": "pushing instead of winning",
+    "returned": "being pushed",
+}
 
 
 class Fault(NamedTuple):
@@ -69,7 +82,7 @@ def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
             yield from _table_faults(game, section) if section != ENVY else ()
         yield from _side_bet_faults(game, bet) if bet != ANTE_PLAY else ()
     if ANTE_PLAY in game.bets:
-        withheld = Omission(ANTE_PLAY.section.key, unless_qualified=True)
+        withheld = Omission(ANTE_PLAY.section.key, "not paid", UNQUALIFIED)
         yield Fault(
             "the Ante Bonus being withheld when the dealer does not qualify", omits=withheld
         )
@@ -103,6 +116,10 @@ def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
     yield Fault(f"{bet.title} being left out of the settlement", omits=Omission(bet.name))
     forfeits = tuple(set(game.rules.fold_forfeits) ^ {bet.name})
     yield _rule(forfeit_words([bet], forfeited=bet.name in forfeits), fold_forfeits=forfeits)
+    # Whether folded hands are touched too makes no difference to the words.
+    for when, fate, played_only in product(SHOWDOWNS, FATES, (False, True)):
+        omission = Omission(bet.name, fate, SHOWDOWNS[when], played_only)
+        yield Fault(f"{bet.title} {FATES[fate]} when {when}", omits=omission)
 
 
 def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:

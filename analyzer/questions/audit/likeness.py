@@ -81,14 +81,20 @@ def _traits(
 
 
 def _of_the_errors(settled: Settled) -> Iterator[str]:
-    short = (settled.expected - settled.logged).tolist()
-    for units, n in Counter(short).items():
+    short = settled.expected - settled.logged
+    for units, n in Counter(short.tolist()).items():
         error = settled.prices.money(abs(units), settled.rows)
         if 0 < error < CENT:
             yield from [f"the error is less than {plain(CENT)}, as from rounding"] * n
         elif error:
             way, amount = "too little" if units > 0 else "too much", plain(error, grouped=True)
             yield from [f"{amount} {way} is paid" if n == len(short) else f"{way} is paid"] * n
+    for name, wager in settled.prices.wagers.items():
+        net, stake = settled.nets[name], settled.at_risk[name]
+        missed = (short != 0) & ((short == net) | (short == net + stake))
+        yield from [f"the error is as if {wager.section.title} had pushed or lost"] * int(
+            missed.sum()
+        )
     for name, part in settled.parts.items():
         yield from [f"net_{name} is wrong"] * int(part.wrong.sum())
 

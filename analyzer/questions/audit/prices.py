@@ -17,7 +17,7 @@ from analyzer.game.model import Game
 from analyzer.game.settlement import CAP
 from analyzer.game.wagers import FOLD, STAY, Wager, wagers_of
 from analyzer.questions.audit.judge import Lines, line_names
-from analyzer.reading.log.arrays import Bools, Ints, scaled, whole_numbers, widened
+from analyzer.reading.log.arrays import Ints, scaled, whole_numbers, widened
 from analyzer.reading.log.columns import METER
 from analyzer.reading.log.rows import Rows
 
@@ -91,11 +91,12 @@ class Prices:
             for name, price in self._prices.items()
         }
 
-    def wins_of_the_meter(self, rows: Rows, lines: Lines) -> Bools:
-        shares = np.zeros(rows.size, bool)
+    def shares_of_the_meter(self, rows: Rows, lines: Lines) -> Ints:
+        """How much of it each row wins, where all of it is `finer`."""
+        shares = np.zeros(rows.size, np.int64)
         for wager, _, _, of_meter, _ in self._prices.values():
             place = lines[wager.ladder.name] * len(self._actions) + rows.action
-            shares |= (of_meter != 0)[place] & (rows.money[wager.bet.stake] > 0)
+            shares = shares + of_meter[place] * (rows.money[wager.bet.stake] > 0)
         return shares
 
     def money(self, units: Ints | int, rows: Rows) -> Fraction:

@@ -12,6 +12,7 @@ from analyzer.questions.audit.causes import Cause
 from analyzer.questions.audit.frequencies import Frequency
 from analyzer.questions.audit.likeness import Trait
 from analyzer.questions.audit.returns import BetReturn
+from analyzer.questions.audit.shuffle import Unfair
 from analyzer.reading.log.rows import BadRow, LoggedRound
 
 
@@ -61,6 +62,9 @@ class Audit(Answer):
     mistakes: int = 0
     decision_cost: Fraction = Fraction(0)  # expected, against best play
     frequencies: list[Frequency] = field(default_factory=list)
+    selected: bool = False  # the user said that the log is no run of real deals
+    cases: int = 0  # rows that are fixed test vectors, and so are no real deals either
+    unfair: list[Unfair] = field(default_factory=list)
 
     def _gist(self) -> str:
         return self.verdict
@@ -71,8 +75,10 @@ class Audit(Answer):
             f"{'passed' if self.ok else 'failed'}: {counted(self.rounds, 'round')} settled, "
             f"{self.mispaid_count:,} mispaid; {self.impossible_count:,} impossible and "
             f"{self.unreadable_count:,} unreadable"
+            + ("; the cards are too far from a fair deal" if self.unfair else "")
         )
 
     @property
     def ok(self) -> bool:
-        return not (self.mispaid_count or self.impossible_count or self.unreadable_count)
+        bad_rows = self.mispaid_count + self.impossible_count + self.unreadable_count
+        return not (bad_rows or self.unfair)

@@ -93,7 +93,9 @@ class Returns:
         """Over each two seats of one round, in both orders, the sum of stake times stake."""
         shared, so_far = seated.slot >= 0, self._staked[name]
         slots, stakes = seated.slot[shared], stakes[shared]
-        so_far[slots[seated.opens[shared]]] = 0
+        # The seats of a round that comes back from storage are taken to have staked as this one.
+        earlier = seated.earlier[shared]
+        so_far[slots[earlier >= 0]] = (earlier * stakes)[earlier >= 0]
         before = so_far[slots]
         np.add.at(so_far, slots, stakes)
         # Each new seat meets the earlier seats both ways, and the other new ones once.

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from analyzer.game.bets import ANTE_PLAY, builtin_ladder
 from analyzer.game.model import Game
 from analyzer.game.settlement import CAP
-from analyzer.game.wagers import ANTE, SHOWDOWN, Showdown, ladders_of
+from analyzer.game.wagers import ANTE, FOLD, SHOWDOWN, ladders_of
 from analyzer.questions.audit.judge import Judge, line_names
 from analyzer.questions.audit.prices import Prices
 from analyzer.reading.log.arrays import Bools, Ints, scaled
@@ -18,6 +18,7 @@ from analyzer.reading.log.columns import NET_OF, RETURNED
 from analyzer.reading.log.rows import AMOUNT, Rows
 
 CENT = Fraction(1, 100)  # a smaller error is taken to come from rounding
+Fate = Literal["returned", "lost", "not paid"]  # the last takes a loss as usual, and pushes a win
 Logging = Callable[[Ints, Ints, Bools], Ints]  # net, money put down, where gross -> the amount
 
 
@@ -27,10 +28,12 @@ def as_stated(net: Ints, down: Ints, gross: Bools) -> Ints:
 
 
 class Omission(NamedTuple):
-    """A wager that is neither paid nor taken."""
+    """A wager that is not settled by its table."""
 
     wager: str
-    unless_qualified: bool = False  # it is settled as usual when the dealer qualifies
+    fate: Fate = "returned"
+    lines: Collection[str] = ()  # of the showdown, if it happens only on those
+    played_only: bool = False
 
 
 class Settler(NamedTuple):
@@ -44,7 +47,8 @@ class Settler(NamedTuple):
 
     @classmethod
     def of(cls, game: Game) -> "Settler":
-        ladders = ladders_of(game, game.bets)
+        # A side bet does not ask how the showdown went, but a faulty game may.
+        ladders = ladders_of(game, [ANTE_PLAY, *game.bets])
         return cls(game, Judge(game.rules.dealing, ladders, None), Prices(game, ladders, game.bets))
 
 
@@ -62,9 +66,9 @@ class Settled:
         self.kinds = settler.judge.kinds(rows.player, rows.dealer)
         self.lines = settler.judge.lines(self.kinds)
         self.nets = self.prices.nets(rows, self.lines, rows.action)
-        for name, unless_qualified in settler.omits:
-            self.nets[name] = self.nets[name] * (self._qualifies() if unless_qualified else 0)
         self.at_risk = self.prices.at_risk(rows)
+        for omission in settler.omits:
+            self.nets[omission.wager] = self._omitted(omission)
         self._nothing = np.zeros(rows.size, np.int64)
         net = sum(self.nets.values(), self._nothing)
         self._down = sum(self.at_risk.values(), self._nothing)
@@ -79,10 +83,14 @@ class Settled:
         money = rows.money | {AMOUNT: np.where(is_off, rows.money[RETURNED], rows.money[AMOUNT])}
         return Settled(self._settler, rows._replace(gross=rows.gross | is_off, money=money))
 
-    def _qualifies(self) -> Bools:
-        lines = line_names(builtin_ladder(SHOWDOWN))
-        qualifies = np.array([Showdown.of(((SHOWDOWN, line),)).qualifies for line in lines])
-        return qualifies[self.lines[SHOWDOWN]]
+    def _omitted(self, omission: Omission) -> Ints:
+        net, stake = self.nets[omission.wager], self.at_risk[omission.wager]
+        happens = (self.rows.action != FOLD) | (not omission.played_only)
+        if omission.lines:
+            names = line_names(builtin_ladder(SHOWDOWN))
+            happens &= np.isin(names, list(omission.lines))[self.lines[SHOWDOWN]]
+        instead = {"returned": 0 * net, "lost": -stake, "not paid": np.minimum(net, 0)}
+        return np.where(happens, instead[omission.fate], net)
 
     def _logged(self, field: str) -> Ints:
         return scaled(self.rows.money[field], self.prices.finer)

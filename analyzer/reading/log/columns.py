@@ -126,7 +126,7 @@ class Fields:
         if absent and is_whole:
             raise lacking(absent[0], header)
         twice = [field for field, at in found.items() if len(at) > 1 and field not in LABELS]
-        if needed := [field for field in twice if not self.is_extra(field)]:
+        if needed := [f for f in twice if f.startswith(NET_OF) or not self.is_extra(f)]:
             raise InputError(f"two columns are named {needed[0]}. Rename one.")
         places = {field: at[0] for field, at in found.items() if field not in twice}
         for field in self._outranked(places, header):

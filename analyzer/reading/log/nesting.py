@@ -8,6 +8,7 @@ from analyzer.reading.log.columns import CARDS, LABELS, Fields, squeezed
 
 Flat = dict[str, Any]  # by path: the text of a cell, or a list that has objects in it
 CellsByKey = dict[str, str]
+AGAIN = "\0"  # follows a key that its object already has
 OF_THE_DEAL = {"dealer", *CARDS["dealer"], *LABELS}  # all that a round with no seats can have
 
 
@@ -38,7 +39,10 @@ def _card(item: object) -> str | None:
     if not isinstance(item, dict):
         return item if isinstance(item, str) else "?"
     parts = {key.lower(): value for key, value in item.items()}
-    return f"{parts['rank']} {parts['suit']}" if parts.keys() >= {"rank", "suit"} else None
+    if not parts.keys() >= {"rank", "suit"}:
+        return None
+    is_given_twice = len(parts) < len(item) or any(AGAIN in key for key in parts)
+    return "(a card with a key twice)" if is_given_twice else f"{parts['rank']} {parts['suit']}"
 
 
 def objects_in(value: object) -> Iterator[Flat]:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain
 
-from analyzer.errors import InputError
-from analyzer.reading.log.columns import Fields
-from analyzer.reading.log.nesting import flattened, holds_rounds, is_round, rows_of
+from analyzer.errors import InputError, quote
+from analyzer.reading.log.columns import Columns, Fields
+from analyzer.reading.log.nesting import AGAIN, flattened, holds_rounds, is_round, rows_of
 from analyzer.reading.log.records import Record
 from analyzer.reading.log.scanner import DECODER, Located, Scanner
 from analyzer.reading.log.text import in_lines
@@ -25,7 +25,7 @@ def json_records(
     """`start` is the first of the blocks."""
     is_document = _is_document(start.lstrip().partition("\n")[0].rstrip(), fields)
     found = Scanner(blocks, fields, passed_over) if is_document else _by_line(blocks)
-    columns_of = lru_cache(maxsize=256)(partial(fields.columns, is_whole=False))
+    columns_of = lru_cache(maxsize=256)(partial(_columns, fields))
     for nth, (line, flat) in enumerate(found, 1):
         if flat is None:
             yield line, None, "it is not a JSON object."
@@ -42,6 +42,12 @@ def json_records(
                 yield line, columns_of(tuple(row)), list(row.values())
             except InputError as error:
                 yield line, None, str(error)
+
+
+def _columns(fields: Fields, keys: tuple[str, ...]) -> Columns:
+    if again := next((key.partition(AGAIN)[0] for key in keys if AGAIN in key), None):
+        raise InputError(f"the key {quote(again)} is given twice. Keep one.")
+    return fields.columns(keys, is_whole=False)
 
 
 def _is_document(first_line: str, fields: Fields) -> bool:

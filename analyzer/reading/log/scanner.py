@@ -10,6 +10,7 @@ from analyzer.errors import InputError
 from analyzer.exact import unmistakable
 from analyzer.reading.log.columns import CARDS, Fields
 from analyzer.reading.log.nesting import (
+    AGAIN,
     Flat,
     flattened,
     holds_rounds,
@@ -32,7 +33,18 @@ def _as_written(number: str) -> str:
     return unmistakable(digits) + e + power
 
 
-DECODER = json.JSONDecoder(parse_float=_as_written, parse_int=str, parse_constant=str)
+def _with_every_key(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A key that comes again is marked, where `json` would keep only its last value."""
+    if len(members := dict(pairs)) < len(pairs):
+        members = {}
+        for key, value in pairs:
+            members[f"{key}{AGAIN}{len(members)}" if key in members else key] = value
+    return members
+
+
+DECODER = json.JSONDecoder(
+    object_pairs_hook=_with_every_key, parse_float=_as_written, parse_int=str, parse_constant=str
+)
 
 
 class _Met(NamedTuple):

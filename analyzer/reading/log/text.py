@@ -10,7 +10,7 @@ from analyzer.errors import InputError
 from analyzer.reading.files import ZIP, check_text, encoding_of
 
 MAX_ROW = 100_000  # characters
-HEAD = 1_000_000  # the bytes that settle the encoding
+HEAD = 1_000_000  # bytes that are looked at to settle the encoding
 
 
 class _Rejoined(io.RawIOBase):
@@ -34,13 +34,23 @@ def blocks_of(stream: BinaryIO) -> Iterator[str]:
             head = source.read(HEAD)
         if head.startswith(ZIP):
             raise InputError("it is a workbook or a zip file. Save the log as CSV.")
-        encoding = encoding_of(head)
-        check_text(head.decode(encoding, "ignore"))
-        text = io.TextIOWrapper(io.BufferedReader(_Rejoined(head, source)), encoding, "replace")
+        check_text(head.decode(encoding_of(head), "ignore"))
+        # ASCII reads the same in UTF-8 and in Windows-1252, so it cannot show which this is.
+        line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        while head.isascii() and b"\0" not in head and (more := source.read(HEAD)):
+            yield from _in_blocks(line_ends.decode(head.decode("ascii")))
+            head = more
+        head += source.read(HEAD)  # so that its first character past ASCII is whole
+        rest = io.BufferedReader(_Rejoined(head, source))
+        text = io.TextIOWrapper(rest, encoding_of(head), "replace", newline="")
         while block := text.read(MAX_ROW):
-            yield block.replace("\ufeff", "")
+            yield line_ends.decode(block.replace("\ufeff", ""))
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("the gzip file is damaged or cut short. Export the log again.") from None
+
+
+def _in_blocks(text: str) -> Iterator[str]:
+    return (text[start : start + MAX_ROW] for start in range(0, len(text), MAX_ROW))
 
 
 def in_lines(blocks: Iterable[str]) -> Iterator[Iterable[str]]:

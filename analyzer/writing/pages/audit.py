@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
+from math import ceil, log10
 from typing import NamedTuple
 
 from analyzer.english import capitalized, counted, listing
@@ -13,6 +14,7 @@ from analyzer.questions.audit.causes import Cause
 from analyzer.questions.audit.frequencies import LEVEL
 from analyzer.questions.audit.result import Mispay
 from analyzer.questions.audit.returns import BetReturn
+from analyzer.questions.audit.shuffle import ONE_IN
 from analyzer.reading.log.columns import LABELS
 from analyzer.reading.log.rows import BadRow, LoggedRound
 from analyzer.words.hands import label
@@ -45,15 +47,47 @@ def audit_page(audit: Audit) -> Document:
                 f"They are the seats of {counted(audit.deals, 'deal')}, each with one dealer hand."
             )
         )
-    if odd := _oddities(audit):
-        lead = "The cards are no part of that verdict, but they are unusual"
-        blocks.append(Paragraph(f"{lead}: {listing(odd, 'and')}. See below.", warns=True))
+    blocks += _on_the_cards(audit)
     blocks += _mispays(audit) if audit.mispaid_count else []
     blocks += _bad_rows("Impossible rounds", audit.impossible, audit.impossible_count)
     blocks += _bad_rows("Unreadable rows", audit.unreadable, audit.unreadable_count)
+    blocks += _unfair(audit) if audit.unfair else []
     blocks += [*_returns(audit), *_frequencies(audit)] if audit.rounds else []
     notes = [*audit.game.notes, *audit.notes]
     return Document(blocks, _data(audit) | {"notes": notes}, notes)
+
+
+def _on_the_cards(audit: Audit) -> Iterator[Block]:
+    """What the verdict leaves unsaid of them."""
+    if audit.selected:
+        yield Paragraph(
+            "The log was given as a selection, so its cards were not tested for fairness."
+        )
+    elif audit.cases:
+        cases = counted(audit.cases, "fixed test vector")
+        yield Paragraph(
+            f"The log has {cases}. They were not dealt, so are not tested for fairness."
+        )
+    elif not audit.unfair and (odd := _oddities(audit)):
+        lead = "The cards are unusual, though not so rare as to fail the audit"
+        yield Paragraph(f"{lead}: {listing(odd, 'and')}. See below.", warns=True)
+
+
+def _unfair(audit: Audit) -> list[Block]:
+    rows: list[list[Cell]] = [
+        [capitalized(test), whole(observed), decimal(expected, 1), _under(chance)]
+        for test, chance, observed, expected in audit.unfair
+    ]
+    words = (
+        f"Fewer than 1 honest log in {ONE_IN:,} would be so far out in any test. If the rounds "
+        "were picked out or made up, add --selected."
+    )
+    headers = ("Test", "Observed", "Expected", "Chance")
+    return [Heading("Unfair deals"), Paragraph(words), Table(headers, rows)]
+
+
+def _under(chance: float) -> str:
+    return f"under 1e{ceil(log10(max(chance, 1e-99)))}"
 
 
 def _oddities(audit: Audit) -> list[str]:
@@ -242,6 +276,7 @@ def _data(audit: Audit) -> Data:
             row.bet.name: {key: basis._asdict() for key, basis in _bases(row).items()}
             for row in audit.returns
         },
+        "unfair": [{"test": one.test, "chance": one.chance} for one in audit.unfair],
         "capped": audit.capped,
         "decisions": {
             "count": audit.decisions,
