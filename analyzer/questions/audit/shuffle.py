@@ -5,20 +5,31 @@ only make a count steadier than a binomial. Seats that share a dealer's hand mak
 the tests of the dealer count such rows as one.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.counting.supply import count, supply_for
-from analyzer.game.cards import DECK, OF_RANK, OF_SUIT, RANKS, Cards, cards_in, shape_of, spell
+from analyzer.counting.enumerator import Enumerator
+from analyzer.counting.lines import hands_dealt
+from analyzer.counting.supply import supply_for
+from analyzer.counting.tallies import Tally
+from analyzer.game.bets import builtin_ladder
+from analyzer.game.cards import DECK, OF_RANK, OF_SUIT, RANKS, Cards, cards_in, spell
+from analyzer.game.conditions import DEALER, OTHER, PLAYER, Ladder, mirrored
 from analyzer.game.model import Game
-from analyzer.game.vocabulary import SUIT_SETS
-from analyzer.game.wagers import ANTE, FOLD
+from analyzer.game.ranking import POKER
+from analyzer.game.referee import Result
+from analyzer.game.rules import Dealing
+from analyzer.game.vocabulary import READY_LINES, SUIT_SETS
+from analyzer.game.wagers import ANTE, FOLD, SHOWDOWN, Showdown
 from analyzer.questions.audit.frequencies import binomial_test
-from analyzer.reading.log.arrays import Bools, Ints
-from analyzer.reading.log.cells import NO_HAND, ByHand, by_shape, unpacked, unpacked_cards
+from analyzer.questions.audit.judge import Judge
+from analyzer.reading.log.arrays import Ints
+from analyzer.reading.log.cells import NO_HAND, unpacked, unpacked_cards
 from analyzer.reading.log.rows import Rows
 from analyzer.words.hands import VERDICTS, hand_name
 
@@ -28,6 +39,9 @@ CARD_SETS: dict[str, Cards] = {
     **{f"rank {name}": cards for name, cards in zip(RANKS, OF_RANK, strict=True)},
     **{name: cards for name, cards in SUIT_SETS.items() if cards in OF_SUIT},
 }
+_UNQUALIFIED = "the dealer does not qualify"
+_CATEGORIES = Ladder(PLAYER, tuple(READY_LINES[category] for category in POKER))
+_LADDERS = builtin_ladder(SHOWDOWN), _CATEGORIES, mirrored(_CATEGORIES)._replace(name=DEALER)
 
 
 class Unfair(NamedTuple):
@@ -57,46 +71,40 @@ class Count(NamedTuple):
         return binomial_test(floor(hits) if hits > mean else ceil(hits), tries, chance)
 
 
-class _Showdowns:
-    """Some rows that have both hands."""
+class _Sample:
+    """How often each hand came in some rows, and each result."""
 
     def __init__(self) -> None:
-        self.players, self.dealers = np.zeros((2, NO_HAND), np.int64)  # the times of each hand
-        self.verdicts = np.zeros(3, np.int64)  # the player's hand is lower, equal, higher
+        self.players, self.dealers = np.zeros((2, NO_HAND + 1), np.int64)
+        self.results: Counter[int] = Counter()  # by the judge's numbers
+        self.size = 0
 
-    def add(self, rows: Rows, verdicts: Ints, taken: Bools) -> None:
-        np.add.at(self.players, rows.player[taken], 1)
-        np.add.at(self.dealers, rows.dealer[taken], 1)
-        self.verdicts += np.bincount(verdicts[taken] + 1, minlength=3)
+    def add(self, players: Ints, dealers: Ints, results: Ints) -> None:
+        np.add.at(self.players, players, 1)
+        np.add.at(self.dealers, dealers, 1)
+        self.results.update(dict(enumerate(np.bincount(results).tolist())))
+        self.size += len(players)
 
 
 class Shuffle:
     def __init__(self, game: Game) -> None:
-        self._rules, self._supply = game.rules, supply_for(game.rules.dealing)
-        heights = {strength: nth for nth, strength in enumerate(self._supply.lookup.strengths)}
-        strength = game.rules.order.strength
-        self._height = ByHand(lambda hand: heights[strength(shape_of(hand))] if hand else 0)
-        self._players = np.zeros(NO_HAND, np.int64)
-        self._shown, self._played = _Showdowns(), _Showdowns()
+        self._rules, self._judge = game.rules, Judge(game.rules.dealing, _LADDERS, None)
+        self._all, self._played = _Sample(), _Sample()
 
     def add(self, rows: Rows) -> None:
-        np.add.at(self._players, rows.player, 1)
-        verdicts = np.sign(
-            self._height(by_shape(rows.player)) - self._height(by_shape(rows.dealer))
-        )
-        is_shown = rows.dealer != NO_HAND
-        self._shown.add(rows, verdicts, is_shown)
-        if ANTE in rows.money and not self._rules.sees:  # a seen card would choose the dealer's too
-            is_played = (rows.money[ANTE] > 0) & (rows.action != FOLD)
-            self._played.add(rows, verdicts, is_shown & is_played)
+        columns = rows.player, rows.dealer, self._judge.kinds(rows.player, rows.dealer)
+        self._all.add(*columns)
+        if ANTE in rows.money and not self._rules.sees:  # a card seen would bias which are played
+            is_played = (rows.money[ANTE] > 0) & (rows.action != FOLD) & (rows.dealer != NO_HAND)
+            self._played.add(*(column[is_played] for column in columns))
 
     @property
-    def _showdowns(self) -> _Showdowns:
-        """Those that are shown whatever the dealer holds: all rows, or else the played ones."""
-        return self._shown if self._shown.players.sum() == self._players.sum() else self._played
+    def _showdowns(self) -> _Sample:
+        """The rows that show the dealer's hand whatever it is: all, or else the played ones."""
+        return self._played if self._all.dealers[NO_HAND] else self._all
 
     def notes(self) -> list[str]:
-        if self._showdowns.players.any() or not self._players.any():
+        if self._showdowns.size or not self._all.size:
             return []
         return ["The dealer's cards were not tested for fairness, since not every row has them."]
 
@@ -107,56 +115,41 @@ class Shuffle:
         return sorted((one for one in found if one.chance * ONE_IN < 1), key=lambda f: f.chance)
 
     def _of_the_players(self) -> Iterator[Count]:
-        shoe, hands = self._rules.shoe, int(self._players.sum())
-        expected = 3 * hands * np.array(shoe.copies) / shoe.size
-        yield from _of_cards("player", self._players, expected)
-        for name, (category, observed) in self._by_category(self._players).items():
-            chance = count(category, self._supply.stock) / shoe.hands
-            yield Count(f"the player holds {hand_name(name)}", observed, hands * chance, hands)
+        shoe, rows, observed = self._rules.shoe, self._all.size, self._observed(self._all)
+        expected = 3 * rows * np.array(shoe.copies) / shoe.size
+        yield from _of_cards(PLAYER, self._all.players, expected)
+        for category, _, chance in hands_dealt(self._rules):
+            test = _holds(PLAYER, category)
+            yield Count(test, observed[test], float(rows * chance), rows)
 
     def _of_the_dealer(self, most_seats: int) -> Iterator[Count]:
         """What is expected of the dealer is worked out from the cards that each player held."""
-        rules, lookup, rows = self._rules, self._supply.lookup, self._showdowns
-        if not (hands := int(rows.players.sum())):
+        shoe, sample = self._rules.shoe, self._showdowns
+        if not sample.size:
             return
-        alike = min(max(self._rows_alike(rows.dealers), 1), most_seats)
-        left = hands * np.array(rules.shoe.copies) - _times_of_cards(rows.players)
-        for one in _of_cards("dealer", rows.dealers, 3 * left / (rules.shoe.size - 3)):
+        alike = min(max(self._rows_alike(sample.dealers), 1), most_seats)
+        left = sample.size * np.array(shoe.copies) - _times_of_cards(sample.players)
+        for one in _of_cards(DEALER, sample.dealers, 3 * left / (shoe.size - 3)):
             yield one._replace(alike=alike)
+        observed, deals = self._observed(sample), self._deals_against(sample.players)
+        for test in (*(_holds(DEALER, name) for name in POKER), *VERDICTS.values(), _UNQUALIFIED):
+            expected = deals[test] / (shoe.deals // shoe.hands)
+            yield Count(test, observed[test], expected, sample.size, alike)
 
-        categories = self._by_category(rows.dealers)
-        unqualified = lookup.below(rules.order.strength(rules.qualifier))
-        sets = {f"the dealer holds {hand_name(name)}": pair for name, pair in categories.items()}
-        sets["the dealer does not qualify"] = unqualified, self._among(rows.dealers, unqualified)
-        tests = [*sets, *(VERDICTS[verdict] for verdict in ("lose", "tie", "win"))]
-        observed = [*(times for _, times in sets.values()), *rows.verdicts.tolist()]
-        held, ways = np.flatnonzero(rows.players), []
-        for hand in map(unpacked, held.tolist()):
-            stock, strength = self._supply.remainder(hand), rules.order.strength(shape_of(hand))
-            lower, no_higher = lookup.below(strength), lookup.up_to(strength)
-            showdown = lookup.every ^ no_higher, no_higher ^ lower, lower
-            ways.append(
-                [count(some, stock) for some in (*(s for s, _ in sets.values()), *showdown)]
-            )
-        dealers = rules.shoe.deals // rules.shoe.hands
-        expected = rows.players[held] @ (np.array(ways) / dealers)
-        for test, times, mean in zip(tests, observed, expected.tolist(), strict=True):
-            yield Count(test, times, mean, hands, alike)
+    def _observed(self, sample: _Sample) -> Counter[str]:
+        return _by_test({result: sample.results[n] for result, n in self._judge.results.items()})
 
-    def _by_category(self, times: Ints) -> dict[str, tuple[int, int]]:
-        """The set of hands in each category, and how often one of them came."""
-        lookup, order = self._supply.lookup, self._rules.order
-        sets = {c: lookup.up_to((n,)) ^ lookup.below((n,)) for n, c in enumerate(order.categories)}
-        return {name: (hands, self._among(times, hands)) for name, hands in sets.items()}
-
-    def _among(self, times: Ints, hands: int) -> int:
-        """How often a hand came from a set of neighbours in strength."""
-        if not hands:
-            return 0
-        lookup, held = self._supply.lookup, np.flatnonzero(times)
-        heights = self._height(by_shape(held))
-        is_in = (lookup.weakest(hands) <= heights) & (heights <= lookup.strongest(hands))
-        return int(times[held[is_in]].sum())
+    def _deals_against(self, players: Ints) -> Counter[str]:
+        """For each test, the dealer's hands that would meet it, summed over the hands held."""
+        by_hand, held = _enumerator(self._rules.dealing).by_hand, np.flatnonzero(players)
+        classes: Counter[Tally] = Counter()
+        for hand, times in zip(held.tolist(), players[held].tolist(), strict=True):
+            classes[Tally(*by_hand[unpacked(hand)][:2])] += times
+        deals: Counter[Result] = Counter()
+        for tally, times in classes.items():
+            for result, (ways,) in tally.counts.items():
+                deals[result] += times * ways
+        return _by_test(deals)
 
     def _rows_alike(self, dealers: Ints) -> float:
         """How many rows share each deal of the dealer's, from how unevenly the hands are spread.
@@ -165,10 +158,35 @@ class Shuffle:
         """
         shoe, held, rows = self._rules.shoe, np.flatnonzero(dealers), int(dealers.sum())
         chances = np.array([shoe.ways(unpacked(hand)) for hand in held.tolist()]) / shoe.hands
-        stock, times = self._supply.stock, dealers[held].astype(float)
+        stock, times = supply_for(self._rules.dealing).stock, dealers[held].astype(float)
         repeats = sum(ways**2 * hands.bit_count() for ways, hands in stock.items()) / shoe.hands**2
         spread = float((times * (times - 2 * rows * chances)).sum()) + rows**2 * repeats
         return spread / (rows * (1 - repeats)) if repeats < 1 else 1
+
+
+@lru_cache(maxsize=4)
+def _enumerator(dealing: Dealing) -> Enumerator:
+    return Enumerator(dealing, _LADDERS, (), seen=False)
+
+
+def _holds(holder: str, category: str) -> str:
+    return f"the {holder} holds {hand_name(category)}"
+
+
+def _by_test(results: Mapping[Result, int]) -> Counter[str]:
+    tests: Counter[str] = Counter()
+    for result, times in results.items():
+        lines = dict(result)
+        tests[_holds(PLAYER, lines[PLAYER])] += times
+        if lines[DEALER] != OTHER:  # the row shows the dealer's hand
+            qualifies, verdict = Showdown.of(result)
+            met = (
+                _holds(DEALER, lines[DEALER]),
+                VERDICTS[verdict],
+                *[_UNQUALIFIED] * (not qualifies),
+            )
+            tests.update(dict.fromkeys(met, times))
+    return tests
 
 
 def _of_cards(holder: str, times: Ints, expected: Ints) -> Iterator[Count]:
