@@ -40,7 +40,7 @@ def test_sync_changes_no_other_byte(cli, write, encoding, end):
         ("a.md", "    {}"),
         ("a.md", "See `{}`."),
         ("a.md", "> ```\n> {}\n> ```"),
-        ("a.html", "<pre>{}</pre>"),
+        ("a.html", "<textarea>{}</textarea>"),
         ("a.md", "!!! note\n\n    Text.\n\n        {}"),
         ("a.md", "!!! note\n    ```\n\n    {}\n    ```"),
         ("a.md", "````{{note}}\n```md\n{}\n```\n````"),
@@ -95,9 +95,55 @@ def test_a_broken_marker_names_its_line_and_nothing_is_written(cli, write, broke
     assert "old" in good.read_text()
 
 
-def test_a_figure_never_replaces_paragraphs(cli, write):
-    write("a.md", "x " + EDGE.format("2%\n\nA paragraph.\n\ny "))
-    assert "whole paragraphs" in cli.error("sync a.md")
+@pytest.mark.parametrize("body", ["2%\n\nA paragraph.\n\ny ", "about 2%, we think", "[2%](a.md)", "<b>2%</b>"])  # fmt: skip
+def test_a_figure_replaces_only_a_figure(cli, write, body):
+    path = write("a.md", "x " + EDGE.format(body))
+    assert "sync did not write it" in cli.error("sync a.md")
+    assert body in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        *(("a.md", "<!-- /", f"{text}\n\n<!-- /") for text in ["## Our view", "Ask us first.", "- an item", "![A chart](a.png)", "<!-- a remark -->", "[^1]: Our view.", "| a | b |\n|---|---|\n| 1 | 2 |"]),
+        ("a.md", "| Hand", "### Our view\n\n| Hand"), ("a.md", "| Flush", "| Flush[^1] *new*"), ("a.md", "| Total", "| Our view |\n| Total"),
+        ("a.html", "<table>", "<h2>Our view</h2><table>"), ("a.html", "<table>", "<table><caption>Our view</caption>"),
+        ("a.html", "</table>", "</table><p>Ask us first.</p>"), ("a.html", "</table>", "</table>Ask us first."),
+    ],
+)  # fmt: skip
+def test_a_table_replaces_nothing_that_a_person_added(cli, write, name, old, new):
+    path = write(name, "<!-- threecard table=pair_plus -->\n<!-- /threecard -->\n")
+    cli(f"sync {name}")
+    assert old in path.read_text()
+    path.write_text(edited := path.read_text().replace(old, new))
+    for command in (f"sync {name}", f"sync {name} --check"):
+        assert f"{name}: line 1: " in cli.error(command)
+    assert path.read_text() == edited
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.html"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("table=compare games='evolution progressive'", "table=compare games=5-4-1"),
+        ("table=compare games=5-4-1 set=rules.decks=2", "table=compare games=5-4-1"),
+        ("table=strategy game=ties-to-player", "table=strategy"), ("table=strategy game=hole-card", "table=strategy"),
+        ("table=catalog_odds bet=prime", "table=catalog_odds bet=bad_beat"), ("table=figures bet=ante", "table=hands"),
+        ("figure=pair_plus.pays.flush", "figure=ante.threshold"), ("figure=progressive.pays.mini_royal_spades game=progressive", "figure=ante.rtp"),
+    ],
+)  # fmt: skip
+def test_sync_replaces_whatever_it_wrote_itself(cli, write, name, before, after):
+    path = write(name, f"It is\n\n<!-- threecard {before} --><!-- /threecard -->\n")
+    cli(f"sync {name}")
+    path.write_text(path.read_text().replace(before, after))
+    assert "1 updated" in cli(f"sync {name}").stdout
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.html"])
+@pytest.mark.parametrize("page", ["It is <code>@</code>.", "<pre>\nEdge: @\n</pre>", "<pre><code>@</code></pre>", "<div>`@`</div>"])  # fmt: skip
+def test_a_figure_that_a_visitor_sees_in_a_code_tag_is_checked(cli, write, name, page):
+    write(name, page.replace("@", STALE))
+    assert "9% -> 2.32%" in cli(f"sync {name} --check", 1).stdout
 
 
 def test_markers_need_no_spaces(write):
@@ -248,6 +294,8 @@ def test_a_hook_sees_every_tracked_page_that_is_not_excluded(cli, write, hook):
     [
         ([{"files": "^a"}, {"files": "^b"}], {"a.md", "b.html"}), ([{"exclude_types": ["markdown"]}], {"b.html"}),
         ([{"types_or": ["markdown", "png"]}], {"a.md"}), ([{"files": "^a"}, {"files": "^b", "args": ["--check"]}], {"a.md"}),
+        ([{"files": "^a"}, {"files": "^b", "stages": ["manual"]}], {"a.md"}), ([{"files": "^a", "stages": ["commit"]}, {"stages": ["pre-push"]}], {"a.md"}),
+        ([{"files": "^b", "stages": ["manual"]}], {"b.html"}),
     ],
 )  # fmt: skip
 def test_a_hook_filters_pages_as_pre_commit_does(cli, write, entries, updated):

@@ -35,15 +35,30 @@ def tracked_pages(hook: str, *, check: bool) -> list[str] | None:
             for entry in repo["hooks"]
             if entry["id"] == hook and (check or "--check" not in entry.get("args", ()))
         ]
+        running = _running(entries, config.get("default_stages"))
         tracked = os.fsdecode(subprocess.check_output(["git", "ls-files", "-z"])).split("\0")
         pages = [
             path
             for path in tracked
-            if any(_lets_in(path, entry) for entry in entries) and _lets_in(path, config)
+            if any(_lets_in(path, entry) for entry in running) and _lets_in(path, config)
         ]
     except _FAULTS as error:
         raise InputError(f"the pages cannot be listed: {error}. Check {CONFIG}.") from None
     return pages if entries else None
+
+
+def _running(entries: list[Filters], default_stages: list[str] | None) -> list[Filters]:
+    """pre-commit does not tell a hook which entry it runs for, and of the stages only a push."""
+    if len(entries) == 1:
+        return entries
+    stage = "push" if "PRE_COMMIT_REMOTE_NAME" in os.environ else "commit"
+    skipped = [name.strip() for name in os.environ.get("SKIP", "").split(",")]
+    return [
+        entry
+        for entry in entries
+        if {stage, f"pre-{stage}"} & set(entry.get("stages") or default_stages or [stage])
+        and entry.get("alias") not in skipped
+    ]
 
 
 def _lets_in(path: str, filters: Filters) -> bool:

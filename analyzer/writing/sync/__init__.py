@@ -12,13 +12,15 @@ from markdown_it import MarkdownIt
 
 from analyzer.answer import brief
 from analyzer.english import counted, listing
-from analyzer.errors import InputError, at
+from analyzer.errors import InputError, at, quote
 from analyzer.reading.files import MAX_BYTES, STDIN, File, encoding_of, read_bytes
+from analyzer.reading.names import key_of
 from analyzer.writing.escapes import printable
 from analyzer.writing.files import check_writable, write_file
 from analyzer.writing.sync.code import LINE_END, Dialect
 from analyzer.writing.sync.filler import Filler
 from analyzer.writing.sync.markers import Marker, find_markers
+from analyzer.writing.sync.replaceable import foreign_text, is_a_figure
 
 DIALECTS: dict[str, Dialect] = {".mdx": "mdx", ".html": "html", ".htm": "html", ".xhtml": "html"}
 PADDING = 20  # a formatter makes a table no more than this many times as long
@@ -64,15 +66,35 @@ class _MarkedFile:
             len(old) < PADDING * len(new)
             and self._as_seen(old, marker) == self._as_seen(new, marker)
         )
-        return None if is_fresh else Stale(self.path, marker.line, old, new)
+        if is_fresh:
+            return None
+        if text := self._foreign_text(old, new, marker):
+            raise InputError(
+                f"line {marker.line}: {quote(text)} stands between these markers, and sync did not "
+                "write it. Move it outside them, or delete it."
+            )
+        return Stale(self.path, marker.line, old, new)
+
+    def _foreign_text(self, old: str, new: str, marker: Marker) -> str | None:
+        bare = " ".join(self._lines(old, marker)).strip()
+        if is_a_figure(bare):
+            return None
+        if "figure" in marker.keys:
+            return bare
+        # The definition of a link or a footnote is not shown, but it is text all the same.
+        if definition := re.search(r"(?m)^[ \t>]*\[[^\]\n]+\]:.*", old):
+            return definition[0]
+        old, new = self._as_seen(old, marker), self._as_seen(new, marker)
+        return next(foreign_text(old, new, key_of(marker.keys["table"][0])), None)
+
+    def _lines(self, body: str, marker: Marker) -> list[str]:
+        """Without what keeps them in a list or a quotation."""
+        return [line.removeprefix(marker.indent.rstrip()).strip() for line in LINE_END.split(body)]
 
     def _as_seen(self, body: str, marker: Marker) -> str:
         """What a reader gets of it, however a formatter has padded or wrapped it."""
         if self._format == "markdown" and "table" in marker.keys:
-            lines = (
-                line.removeprefix(marker.indent.rstrip()).strip() for line in LINE_END.split(body)
-            )
-            body = MarkdownIt().enable("table").render("\n".join(lines))
+            body = MarkdownIt().enable("table").render("\n".join(self._lines(body, marker)))
         return re.sub(" ?([<>]) ?", r"\1", " ".join(body.split()))
 
     def mended(self) -> bytes:

@@ -6,6 +6,7 @@ checked, so what any of them takes for prose is prose here.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -14,7 +15,8 @@ Dialect = Literal["markdown", "mdx", "html"]
 Extent = tuple[int, int]
 
 LINE_END = re.compile(r"\r\n|\r|\n")
-CODE_TAGS = "pre|code|script|style|textarea"
+# Only in these is a comment no comment. In <pre> or <code> a visitor sees the figure alone.
+CODE_TAGS = "script|style|textarea"
 DEEPEST = 10  # directives within directives
 # These lines own the indented text below them, as an item of a list does.
 _OPENER = re.compile(
@@ -45,7 +47,7 @@ _DIRECTIVE = re.compile(
 _PIECES = {
     "inline": re.compile(".+", re.DOTALL),
     "tr_open": re.compile(r"(?:\\.|[^|])++"),
-    "html_block": re.compile(".+"),
+    "html_block": re.compile("(?!)"),  # backticks mean nothing in raw HTML
     "fence": None,
     "code_block": None,
 }
@@ -85,7 +87,14 @@ def _leaves(text: str, dialect: Dialect, depth: int = 0) -> Iterator[tuple[str, 
             opened = sum(-1 if slash else 1 for slash in _CONTAINER.findall(token.content))
             containers = max(containers + opened, 0)
         is_directive = kind == "fence" and _DIRECTIVE.match(token.info.strip())
-        if not (is_directive or (kind == "code_block" and containers)):
+        if kind == "fence" and not is_directive and token.info.startswith("{"):
+            # The options of a MyST code block, such as its caption, are prose.
+            options = len(list(takewhile(lambda line: line[:1] == ":", token.content.split("\n"))))
+            yield from (
+                ("inline", first + 1, first + 1 + options),
+                (kind, first + 1 + options, last),
+            )
+        elif not (is_directive or (kind == "code_block" and containers)):
             yield kind, first, last
         elif depth < DEEPEST:
             top = first + 1 if is_directive else first

@@ -94,7 +94,7 @@ def _paired(text: str, marks: list[re.Match[str]], raw_lines: set[int]) -> Itera
             if is_closer != bool(opened):
                 raise _unpaired(opened, mark[1])
             if opened:
-                yield _closed(opened, text[opened.start : mark.start()])
+                yield opened._replace(end=mark.start())
                 opened = None
             else:
                 keys, (lead, is_first) = _keys(text[mark.end() : close]), _lead(text, mark.start())
@@ -104,15 +104,6 @@ def _paired(text: str, marks: list[re.Match[str]], raw_lines: set[int]) -> Itera
     if opened:
         with at(f"line {opened.line}"):
             raise _unpaired(opened, marks[-1][1])
-
-
-def _closed(opened: Marker, body: str) -> Marker:
-    if "figure" in opened.keys and re.search(r"\n[ \t>]*\r?\n|\r\r", body):
-        raise InputError(
-            f"the figure opened on line {opened.line} would replace whole paragraphs. "
-            "Close it right after its number."
-        )
-    return opened._replace(end=opened.start + len(body))
 
 
 def _unpaired(opened: Marker | None, opener: str) -> InputError:
