@@ -12,6 +12,7 @@ from openpyxl.styles import Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
 import analyzer
+from analyzer.reading.grids import document
 from documents import HANDS, ods, pdf, run, strict, word_file, workbook, xls, zipped
 from pastes import AB, PP, tables
 
@@ -297,7 +298,6 @@ BESIDE_THE_TABLE = {
     "watermark.docx": lambda: in_word(run("5 to 1"), header1=f'<w:textpath string="{ASIDE}"/>'),
     "added.html": lambda: page(before=f'<style>h2::after {{content: "{ASIDE}"}}</style>'),
     "input message.xlsx": lambda: workbook(5, 4, 1, change=in_an_input_message),
-    "picture.html": lambda: page(before=f'<img alt="{ASIDE}">'),
     "menu.html": lambda: page() + f"<select><option>{ASIDE}</select>",
 }
 
@@ -305,6 +305,52 @@ BESIDE_THE_TABLE = {
 @pytest.mark.parametrize("name", BESIDE_THE_TABLE)
 def test_text_outside_the_flow_of_a_document_is_seen(opened, name):
     assert [quote.text for quote in opened(name, BESIDE_THE_TABLE[name]()).unread] == [ASIDE]
+
+
+TABLE = "Ante Bonus\nStraight flush 5 to 1\nTrips 4 to 1\nStraight 1 to 1\n\n"
+OUTLINES = "0 -200 m " + "1 -199 2 -198 3 -200 c " * 9 + "f"
+NOT_READ = {
+    "picture.html": lambda: page() + '<img src="rules.png" alt="">',
+    "drawing.html": lambda: page() + '<svg><path d="M0 0"/></svg>',
+    "background.html": lambda: page(before="<style>body {background: url(a.png)}</style>"),
+    "style sheet.html": lambda: page(before='<link rel="StyleSheet" href="a.css">'),
+    "script.html": lambda: page() + "<script>document.write(rule)</script>",
+    "frame.html": lambda: page() + '<iframe src="rules.html"></iframe>',
+    "picture.md": lambda: TABLE + "![](rules.png)",
+    "tag.md": lambda: TABLE + '<img src="rules.png">',
+    "picture.pdf": lambda: in_pdf("1 0 0 1 0 -200 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI", "5 to 1"),
+    "outlines.pdf": lambda: in_pdf(OUTLINES, "5 to 1"),
+    "picture.docx": lambda: in_word(run("5 to 1"), **{"media/image1": ""}),
+}
+
+
+@pytest.mark.parametrize("name", NOT_READ)
+def test_what_cannot_be_read_keeps_the_verdict_open_until_it_is_accepted(cli, write, name):
+    write(name, NOT_READ[name]())
+    command = f"validate '{name}' --claim ante.house_edge=3.37% --strict"
+    assert "which was not read" in " ".join(cli(command, 1).stdout.split())
+    cli(f"{command} --accept-rules")
+    cli(f"read '{name}' --save saved.toml")
+    assert not analyzer.validate("saved.toml").confirmed
+
+
+SMALL_AND_ENDLESS = {
+    "a header of empty paragraphs.docx": lambda: in_word(run("5 to 1"), header1="<w:p/>" * 1_600_000),
+    "line art.pdf": lambda: in_pdf("0 0 m " + "500 -700 l 0 3 l " * 200_000 + "S", "5 to 1"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", SMALL_AND_ENDLESS)
+def test_the_work_on_a_document_is_limited(cli, write, monkeypatch, name):
+    monkeypatch.setattr(document, "MOST_SECONDS", 1)
+    write(name, SMALL_AND_ENDLESS[name]())
+    assert "the limit for a file of its size" in cli.error(f"read '{name}'")
+
+
+def test_a_reader_that_fails_is_no_fault_of_the_file(cli, write, monkeypatch):
+    monkeypatch.setattr("sys.executable", "false")
+    write("t.docx", in_word(run("77 to 1")))
+    assert "no fault of the file" in cli.error("read t.docx")
 
 
 @pytest.mark.parametrize(("part", "unread"), [("footnotes", 1), ("comments", 1), ("footer1", 0)])

@@ -1,6 +1,7 @@
 """`threecard serve` as a server: whom it answers, and what it will not do."""
 
 import os
+import signal
 import socket
 import sys
 import time
@@ -12,7 +13,7 @@ import pytest
 
 from analyzer import InputError
 from analyzer.web.guard import Guard
-from analyzer.web.workers import MAX_MEMORY, Lane, Workers
+from analyzer.web.workers import MAX_MEMORY, KilledError, Lane, Workers
 from serving import Visitor, edges_in, pair_plus_edge, serving
 
 SECRET = "[pair_plus]\npair = 777\n"
@@ -195,3 +196,17 @@ def test_work_moves_to_the_slow_lane_and_ends_at_its_limit(monkeypatch):
 def test_work_ends_at_its_limit_of_memory(monkeypatch):
     with pytest.raises(InputError, match="1,000 MB"):
         work(monkeypatch, [Lane(1, 300), Lane(1, 300)], bytearray, MAX_MEMORY)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL")
+def test_a_worker_that_is_killed_is_no_fault_of_the_request(monkeypatch):
+    with pytest.raises(KilledError):
+        work(monkeypatch, [Lane(1, 300), Lane(1, 300)], signal.raise_signal, signal.SIGKILL)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL")
+def test_work_goes_on_in_another_worker_if_the_first_is_killed(monkeypatch, tmp_path):
+    # The shell kills its parent, which is the worker, the first time only.
+    once = f"test -e {tmp_path}/done && exit 0; touch {tmp_path}/done; kill -9 $PPID"
+    assert work(monkeypatch, [Lane(1, 0), Lane(1, 300)], os.system, once) == 0
+    assert (tmp_path / "done").exists()

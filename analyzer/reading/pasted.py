@@ -43,7 +43,7 @@ def read_pasted(content: bytes | str, file: str, read_as: str | None, has_pays: 
         rules=tuple(account.rules),
         notes=(*grid.notes, *survey.notes),
         source=place_of_file(file),
-        unread=(*account.unread, *hidden),
+        unread=(*account.unread, *hidden, *grid.unread),
     )
     game = with_conditions(Game(name, remarks=remarks), survey.conditions.items())
     return Reading(list(tables.values()), with_its_rules(game))

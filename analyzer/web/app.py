@@ -17,12 +17,17 @@ from analyzer.reading.files import MAX_BYTES
 from analyzer.web import jobs
 from analyzer.web.drawing import sentence
 from analyzer.web.jobs import Reply
-from analyzer.web.workers import StoppedError, Workers
+from analyzer.web.workers import KilledError, StoppedError, Workers
 
 MAX_REQUEST = 2_000_000  # bytes, of all but a file
 MAX_UPLOADS = 4  # that are held in memory at once
 SENDING = 60  # seconds that a request may take to arrive
 GRACE = 1.5  # seconds that unwanted work may go on: a new worker would cost more than that
+REFUSALS = (InputError, KilledError, StoppedError)
+KILLED = (
+    "The server's worker was killed before it could answer, perhaps for lack of memory on its "
+    "machine. This says nothing about your game. Try again."
+)
 
 
 def app_for(opening: str, workers: Workers) -> Starlette:
@@ -47,7 +52,7 @@ def app_for(opening: str, workers: Workers) -> Starlette:
             return await _while_wanted(request, workers.run(jobs.read, asked, data))
 
     async def warm_up() -> None:
-        with suppress(InputError, StoppedError):
+        with suppress(*REFUSALS):
             await workers.run(jobs.warm_up)
 
     @asynccontextmanager
@@ -67,7 +72,7 @@ def app_for(opening: str, workers: Workers) -> Starlette:
             for job in jobs.POSTED
         ),
     ]
-    handlers = dict.fromkeys((InputError, StoppedError, ClientDisconnect, TimeoutError), _refused)
+    handlers = dict.fromkeys((*REFUSALS, ClientDisconnect, TimeoutError), _refused)
     return Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan)
 
 
@@ -89,7 +94,7 @@ async def _while_wanted(request: Request, work: Awaitable[Reply]) -> Response:
         tasks.start_soon(watch)
         try:
             response = _response(await work)
-        except (InputError, StoppedError) as error:
+        except REFUSALS as error:
             response = _refused(request, error)
         tasks.cancel_scope.cancel()
     response.headers["Server-Timing"] = f"work;dur={1000 * (time.perf_counter() - started):.1f}"
@@ -104,6 +109,8 @@ def _response(reply: Reply) -> Response:
 def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, InputError):
         return PlainTextResponse(sentence(str(error)), 400)
+    if isinstance(error, KilledError):
+        return PlainTextResponse(KILLED, 500)
     if isinstance(error, StoppedError):
         return PlainTextResponse("The server is stopping.", 503)
     return PlainTextResponse("The request did not arrive whole. Try again.", 408)

@@ -6,19 +6,24 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from threading import Event
 from typing import NamedTuple
 
-from anyio import BrokenWorkerProcess, CancelScope, CapacityLimiter, move_on_after, to_process
+from anyio import BrokenWorkerProcess, CancelScope, CapacityLimiter, fail_after, to_process
 from pydantic import ValidationError
 
 from analyzer.arguments import spelt
 from analyzer.errors import InputError
+from analyzer.reading.grids.document import limit_memory
 from analyzer.web.fields import on_the_page
 from analyzer.web.jobs import Job, Reply
 
 MAX_MEMORY = 1000 * 2**20  # bytes for one worker, where the system can hold it to that
 # No module is taken from the folder that the server was started in, and numpy starts no threads.
 ENVIRONMENT = {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
+TRIES = 3  # each with another worker, if the last one died
+
+_ran_out_of_memory = Event()  # in a worker
 
 
 class Lane(NamedTuple):
@@ -31,6 +36,10 @@ QUICK, SLOW = Lane(workers=4, seconds=4), Lane(workers=2, seconds=120)
 
 class StoppedError(Exception):
     """The server is on its way down."""
+
+
+class KilledError(Exception):
+    """A worker died, and not because of what it was asked."""
 
 
 class Workers:
@@ -59,17 +68,29 @@ class Workers:
     async def _in_lanes(self, job: Job, arguments: tuple[object, ...], is_slow: bool) -> Reply:
         for turn, seconds in self._lanes[1:] if is_slow else self._lanes:
             async with turn:
-                with move_on_after(seconds), suppress(BrokenWorkerProcess, ProcessLookupError):
-                    return await to_process.run_sync(
-                        _work, job, arguments, seconds, cancellable=True, limiter=self._all
-                    )
+                try:
+                    return await self._in_a_worker(job, arguments, seconds)
+                except TimeoutError:
+                    limit = f"{seconds:g} seconds"
+                except MemoryError:
+                    limit = f"{MAX_MEMORY >> 20:,} MB"
         raise InputError(
-            f"this takes more than the page allows: {seconds:g} seconds, or {MAX_MEMORY >> 20:,} "
-            "MB. Simplify it, or use the command line, which has no such limit."
+            f"this takes more than the page allows: {limit}. Simplify it, or use the command "
+            "line, which has no such limit."
         )
+
+    async def _in_a_worker(self, job: Job, arguments: tuple[object, ...], seconds: float) -> Reply:
+        for _ in range(TRIES):
+            with fail_after(seconds), suppress(BrokenWorkerProcess, ProcessLookupError):
+                return await to_process.run_sync(
+                    _work, job, arguments, seconds, cancellable=True, limiter=self._all
+                )
+        raise KilledError
 
 
 def _work(job: Job, arguments: tuple[object, ...], seconds: float) -> Reply:
+    if _ran_out_of_memory.is_set():
+        os._exit(0)  # its caches may be what filled it, so a new worker takes the job
     gc.set_threshold(100_000, 100)  # as for the command, and for the same reason
     try:
         with _held_to(seconds), spelt(on_the_page, has_terminal=False):
@@ -79,7 +100,8 @@ def _work(job: Job, arguments: tuple[object, ...], seconds: float) -> Reply:
     except InputError as error:
         raise InputError(str(error)) from None  # only the plain kind can be sent back
     except MemoryError:
-        os._exit(1)  # what it has cached goes with it
+        _ran_out_of_memory.set()
+    raise MemoryError  # a new one, since the traceback of the first holds all that memory
 
 
 @contextmanager
@@ -88,11 +110,7 @@ def _held_to(seconds: float) -> Iterator[None]:
     if sys.platform != "linux":
         yield
         return
-    import resource
-
-    _, most = resource.getrlimit(resource.RLIMIT_DATA)
-    if most == resource.RLIM_INFINITY or most > MAX_MEMORY:
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    limit_memory(MAX_MEMORY)
     signal.alarm(int(seconds) + 2)
     try:
         yield

@@ -18,6 +18,8 @@ SCAN = (
     "the numbers, or type the table."
 )
 
+PICTURE = "a picture"
+
 SEAM = "\0"  # stands in a text wherever its style changes
 _SPLIT_NUMBER = re.compile(r"(?<=\d)\0+(?=[.,]?\d)|(?<=\d[.,])\0+(?=\d)")
 # Why a row may not be what a person sees. We draw nothing, and so cannot be sure.
@@ -79,6 +81,13 @@ class Grid(NamedTuple):
     doubts: tuple[Doubt, ...] = ()
     notes: tuple[str, ...] = ()
     hidden: tuple[Quote, ...] = ()  # text that a page shows only after a click, if ever
+    unread: tuple[Quote, ...] = ()  # pictures and the like, which might say anything
+
+
+def not_read(what: str, place: str, line: int = 1, name: str = "") -> Quote:
+    """Words that stand in for what cannot be quoted."""
+    name = " ".join(name[:QUOTED].split())
+    return Quote(place, line, f"[{what}, which was not read{f': {name}' if name else ''}]")
 
 
 class TextRun(NamedTuple):

@@ -1,7 +1,7 @@
 """HTML as rows of cells.
 
 What a tag itself hides or strikes through is left out. Style sheets are not followed: whatever one
-of them might hide is read, with a doubt.
+of them might hide is read, with a doubt. What the page fetches or runs is listed as not read.
 """
 
 import re
@@ -15,12 +15,14 @@ from analyzer.errors import InputError
 from analyzer.game.stated import Quote
 from analyzer.reading.grids.grid import (
     APART,
+    PICTURE,
     SEAM,
     STYLED,
     Grid,
     Row,
     check_size,
     in_merged_cell,
+    not_read,
     without_seams,
 )
 from analyzer.reading.grids.text import plain_rows
@@ -28,6 +30,13 @@ from analyzer.reading.grids.text import plain_rows
 NOT_TEXT = "head, script, style, template, title, desc, object"
 CONTROLS = ("select", "textarea", "iframe", "input", "noscript")  # what they show may vary
 INLINE = "a abbr b big cite code em font i ins label mark q small span strong sub sup time u"
+NOT_READ = {
+    PICTURE: "img, svg path, object, embed, canvas, video, [style*='url(']",
+    "another page": "iframe[src], frame",
+    "a style sheet in another file": "link[rel~=stylesheet i]",
+    "a script": "script:not([type*=json])",
+}
+MAX_TAGS = 1_000_000
 MAX_DEPTH = 200  # the parser's time grows with the square of the depth
 MAX_SELECTORS = 2000  # each is one more pass over the page
 LINE, DOUBT = "data-source-line", "data-source-doubt"
@@ -56,6 +65,8 @@ _ADDED = re.compile(r"""(?<![\w-])content\s*:\s*["']([^"'\\]*+)""")
 
 def html_grid(text: str, *, among_text: bool = False, unit: str = "line") -> Grid:
     """`among_text` says that the tags stand in Markdown, whose line breaks count."""
+    if text.count("<") > MAX_TAGS:
+        raise InputError(f"it has over {MAX_TAGS:,} tags. Paste the text of the page instead.")
     nesting = re.findall(r"(?i)<(/?)(?:div|section|ul|ol|dl|blockquote|table)\b", text)
     if max(accumulate(-1 if closes else 1 for closes in nesting), default=0) > MAX_DEPTH:
         raise _too_deep()
@@ -64,11 +75,30 @@ def html_grid(text: str, *, among_text: bool = False, unit: str = "line") -> Gri
     page = _Visitor(tree, unit, is_white=not re.search(r"(?i)background|bgcolor|<link", text))
     added = (text for sheet in tree.css("style") for text in _ADDED.findall(sheet.text()))
     page.hidden += (Quote("a style sheet", 1, text) for text in added)
-    page.hidden += (Quote("a picture", 1, i.attributes["alt"] or "") for i in tree.css("img[alt]"))
     if tree.body:
         page.visit(tree.body, among_text, 0)
         page.end_row(among_text)
-    return Grid(page.rows, notes=tuple(page.notes[:1]), hidden=tuple(page.hidden))
+    unread = tuple(_not_read(tree))
+    return Grid(page.rows, notes=tuple(page.notes[:1]), hidden=tuple(page.hidden), unread=unread)
+
+
+def _not_read(tree: LexborHTMLParser) -> Iterator[Quote]:
+    """A page has dozens of each, so those that have no description are listed once."""
+    found: dict[tuple[str, str], int] = {}
+    for what, selector in NOT_READ.items():
+        for node in tree.css(selector):
+            found.setdefault((what, node.attributes.get("alt") or ""), _line_of(node, 1))
+    for sheet in tree.css("style"):
+        if re.search(
+            r"(?i)@import|(?:background|content)[\w-]*+\s*:[^;}]{0,99}url\(", sheet.text()
+        ):
+            found.setdefault(("a file that a style sheet loads", ""), _line_of(sheet, 1))
+    return (not_read(what, f"line {line}", line, alt) for (what, alt), line in found.items())
+
+
+def _line_of(node: LexborNode, otherwise: int) -> int:
+    line = node.attributes.get(LINE) or ""
+    return int(line) if line.isdecimal() and len(line) < 9 else otherwise
 
 
 def _numbered(line: str, number: int) -> str:
@@ -175,8 +205,7 @@ class _Visitor:
     def _shown(self, parent: LexborNode) -> Iterator[LexborNode]:
         for node in parent.iter(include_text=True):
             if node.is_element_node:
-                line = node.attributes.get(LINE) or ""
-                self._line = int(line) if line.isdecimal() and len(line) < 9 else self._line
+                self._line = _line_of(node, self._line)
                 if doubt := self.doubts.get(parent.mem_id):
                     self.doubts.setdefault(node.mem_id, doubt)
                 if node.mem_id not in self.not_text and not self._leaves_out(node):

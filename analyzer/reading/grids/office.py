@@ -17,6 +17,7 @@ from analyzer.reading.files import OLE
 from analyzer.reading.grids.grid import (
     APART,
     NOTE,
+    PICTURE,
     SCAN,
     SEAM,
     STYLED,
@@ -24,6 +25,7 @@ from analyzer.reading.grids.grid import (
     Row,
     TextRun,
     check_size,
+    not_read,
     text_of_runs,
     without_seams,
 )
@@ -58,6 +60,7 @@ _BESIDE_THE_TEXT = (
     r"(?:word|xl)/(?:\w+/)?(drawing|data|chart|comment|header|footer|\w+note)s?\d*\.xml"
 )
 _XLS_MARGINS = (0x14, 0x15)  # the types of the records for a printed header and footer
+_XLS_OBJECT, _XLS_PICTURE = 0x5D, 8  # the type of a record, and a kind of object in it
 _XLS_UNSEEN = {0x1B6: "a note or a text box", 0x1B1: "a conditional format"}
 _ODS_FIELDS = ("page-number", "page-count", "sheet-name", "title", "file-name", "date", "time")
 _OFF = ("0", "false", "off", "none", "nil", "baseline")
@@ -70,9 +73,8 @@ def office_grid(data: bytes) -> Grid:
         return _xls_grid(data)
     archive = zipfile.ZipFile(io.BytesIO(data))
     names = archive.namelist()
-    listed = [
-        part for part in archive.infolist() if not re.search("media/|Pictures/", part.filename)
-    ]
+    pictures = {name for name in names if re.search("(?:media|Pictures)/.", name)}
+    listed = [part for part in archive.infolist() if part.filename not in pictures]
     if sum(part.file_size for part in listed) > MAX_UNPACKED:
         raise InputError(f"it unpacks to over {MAX_UNPACKED:,} bytes. Keep only the paytables.")
     parts = {part.filename: archive.read(part) for part in listed}
@@ -87,12 +89,14 @@ def office_grid(data: bytes) -> Grid:
     else:
         raise InputError("it is a zip archive. Unpack it, and give one of its files.")
     rows = grid.rows + list(_rows_beside_the_text(parts))
-    if len(listed) < len(names) and not any("".join(row.cells).strip() for row in rows):
+    if pictures and not any("".join(row.cells).strip() for row in rows):
         raise InputError(SCAN)
     reason = "this is a file inside the document, and was not read. Save it by itself."
     inside = (name for name in names if re.search(r"(?i)embeddings/.|afchunk|Object \d+/con", name))
     return grid._replace(
-        rows=rows, doubts=tuple(Doubt(Quote("part", 1, n), reason) for n in inside)
+        rows=rows,
+        doubts=tuple(Doubt(Quote("part", 1, name), reason) for name in inside),
+        unread=tuple(not_read(PICTURE, "part", name=name) for name in sorted(pictures)),
     )
 
 
@@ -107,6 +111,8 @@ def _xls_grid(data: bytes) -> Grid:
         if kind in _XLS_UNSEEN:
             reason = f"it has {_XLS_UNSEEN[kind]}, which is not read in xls. Save it as xlsx."
             doubts[kind] = Doubt(Quote("the workbook", 1, ""), reason)
+        elif kind == _XLS_OBJECT and record[4] == _XLS_PICTURE:
+            grid = grid._replace(unread=(not_read(PICTURE, "the workbook"),))
         elif kind in _XLS_MARGINS and record[3:]:  # its length and its encoding come first
             text = record[3:].decode("utf-16-le" if record[2] == 1 else "latin-1")
             grid.rows.append(_in_a_margin(header_text(text)))

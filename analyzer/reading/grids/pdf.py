@@ -8,7 +8,6 @@ import ctypes
 import math
 from collections.abc import Iterator
 from itertools import compress, islice, pairwise
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,11 +18,13 @@ from pypdfium2 import raw
 from analyzer.errors import InputError
 from analyzer.game.stated import Doubt, Quote
 from analyzer.reading.grids.grid import (
+    PICTURE,
     SCAN,
     Grid,
     Row,
     TextRun,
     check_size,
+    not_read,
     text_of_runs,
     without_seams,
 )
@@ -35,10 +36,10 @@ PIXELS = 1000  # along the longer side of a page, as it is drawn to look for ink
 FAR = 100_000  # points; PDFium maps a place to a whole pixel, so a far one gives the scale best
 FAINT, STRONG = 16, 64  # differences in shade, out of 255
 DESCENDING = "gjpqyJQ"  # an underline goes through these letters
+ROUNDED_FRAME = 24  # the points on its curves: three to a corner, inside and out
 A_CAPTION = 40  # a page with a picture and fewer characters than this is taken for a scan
 UNSEEN = "this text may be struck through, covered or invisible. It was read like the rest."
 
-_ONE_AT_A_TIME = Lock()  # PDFium crashes if two threads call it at once
 Box = tuple[float, float, float, float]  # left, bottom, right and top
 
 
@@ -56,22 +57,16 @@ class Glyph(NamedTuple):
 
 
 def pdf_grid(data: bytes) -> Grid:
-    with _ONE_AT_A_TIME:
-        try:
-            document = pypdfium2.PdfDocument(data)
-        except pypdfium2.PdfiumError as error:
-            if error.err_code == raw.FPDF_ERR_PASSWORD:
-                raise InputError("it is locked with a password. Save a copy without.") from None
-            raise
-        with document:
-            return _grid(document)
-
-
-def _grid(document: Any) -> Grid:
+    try:
+        document: Any = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == raw.FPDF_ERR_PASSWORD:
+            raise InputError("it is locked with a password. Save a copy without.") from None
+        raise
     if len(document) > MAX_PAGES:
         raise InputError(f"it has over {MAX_PAGES} pages. Keep only those with the paytables.")
     rows: list[Row] = []
-    doubts, size = [], 0
+    doubts, pictures, size = [], [], 0
     for number, page in enumerate(document, 1):
         text = page.get_textpage()
         check_size(len(rows), size := size + text.count_chars())
@@ -80,13 +75,23 @@ def _grid(document: Any) -> Grid:
         start = Quote(f"page {number}", 1, "".join(glyph.text for glyph in glyphs[:A_CAPTION]))
         if len(glyphs) < A_CAPTION and any(o.type != raw.FPDF_PAGEOBJ_TEXT for o in objects):
             doubts.append(Doubt(start, "this page is a scan or a drawing, which was not read."))
+        elif any(map(_is_a_picture, objects)):
+            pictures.append(not_read(PICTURE, start.place))
         if _is_marked_up(page):
             doubts.append(
                 Doubt(start, "this page has notes, marks or fields, which were not read.")
             )
     if not any("".join(row.cells).strip() for row in rows):
         raise InputError(SCAN)
-    return Grid(rows, tuple(doubts))
+    return Grid(rows, tuple(doubts), unread=tuple(pictures))
+
+
+def _is_a_picture(drawn: Any) -> bool:
+    """A path with many curves may be text that was turned into outlines."""
+    points = range(raw.FPDFPath_CountSegments(drawn))  # none, unless it is a path
+    kinds = (raw.FPDFPathSegment_GetType(raw.FPDFPath_GetPathSegment(drawn, n)) for n in points)
+    curved = sum(kind == raw.FPDF_SEGMENT_BEZIERTO for kind in kinds)
+    return bool(drawn.type == raw.FPDF_PAGEOBJ_IMAGE or curved > ROUNDED_FRAME)
 
 
 def _glyphs(text: Any) -> Iterator[Glyph]:

@@ -42,7 +42,7 @@ async function attempt(path, body, read, signal) {
   });
   if (response.ok) return { reply: await read(response) };
   if (AWAY.includes(response.status)) return null;
-  if (response.status === 400) return new Refusal(await response.text());
+  if ([400, 500].includes(response.status)) return new Refusal(await response.text());
   if (response.status === 413) return new Refusal("This is too large to send. Shorten it.");
   return new Refusal(`The server could not answer this (status ${response.status}).`);
 }
