@@ -315,3 +315,15 @@ def test_a_hook_filters_pages_as_pre_commit_does(cli, write, entries, updated):
 def test_a_key_that_a_table_does_not_take_is_pointed_out(cli, write, table, key):
     write("a.md", f"<!-- threecard table={table} {key} -->\n<!-- /threecard -->\n")
     assert f"{key.partition('=')[0]}= has no effect" in cli("sync a.md").stderr
+
+
+@pytest.mark.parametrize(("config", "stale"), [("ci/hooks.yml", 1), ("notes.txt", 2)])
+def test_a_hook_that_is_configured_elsewhere_misses_no_stale_page(cli, write, config, stale):
+    pages = [write(name, f"It is {STALE}") for name in ("a.md", "old.md")]
+    Path("ci").mkdir()
+    write(config, yaml.dump({"repos": [{"hooks": [{"id": "x", "exclude": "old"}]}]}))
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run(["git", "add", "."], check=True)
+    assert f"{stale} stale" in cli("sync --check --hook x", 1).stdout
+    cli("sync --hook x")
+    assert STALE in pages[1].read_text()

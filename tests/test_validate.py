@@ -362,3 +362,9 @@ def test_a_stated_figure_of_the_bonus_is_checked_and_saved(write, said, figure, 
     analyzer.save(analyzer.load(card), "card.toml")
     for source in (card, "card.toml"):
         assert [(c.what, c.holds) for c in analyzer.validate(source).checked] == [(figure, holds)]
+
+
+def test_a_catalog_game_is_not_confirmed_in_place_of_a_file_of_its_name(cli, write):
+    write("progressive", "Pair Plus 40-30-6-3-1. The house edge is 2.32%.")
+    assert "./progressive" in cli.error("validate progressive")
+    cli("validate ./progressive", 1)

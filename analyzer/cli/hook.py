@@ -7,6 +7,7 @@ changes. So the hook adds every other tracked page that the configuration lets i
 import os
 import re
 import subprocess
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -21,30 +22,36 @@ _FAULTS = (OSError, LookupError, TypeError, yaml.YAMLError, re.error, subprocess
 Filters = dict[str, Any]
 
 
-def tracked_pages(hook: str, *, check: bool) -> list[str] | None:
-    """None if the hook is not configured in the usual place, so that nothing is known of it."""
-    if not os.path.exists(CONFIG):
-        return None
+def tracked_pages(hook: str, *, check: bool) -> list[str]:
     try:
-        with open(CONFIG, "rb") as file:
-            config = yaml.safe_load(file)
-        # A hook may be listed several times. What one entry only checks, another must not rewrite.
-        entries = [
-            DEFAULTS | entry
-            for repo in config["repos"]
-            for entry in repo["hooks"]
-            if entry["id"] == hook and (check or "--check" not in entry.get("args", ()))
-        ]
+        config, entries = _configuration(hook)
+        # What one entry only checks, another must not rewrite.
+        entries = [DEFAULTS | e for e in entries if check or "--check" not in e.get("args", ())]
         running = _running(entries, config.get("default_stages"))
-        tracked = os.fsdecode(subprocess.check_output(["git", "ls-files", "-z"])).split("\0")
-        pages = [
+        return [
             path
-            for path in tracked
+            for path in _tracked()
             if any(_lets_in(path, entry) for entry in running) and _lets_in(path, config)
         ]
     except _FAULTS as error:
         raise InputError(f"the pages cannot be listed: {error}. Check {CONFIG}.") from None
-    return pages if entries else None
+
+
+def _configuration(hook: str) -> tuple[Filters, list[Filters]]:
+    """The first file that lists the hook, and its entries there. pre-commit takes any name."""
+    for path in (CONFIG, *_tracked("*.yaml", "*.yml")):
+        text = Path(path).read_bytes() if os.path.isfile(path) else b""
+        if hook.encode() in text and re.search(rb"\brepos\W?:", text):
+            config = yaml.safe_load(text)
+            hooks = (entry for repo in config["repos"] for entry in repo["hooks"])
+            if entries := [entry for entry in hooks if entry["id"] == hook]:
+                return config, entries
+    # Nothing says which pages are set aside, so all are checked and none is rewritten.
+    return {}, [{"args": ["--check"]}]
+
+
+def _tracked(*patterns: str) -> list[str]:
+    return os.fsdecode(subprocess.check_output(["git", "ls-files", "-z", *patterns])).split("\0")
 
 
 def _running(entries: list[Filters], default_stages: list[str] | None) -> list[Filters]:

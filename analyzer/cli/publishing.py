@@ -67,19 +67,15 @@ def sync(
 
     if not files and not hook:
         raise InputError("name the files, as in threecard sync README.md.")
-    synced = analyzer.sync([*(files or ()), *(_pages_of(hook, check) if hook else ())], check=check)
+    if hook:
+        from analyzer.cli.hook import tracked_pages
+
+        files = [*(files or ()), *tracked_pages(hook, check=check)]
+    synced = analyzer.sync(files or (), check=check)
     tell(synced.notes)
     write(f"{line}\n" for line in sync_lines(synced, check=check))
     if check and synced.stale:
         raise typer.Exit(1)
-
-
-def _pages_of(hook: str, check: bool) -> list[str]:
-    from analyzer.cli.hook import CONFIG, tracked_pages
-
-    if (pages := tracked_pages(hook, check=check)) is None:
-        tell([f"{CONFIG} has no hook {hook}, so only the files that were named are looked at."])
-    return pages or []
 
 
 def report(

@@ -48,6 +48,7 @@ def read_source(source: Source, read_as: str | None, has_pays: bool = False) -> 
     text = os.fspath(source)
     is_a_path = not isinstance(source, str)
     if not is_a_path and (name := key_of(text[:100]).replace("_", "-")) in catalog_names():
+        check_is_no_file(text)
         return Reading.of(catalog_game(name), published=True)
     if is_a_path or text == STDIN or os.path.exists(text):
         with at(place_of(source)):
@@ -62,6 +63,14 @@ def read_source(source: Source, read_as: str | None, has_pays: bool = False) -> 
         f"{quote(text, 200)} is not a file, a catalog name or a shorthand such as 40-30-6-4-1. "
         + (hint or "Check the path, or see threecard tables.")
     )
+
+
+def check_is_no_file(entry: str, folder: File = ".") -> None:
+    if os.path.isfile(os.path.join(folder, entry)):
+        raise InputError(
+            f"{quote(entry)} is both a file and a game of the catalog. Write ./{entry} for the "
+            "file, or rename the file."
+        )
 
 
 def read_content(

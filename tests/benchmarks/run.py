@@ -165,13 +165,14 @@ def write_inputs(commands):
 def write_logs(rng):
     """Three bets, with new stakes in cents on every row, and the cards in the order dealt."""
     game, pool = analyzer.load("evolution"), []
-    for _, settled, best in list(analyzer.vectors(game, random=150_000))[-150_000:]:
-        hands = (spell(rng.sample(hand, 3)) for hand in (settled.player, settled.dealer))
-        pool.append((",".join((*hands, best)), [int(net) for net in settled.net.values()]))
+    for seed in range(10):  # no deal is used twice, or the audit would find the log unfair
+        for _, settled, best in list(analyzer.vectors(game, random=100_000, seed=seed))[-100_000:]:
+            hands = (spell(rng.sample(hand, 3)) for hand in (settled.player, settled.dealer))
+            pool.append((",".join((*hands, best)), [int(net) for net in settled.net.values()]))
     for size, cap in product((100_000, 1_000_000), (None, CAP)):
         with open(f"{size}{'-capped' * bool(cap)}.csv", "w") as log:
             log.write("player,dealer,decision,ante,pair_plus,six_card_bonus,net\n")
-            for deal, units in rng.choices(pool, k=size):
+            for deal, units in pool[:size]:
                 stakes = rng.randint(100, 20_000), rng.randint(0, 5000), rng.randint(0, 2500)
                 nets = [*map(mul, units, (stakes[0], stakes[0], *stakes))]
                 over = max(sum(net for net in nets if net > 0) - 100 * cap, 0) if cap else 0

@@ -187,7 +187,9 @@ def _live_sheet(sheet: _Sheet, one: BetAnalysis) -> None:
         ("Standard deviation", f"SQRT(B{edge + 4})", one.std_dev, DECIMAL),
     ]
     for name, formula, value, shown in figures:
-        sheet.formula(sheet.row([name], bold=True), 1, formula, value, shown)
+        sheet.formula(row := sheet.row([name], bold=True), 1, formula, value, shown)
+        if one.strategy:  # a spreadsheet cannot find best play again
+            sheet.text(row, 2, "with the play named above, whatever is edited", indent=1)
 
 
 def _percent(chance: Fraction) -> str:

@@ -20,6 +20,7 @@ from analyzer.reading.files import File
 from analyzer.reading.load import load, load_all
 from analyzer.reading.names import BET_NAMES, bet_named, bet_of_game, key_of
 from analyzer.reading.pays import looks_like_shorthand
+from analyzer.reading.source import check_is_no_file
 from analyzer.writing import escapes
 from analyzer.writing.document import Block, Document, Heading
 from analyzer.writing.formats import FORMATS, checked_places
@@ -165,6 +166,8 @@ def _changes(marker: Marker) -> Changes:
 
 
 def _source(name: str, folder: Path) -> File:
+    if name in catalog_names():
+        check_is_no_file(name, folder)
     if name in catalog_names() or looks_like_shorthand(name):
         return name
     if not os.path.isfile(folder / name):
