@@ -128,7 +128,7 @@ def test_every_fixed_vector_is_known_for_one_and_the_random_ones_are_tested(cli,
 
 def test_a_dealer_whose_cards_cannot_be_tested_is_said_to_be(cli, write):
     write("log.csv", log_of(simulation.deal(1, 20, 1), hidden=True))
-    assert "not tested for fairness" in cli("audit log.csv hole-card").stderr
+    assert "not tested for fairness" in " ".join(cli("audit log.csv hole-card").stdout.split())
     assert "not tested for fairness" not in cli("audit log.csv 5-4-1").output
 
 
@@ -139,3 +139,32 @@ def test_cards_that_are_unusual_but_not_unfair_are_pointed_to(cli, write):
     assert (
         "unusual, though" in cli(f"audit {write('log.csv', log_of(cards[~is_flush]))} 5-4-1").stdout
     )
+
+
+def test_one_seat_that_is_dealt_the_worst_hand_is_named(write):
+    cards = simulation.deal(1, 500, 6)
+    cards[:, :-1] = np.roll(dealer_takes_the_best(cards[:, :-1]), 3, axis=1)
+    found = analyzer.audit(write("log.csv", log_of(cards)), "5-4-1").unfair
+    assert any(one.test.endswith("at seat 3") for one in found)
+
+
+@pytest.mark.parametrize("is_rigged", [False, True])
+def test_large_stakes_are_dealt_like_small_ones(write, is_rigged):
+    """The honest player stakes more after a loss, and the rigged one before it."""
+    header, *rows = log_of(simulation.deal(1, 2000, 1)).split("\n")
+    cells = [row.split(",") for row in rows]
+    stakes = [50 if int(cells[n - (not is_rigged)][-1]) < 0 else 5 for n in range(len(cells))]
+    stakes = [stake if nth % 2 else 5 for nth, stake in enumerate(stakes)]
+    rows = [",".join([*c[:-2], str(s), str(s * int(c[-1]))]) for c, s in zip(cells, stakes, strict=True)]  # fmt: skip
+    found = analyzer.audit(write("log.csv", "\n".join([header, *rows])), "5-4-1").unfair
+    assert {one.test.endswith("with large stakes") for one in found} == {True} & {is_rigged}
+
+
+@pytest.mark.parametrize("is_rigged", [False, True])
+def test_the_hidden_cards_are_tested_where_a_seen_one_decides_which_are_shown(write, is_rigged):
+    cards = simulation.deal(1, 4000, 1)
+    cards = cards[(CARDS[cards[:, 1, 1:]] != "2c").all(axis=1) | (not is_rigged)]
+    header, *rows = (row.split(",") for row in log_of(cards).split("\n"))
+    rows = [[*r[:3], "", "fold", "1", "-1"] if r[3][0] in "AK" or r[4] == "fold" else r for r in rows]  # fmt: skip
+    found = analyzer.audit(write("log.csv", "\n".join(map(",".join, [header, *rows]))), "hole-card")
+    assert [one.test for one in found.unfair] == ["the dealer is dealt 2c"] * is_rigged

@@ -95,10 +95,10 @@ def test_a_broken_marker_names_its_line_and_nothing_is_written(cli, write, broke
     assert "old" in good.read_text()
 
 
-@pytest.mark.parametrize("body", ["2%\n\nA paragraph.\n\ny ", "about 2%, we think", "[2%](a.md)", "<b>2%</b>"])  # fmt: skip
+@pytest.mark.parametrize("body", ["2%\n\nA paragraph.\n\ny ", "about 2%, we think", "[2%](a.md)", "<b>2%</b>", "2%†", "Vegas:2%,Macau:7%"])  # fmt: skip
 def test_a_figure_replaces_only_a_figure(cli, write, body):
     path = write("a.md", "x " + EDGE.format(body))
-    assert "sync did not write it" in cli.error("sync a.md")
+    assert "is not what sync writes" in cli.error("sync a.md")
     assert body in path.read_text()
 
 
@@ -107,6 +107,8 @@ def test_a_figure_replaces_only_a_figure(cli, write, body):
     [
         *(("a.md", "<!-- /", f"{text}\n\n<!-- /") for text in ["## Our view", "Ask us first.", "- an item", "![A chart](a.png)", "<!-- a remark -->", "[^1]: Our view.", "| a | b |\n|---|---|\n| 1 | 2 |"]),
         ("a.md", "| Hand", "### Our view\n\n| Hand"), ("a.md", "| Flush", "| Flush[^1] *new*"), ("a.md", "| Total", "| Our view |\n| Total"),
+        *(("a.md", "| Flush", f"| Flush{added}") for added in ["[^1]", " (until May)", " at Reno only"]), ("a.md", "4 to 1", "4 to 1 at weekends"),
+        ("a.md", "| Total", "| My note | ask the pit |\n| Total"), ("a.md", "Combinations", "Our count"),
         ("a.html", "<table>", "<h2>Our view</h2><table>"), ("a.html", "<table>", "<table><caption>Our view</caption>"),
         ("a.html", "</table>", "</table><p>Ask us first.</p>"), ("a.html", "</table>", "</table>Ask us first."),
     ],
@@ -126,6 +128,10 @@ def test_a_table_replaces_nothing_that_a_person_added(cli, write, name, old, new
     ("before", "after"),
     [
         ("table=compare games='evolution progressive'", "table=compare games=5-4-1"),
+        ("table=compare games='hot-3 standard'", "table=pair_plus"), ("table=ante_play", "table=ante_bonus"),
+        ("table=compare games='ultimate progressive millionaire-maker' columns=name,pays,rules", "table=compare games=5-4-1"),
+        ("table=strategy game=ultimate", "table=hands"), ("table=catalog", "table=hands"), ("table=figures bet=progressive game=progressive", "table=hands"),
+        ("table=progressive game=progressive set=table.players=5 columns=hand,pays,true_odds,exact,return", "table=hands"),
         ("table=compare games=5-4-1 set=rules.decks=2", "table=compare games=5-4-1"),
         ("table=strategy game=ties-to-player", "table=strategy"), ("table=strategy game=hole-card", "table=strategy"),
         ("table=catalog_odds bet=prime", "table=catalog_odds bet=bad_beat"), ("table=figures bet=ante", "table=hands"),
@@ -295,6 +301,7 @@ def test_a_hook_sees_every_tracked_page_that_is_not_excluded(cli, write, hook):
         ([{"files": "^a"}, {"files": "^b"}], {"a.md", "b.html"}), ([{"exclude_types": ["markdown"]}], {"b.html"}),
         ([{"types_or": ["markdown", "png"]}], {"a.md"}), ([{"files": "^a"}, {"files": "^b", "args": ["--check"]}], {"a.md"}),
         ([{"files": "^a"}, {"files": "^b", "stages": ["manual"]}], {"a.md"}), ([{"files": "^a", "stages": ["commit"]}, {"stages": ["pre-push"]}], {"a.md"}),
+        ([{"files": "^a"}, {"files": "^b", "stages": ["pre-merge-commit"]}], {"a.md"}),
         ([{"files": "^b", "stages": ["manual"]}], {"b.html"}),
     ],
 )  # fmt: skip

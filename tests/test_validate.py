@@ -368,3 +368,27 @@ def test_a_catalog_game_is_not_confirmed_in_place_of_a_file_of_its_name(cli, wri
     write("progressive", "Pair Plus 40-30-6-3-1. The house edge is 2.32%.")
     assert "./progressive" in cli.error("validate progressive")
     cli("validate ./progressive", 1)
+
+
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("5-4-1 --set rules.ace_low=highest --minimum 5-4-1", "below_minimum"),
+        ("5-4-1 --set rules.ranking=brag --ante-bonus ante_bonus:5-5-1 --minimum 5-4-1", "below_minimum"),
+        ("5-4-1 --set rules.ace_low=second --approved standard", "rules_differ"),
+        ("40-30-6-4-1 --set rules.ace_low=second --approved standard --minimum standard", None),
+        ("5-4-1 --set rules.removed=As --minimum 5-4-1", "rules_differ"),
+        ("progressive --set envy.mini_royal=$1 --minimum progressive", "below_minimum"),
+        ("progressive --set envy.mini_royal=$30 --minimum progressive", None),
+        ("progressive --set envy.mini_royal=$1 --approved progressive", "not_approved"),
+        ("meter.toml --set table.contribution=1% --minimum meter.toml", "rules_differ"),
+        ("meter.toml --set table.seed=500 --approved meter.toml", "rules_differ"),
+        ("1000-200-100-20-15-10-7 --set rules.fold_forfeits=six_card_bonus --max-edge 9%", "edge_too_high"),
+        ("40-30-6-4-1 --set rules.fold_forfeits=pair_plus --max-edge 3%", None),
+    ],
+)  # fmt: skip
+def test_a_list_or_a_limit_covers_all_that_bears_on_a_bet(cli, command, code):
+    meter = {"table.jackpot": "none", "table.seed": 1000, "table.contribution": "17%"}
+    analyzer.save(analyzer.load("progressive", settings=meter), "meter.toml")
+    data = cli.json(f"validate {command} --strict", status=int(bool(code)))
+    assert {finding["code"] for finding in data["findings"]} == {code} - {None}

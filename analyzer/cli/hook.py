@@ -27,7 +27,7 @@ def tracked_pages(hook: str, *, check: bool) -> list[str]:
         config, entries = _configuration(hook)
         # What one entry only checks, another must not rewrite.
         entries = [DEFAULTS | e for e in entries if check or "--check" not in e.get("args", ())]
-        running = _running(entries, config.get("default_stages"))
+        running = _running(entries, config.get("default_stages"), check)
         return [
             path
             for path in _tracked()
@@ -54,16 +54,21 @@ def _tracked(*patterns: str) -> list[str]:
     return os.fsdecode(subprocess.check_output(["git", "ls-files", "-z", *patterns])).split("\0")
 
 
-def _running(entries: list[Filters], default_stages: list[str] | None) -> list[Filters]:
+def _running(
+    entries: list[Filters], default_stages: list[str] | None, check: bool
+) -> list[Filters]:
     """pre-commit does not tell a hook which entry it runs for, and of the stages only a push."""
     if len(entries) == 1:
         return entries
     stage = "push" if "PRE_COMMIT_REMOTE_NAME" in os.environ else "commit"
+    # A merge looks like any other commit. To check its pages too often does no harm.
+    stages = {stage, *["merge-commit"] * (check and stage == "commit")}
     skipped = [name.strip() for name in os.environ.get("SKIP", "").split(",")]
     return [
         entry
         for entry in entries
-        if {stage, f"pre-{stage}"} & set(entry.get("stages") or default_stages or [stage])
+        if stages
+        & {s.removeprefix("pre-") for s in entry.get("stages") or default_stages or stages}
         and entry.get("alias") not in skipped
     ]
 

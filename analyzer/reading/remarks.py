@@ -129,7 +129,7 @@ def notes_on_what_is_open(game: Game) -> Iterator[str]:
         more = f"; and {len(unread) - QUOTED:,} more" if unread[QUOTED:] else ""
         yield game.placed(f"not understood: {'; '.join(unread[:QUOTED])}{more}")
     rules = sum(one.code == UNREAD_RULE for one in found)
-    lacks = [f"{counted(len(unread), 'unread sentence')}"] * bool(unread)
+    lacks = [f"{counted(len(unread), 'unread passage')}"] * bool(unread)
     lacks += [f"{counted(rules, 'rule')} that the figures do not follow"] * bool(rules)
     if lacks:
         source = game.stated.source or f"The source of {game.name}"

@@ -126,7 +126,7 @@ def _points(game: Game) -> Iterator[Point]:
 
 
 def _verdict(points: list[Point], unread: int) -> str:
-    kinds = Counter(point.kind for point in points) + Counter({"unread sentence": unread})
+    kinds = Counter(point.kind for point in points) + Counter({"unread passage": unread})
     left = [counted(count, kind) for kind, count in kinds.items()]
     return f"Read with {listing(left, 'and')}." if left else "Read surely."
 

@@ -18,7 +18,7 @@ from analyzer.questions.audit.frequencies import binomial_test
 from analyzer.questions.audit.shuffle import Count
 from analyzer.questions.vectors import is_fixed_case
 from analyzer.reading.log.arrays import Bools, Ints
-from analyzer.reading.log.cells import BLANK, NO_HAND, unpacked
+from analyzer.reading.log.cells import BLANK, NO_HAND, seat_named, unpacked
 from analyzer.reading.log.rows import BadRow, Rows
 
 REMEMBERED = 20_000  # rounds at the least are kept in memory
@@ -132,7 +132,7 @@ class Seating:
         self._has_seats |= "seat" in rows.labels
         self._rounds.recall(keys)
         recent, older = self._rounds.recent, self._rounds.older
-        places, seats = zip(lines, records, strict=True), map(_seat, names)
+        places, seats = zip(lines, records, strict=True), map(seat_named, names)
         for row, key, place, seat, player, dealer in zip(
             shared.tolist(), keys, places, seats, *hands, strict=True
         ):
@@ -241,13 +241,6 @@ class Seating:
 
 def _labels(rows: Rows, name: str, places: Ints) -> list[str]:
     return rows.labels[name][places].tolist() if name in rows.labels else [""] * len(places)
-
-
-@lru_cache(maxsize=256)
-def _seat(name: str) -> str:
-    """One spelling for "1", " 01" and "1.0". A blank is no seat."""
-    name = name.strip().lower().removesuffix(".0")
-    return "" if name in BLANK else name.lstrip("0") or "0"
 
 
 def _fixed_cases(rows: Rows) -> Bools:

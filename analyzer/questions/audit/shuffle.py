@@ -5,7 +5,7 @@ only make a count steadier than a binomial. Seats that share a dealer's hand mak
 the tests of the dealer count such rows as one.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from math import ceil, floor
@@ -24,16 +24,19 @@ from analyzer.game.model import Game
 from analyzer.game.ranking import POKER
 from analyzer.game.referee import Result
 from analyzer.game.rules import Dealing
+from analyzer.game.stated import Alert
 from analyzer.game.vocabulary import READY_LINES, SUIT_SETS
 from analyzer.game.wagers import ANTE, FOLD, SHOWDOWN, Showdown
 from analyzer.questions.audit.frequencies import binomial_test
 from analyzer.questions.audit.judge import Judge
-from analyzer.reading.log.arrays import Ints
-from analyzer.reading.log.cells import NO_HAND, unpacked, unpacked_cards
+from analyzer.reading.log.arrays import Bools, Ints
+from analyzer.reading.log.cells import NO_HAND, seat_named, unpacked, unpacked_cards
 from analyzer.reading.log.rows import Rows
 from analyzer.words.hands import VERDICTS, hand_name
 
 ONE_IN = 1_000_000  # honest logs, at the most, fail any of the tests
+WHOLE_LOG = ""  # the name of a part follows that of a test
+MOST_PARTS = 18  # the whole, the large stakes, and as many seats as one deck can deal to
 CARD_SETS: dict[str, Cards] = {
     **{spell([card]): 1 << card for card in DECK},
     **{f"rank {name}": cards for name, cards in zip(RANKS, OF_RANK, strict=True)},
@@ -76,6 +79,7 @@ class _Sample:
 
     def __init__(self) -> None:
         self.players, self.dealers = np.zeros((2, NO_HAND + 1), np.int64)
+        self.seen = np.zeros(len(DECK), np.int64)  # only where these cards chose the rows
         self.results: Counter[int] = Counter()  # by the judge's numbers
         self.size = 0
 
@@ -86,51 +90,93 @@ class _Sample:
         self.size += len(players)
 
 
+class _Part:
+    """Some rows that should be dealt as fairly as the whole log, such as those of one seat."""
+
+    def __init__(self) -> None:
+        self.all, self.played = _Sample(), _Sample()
+
+    @property
+    def showdowns(self) -> _Sample:
+        """The rows that show the dealer's hand whatever it is: all, or else the played ones."""
+        return self.played if self.all.dealers[NO_HAND] else self.all
+
+
 class Shuffle:
     def __init__(self, game: Game) -> None:
         self._rules, self._judge = game.rules, Judge(game.rules.dealing, _LADDERS, None)
-        self._all, self._played = _Sample(), _Sample()
+        self._stakes = [bet.stake for bet in game.bets]
+        self._parts: dict[str, _Part] = defaultdict(_Part, {WHOLE_LOG: _Part()})
 
     def add(self, rows: Rows) -> None:
         columns = rows.player, rows.dealer, self._judge.kinds(rows.player, rows.dealer)
-        self._all.add(*columns)
-        if ANTE in rows.money and not self._rules.sees:  # a card seen would bias which are played
-            is_played = (rows.money[ANTE] > 0) & (rows.action != FOLD) & (rows.dealer != NO_HAND)
-            self._played.add(*(column[is_played] for column in columns))
+        has_ante = rows.money[ANTE] > 0 if ANTE in rows.money else False
+        is_played = has_ante & (rows.action != FOLD) & (rows.dealer != NO_HAND)
+        for name, is_in in self._parts_of(rows):
+            part = self._parts[name]
+            part.all.add(*(column[is_in] for column in columns))
+            part.played.add(*(column[is_in & is_played] for column in columns))
+            if self._rules.sees:
+                np.add.at(part.played.seen, rows.seen[is_in & is_played], 1)
 
-    @property
-    def _showdowns(self) -> _Sample:
-        """The rows that show the dealer's hand whatever it is: all, or else the played ones."""
-        return self._played if self._all.dealers[NO_HAND] else self._all
+    def _parts_of(self, rows: Rows) -> Iterator[tuple[str, Bools]]:
+        yield WHOLE_LOG, np.ones(rows.size, bool)
+        if rows.size:
+            staked = sum((rows.money[name] for name in self._stakes), 0 * rows.line)
+            yield ", with large stakes", staked > np.sort(staked)[(rows.size - 1) // 2]
+        names, places = np.unique(rows.labels.get("seat", []), return_inverse=True)
+        for nth, seat in enumerate(map(seat_named, names.tolist())):
+            name = f", at seat {seat}"
+            if seat and (name in self._parts or len(self._parts) < MOST_PARTS):
+                yield name, places == nth
 
     def notes(self) -> list[str]:
-        if self._showdowns.size or not self._all.size:
-            return []
-        return ["The dealer's cards were not tested for fairness, since not every row has them."]
+        whole = self._parts[WHOLE_LOG]
+        if whole.all.size and (not whole.showdowns.size or whole.showdowns.seen.any()):
+            untested = "hands and the showdowns" if whole.showdowns.size else "cards"
+            return [
+                Alert(
+                    f"The dealer's {untested} were not tested for fairness, since not every row "
+                    "has the dealer's cards."
+                )
+            ]
+        return []
 
     def unfair(self, most_seats: int, *others: Count) -> list[Unfair]:
         """The tests that fail. Each chance is multiplied by the number of tests (Bonferroni)."""
-        counts = [*self._of_the_players(), *self._of_the_dealer(most_seats), *others]
-        found = (Unfair(c.test, c.p_value * len(counts), c.observed, c.expected) for c in counts)
-        return sorted((one for one in found if one.chance * ONE_IN < 1), key=lambda f: f.chance)
+        counts = [(WHOLE_LOG, count) for count in others] + [
+            (name, count)
+            for name, part in self._parts.items()
+            if name == WHOLE_LOG or 0 < part.all.size < self._parts[WHOLE_LOG].all.size
+            for count in (*self._of_the_players(part.all), *self._of_the_dealer(part, most_seats))
+        ]
+        found: dict[str, Unfair] = {}  # what fails in the whole log is not told of each part too
+        for name, count in counts:
+            if (chance := count.p_value * len(counts)) * ONE_IN < 1:
+                one = Unfair(count.test + name, chance, count.observed, count.expected)
+                found.setdefault(count.test, one)
+        return sorted(found.values(), key=lambda one: one.chance)
 
-    def _of_the_players(self) -> Iterator[Count]:
-        shoe, rows, observed = self._rules.shoe, self._all.size, self._observed(self._all)
+    def _of_the_players(self, sample: _Sample) -> Iterator[Count]:
+        shoe, rows, observed = self._rules.shoe, sample.size, self._observed(sample)
         expected = 3 * rows * np.array(shoe.copies) / shoe.size
-        yield from _of_cards(PLAYER, self._all.players, expected)
+        yield from _of_cards(PLAYER, _times_of_cards(sample.players), expected)
         for category, _, chance in hands_dealt(self._rules):
             test = _holds(PLAYER, category)
             yield Count(test, observed[test], float(rows * chance), rows)
 
-    def _of_the_dealer(self, most_seats: int) -> Iterator[Count]:
-        """What is expected of the dealer is worked out from the cards that each player held."""
-        shoe, sample = self._rules.shoe, self._showdowns
+    def _of_the_dealer(self, part: _Part, most_seats: int) -> Iterator[Count]:
+        """What is expected of the dealer is worked out from the cards that each player knew."""
+        shoe, sample = self._rules.shoe, part.showdowns
         if not sample.size:
             return
         alike = min(max(self._rows_alike(sample.dealers), 1), most_seats)
-        left = sample.size * np.array(shoe.copies) - _times_of_cards(sample.players)
-        for one in _of_cards(DEALER, sample.dealers, 3 * left / (shoe.size - 3)):
+        left = sample.size * np.array(shoe.copies) - _times_of_cards(sample.players) - sample.seen
+        hidden = _times_of_cards(sample.dealers) - sample.seen
+        for one in _of_cards(DEALER, hidden, left * (hidden.sum() / left.sum())):
             yield one._replace(alike=alike)
+        if sample.seen.any():  # the rows were chosen by a part of the dealer's hand
+            return
         observed, deals = self._observed(sample), self._deals_against(sample.players)
         for test in (*(_holds(DEALER, name) for name in POKER), *VERDICTS.values(), _UNQUALIFIED):
             expected = deals[test] / (shoe.deals // shoe.hands)
@@ -189,8 +235,7 @@ def _by_test(results: Mapping[Result, int]) -> Counter[str]:
     return tests
 
 
-def _of_cards(holder: str, times: Ints, expected: Ints) -> Iterator[Count]:
-    observed = _times_of_cards(times)
+def _of_cards(holder: str, observed: Ints, expected: Ints) -> Iterator[Count]:
     for name, cards in CARD_SETS.items():
         came, mean = (of[cards_in(cards)].sum() for of in (observed, expected))
         yield Count(f"the {holder} is dealt {name}", int(came), float(mean), int(observed.sum()))

@@ -124,7 +124,7 @@ def _finding(game: Game, items: tuple[OpenItem, ...]) -> Finding:
     if code == UNREAD_TEXT:
         accept = in_advice("add --accept-rules", "accept_rules")
         summary = (
-            f"{counted(count, 'sentence')} could not be understood, and may change the game. Read "
+            f"{counted(count, 'passage')} could not be understood, and may change the game. Read "
             f"{'them' if count > 1 else 'it'}, and if the rules are as shown, {accept}."
         )
     elif code == UNCHECKED_FIGURE:

@@ -6,18 +6,21 @@ from fractions import Fraction
 from analyzer.counting.bets import BetAnalysis
 from analyzer.counting.enumerator import meeting_lines
 from analyzer.english import listing
-from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.conditions import QUALIFIER, Relation, rewritten
+from analyzer.game.bets import ANTE_PLAY, ENVY, Bet
+from analyzer.game.conditions import QUALIFIER, Relation, relations, rewritten
 from analyzer.game.model import Game
+from analyzer.game.paytable import LOSE
 from analyzer.game.rules import HOUSE_RULES
-from analyzer.game.sameness import condition_meant, pays_meant, raises_meant
-from analyzer.game.wagers import Wager, wagers_of
+from analyzer.game.sameness import condition_meant, pays_meant, raises_meant, tables_meant
+from analyzer.game.wagers import Wager, ladders_of, wagers_of
 from analyzer.questions.basis import CAP, bases
 from analyzer.questions.compare import differing_lines
 from analyzer.questions.validate.findings import Check, Finding
 from analyzer.questions.validate.limits import cap_needs_a_stake, edge_as_dealt
 from analyzer.words.hands import lower_label
 from analyzer.words.rules import rule_clause
+
+ORDERS = ("ace_low", "ranking")  # the rules that say which of two hands is higher
 
 
 def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
@@ -29,7 +32,12 @@ def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
 def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Check | Finding]:
     section = one.bet.section
     offering = [game for game in approved if one.bet in game.bets]
-    same = [game for game in offering if pays_meant(game, one.bet) == pays_meant(one.game, one.bet)]
+    same = [
+        game
+        for game in offering
+        if pays_meant(game, one.bet) == pays_meant(one.game, one.bet)
+        and not _envy_differs(one, game)
+    ]
     has_terms = one.pays or one.game.raises or len(pays_meant(one.game, one.bet)) > 1
     if not approved or not (has_terms or offering):
         return
@@ -57,7 +65,23 @@ def _differences(one: BetAnalysis, other: Game) -> list[str]:
         if line in theirs and condition_meant(game.line(line)) != condition_meant(other.line(line))
     ]
     tables = {name for name, _ in pays_meant(game, one.bet) ^ pays_meant(other, one.bet)}
+    tables |= {ENVY.name} if _envy_differs(one, other) else set()
     return found + [f"[{name}]" for name in sorted(tables - {section.name})]
+
+
+def _envy_differs(one: BetAnalysis, other: Game) -> bool:
+    """Tables are often listed without their envy pays, and then say nothing of them."""
+    ours = [section for section in one.game.sections_of(one.bet) if section == ENVY]
+    is_listed = ENVY in other.sections_of(one.bet)
+    return is_listed and tables_meant(one.game, ours) != tables_meant(other, [ENVY])
+
+
+def _reordered(game: Game, other: Game, bet: Bet) -> list[str]:
+    """Another order of hands gives some showdowns another winner, even if the totals stay."""
+    tests = (test for ladder in ladders_of(game, [bet]) for test in relations(ladder.anything))
+    has_showdown = any([fact.name for fact in test.facts] == ["hand", "hand"] for test in tests)
+    keys = (key for key in ORDERS if getattr(game.rules, key) != getattr(other.rules, key))
+    return [f"rules.{key}" for key in keys if has_showdown]
 
 
 def _same_rules(one: BetAnalysis, approved: list[Game]) -> Iterator[Finding]:
@@ -78,17 +102,18 @@ def _its_own_rules(game: Game) -> set[str]:
     return {one.key for one in bases(game) if one.basis != "assumed"}
 
 
-def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
-    """A rule bears on a bet if changing it alone changes the bet's return table."""
+def _differing_rules(one: BetAnalysis, other: Game, *, assumed: bool = False) -> Iterator[str]:
+    """Those that bear on the bet. With `assumed`, those that `other` leaves unsaid count too."""
     game, bet, own = one.game, one.bet, _its_own_rules(other)
     if bet == ANTE_PLAY and raises_meant(game) != raises_meant(other):
         yield "[raises]"
     for key, theirs in other.rules._asdict().items():
-        is_its_own = other.remarks is None or f"rules.{key}" in own
+        is_its_own = assumed or other.remarks is None or f"rules.{key}" in own
         if is_its_own and theirs != getattr(game.rules, key):
             changed = game._replace(rules=game.rules._replace(**{key: theirs}))
             if (
                 any(changed.gaps_in_the_shoe())
+                or f"rules.{key}" in _reordered(game, other, bet)
                 or BetAnalysis(changed, bet).outcomes != one.outcomes
             ):
                 yield f"rules.{key}"
@@ -97,11 +122,14 @@ def _differing_rules(one: BetAnalysis, other: Game) -> Iterator[str]:
         yield "rules.fold_forfeits"
     if bet.capped and game.max_payout != other.max_payout and CAP in own:
         yield CAP
+    if any(pay.kind == "jackpot" for pay in one.pays.values()) and other.seed is not None:
+        keys = ("seed", "contribution")
+        yield from (f"table.{key}" for key in keys if getattr(game, key) != getattr(other, key))
 
 
 def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Finding]:
     for floor in (other for other in minimum if one.bet in other.bets):
-        ours, theirs = ({w.name: w for w in wagers_of(g, [one.bet])} for g in (one.game, floor))
+        ours, theirs = _tables(one.game, one.bet), _tables(floor, one.bet)
         if floor.rules.qualifier != one.game.rules.qualifier:
             theirs = {name: _qualified_by(floor, wager) for name, wager in theirs.items()}
         short = [
@@ -116,9 +144,9 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Fin
                 "ask for. Take it out, or give a minimum that has one.",
             )
             for name, wager in ours.items()
-            if name not in theirs
+            if name not in (*theirs, ENVY.name)
         ]
-        costly = list(_costly_rules(one, floor))
+        costly = dict.fromkeys((*_reordered(one.game, floor, one.bet), *_costly_rules(one, floor)))
         short += [
             Finding(
                 "below_minimum",
@@ -135,12 +163,22 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Fin
         # The rules on what the Ante and the Play are paid were compared above, as pays.
         paying = [name for name, rule in HOUSE_RULES.items() if rule.wagers]
         compared = {*costly, *(f"rules.{name}" for name in ("qualifier", *paying))}
-        if keys := [key for key in _differing_rules(one, floor) if key not in compared]:
+        differing = _differing_rules(one, floor, assumed=True)
+        if keys := [key for key in differing if key not in compared]:
             yield Finding(
                 "rules_differ",
                 f"{one.bet.title} differs from the minimum in {listing(keys, 'and')}, so the same "
                 "pays need not be worth as much. Change that, or give a minimum with these rules.",
             )
+
+
+def _tables(game: Game, bet: Bet) -> dict[str, Wager]:
+    """Envy pays have no stake, but are compared as those of a wager are."""
+    wagers = wagers_of(game, [bet])
+    if ENVY in game.sections_of(bet):
+        pays = game.paytables[ENVY.name]
+        wagers.append(Wager(ENVY.name, bet, ENVY, game.ladder(ENVY), pays, False))
+    return {wager.name: wager for wager in wagers}
 
 
 def _qualified_by(game: Game, wager: Wager) -> Wager:
@@ -176,7 +214,7 @@ def _costly_rules(one: BetAnalysis, floor: Game) -> Iterator[str]:
 def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
     title = floor.section.title
     if wager is None:
-        yield Finding("below_minimum", f"The minimum has a {title} wager, and this game has none.")
+        yield Finding("below_minimum", f"The minimum pays on {title}, and this game does not.")
         return
     sides, short = (wager, floor), {}
     order = floor.section.lines_with(wager.pays, floor.pays)
@@ -188,7 +226,8 @@ def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
         if wager.ladder == floor.ladder:
             # Of the two lines that pay such a deal, the more special one says which deal it is.
             name = lower_label(min(filter(None, paid), key=order.index))
-            said = f"{name} pays {pay or 'nothing'}, below the minimum. Pay at least {least}"
+            does = "loses" if pay == LOSE else f"pays {pay or 'nothing'}"
+            said = f"{name} {does}, below the minimum. Pay at least {least}"
         else:
             here, there = (f" as {lower_label(line)}" if line else "" for line in paid)
             said = (

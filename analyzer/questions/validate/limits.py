@@ -76,11 +76,12 @@ def edge_as_dealt(one: BetAnalysis) -> Edge:
     """The house edge under the cap, which needs a stake, and with what a fold forfeits."""
     game, bet = one.game, one.bet
     is_capped = game.max_payout is not None and bet.capped and bet in game.staked
-    is_forfeited = bet.name in game.rules.fold_forfeits and ANTE_PLAY in game.bets
+    is_forfeited = bet.name in game.rules.fold_forfeits
     if not (is_capped or is_forfeited):
         return Edge(one.house_edge)
     dealt = game if is_capped else game.alone(bet)
-    if is_forfeited:
+    if is_forfeited:  # a source may give a side bet alone, but one cannot fold without an Ante
+        dealt = dealt if ANTE_PLAY in game.bets else dealt.with_pays(ANTE_PLAY.section.name, {})
         dealt = dealt._replace(stakes={ANTE_PLAY.stake: Fraction(1), **dealt.stakes})
     causes = ["the cap"] * is_capped + ["the forfeit"] * is_forfeited
     edge = edge_in_round(dealt, bet)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -119,3 +120,10 @@ def highest_first(cards: Ints) -> Ints:
     """Packed again, with no hand at all where a card is missing."""
     high, low = cards.max(0), cards.min(0)
     return np.where(high == NO_CARD, NO_HAND, high << 12 | (cards.sum(0) - high - low) << 6 | low)
+
+
+@lru_cache(maxsize=256)
+def seat_named(name: str) -> str:
+    """One spelling for "1", " 01" and "1.0". A blank is no seat."""
+    name = name.strip().lower().removesuffix(".0")
+    return "" if name in BLANK else name.lstrip("0") or "0"

@@ -14,7 +14,6 @@ from analyzer.answer import brief
 from analyzer.english import counted, listing
 from analyzer.errors import InputError, at, quote
 from analyzer.reading.files import MAX_BYTES, STDIN, File, encoding_of, read_bytes
-from analyzer.reading.names import key_of
 from analyzer.writing.escapes import printable
 from analyzer.writing.files import check_writable, write_file
 from analyzer.writing.sync.code import LINE_END, Dialect
@@ -70,8 +69,8 @@ class _MarkedFile:
             return None
         if text := self._foreign_text(old, new, marker):
             raise InputError(
-                f"line {marker.line}: {quote(text)} stands between these markers, and sync did not "
-                "write it. Move it outside them, or delete it."
+                f"line {marker.line}: {quote(text)} stands between these markers, and is not what "
+                "sync writes. Move it outside them, or delete it."
             )
         return Stale(self.path, marker.line, old, new)
 
@@ -84,8 +83,7 @@ class _MarkedFile:
         # The definition of a link or a footnote is not shown, but it is text all the same.
         if definition := re.search(r"(?m)^[ \t>]*\[[^\]\n]+\]:.*", old):
             return definition[0]
-        old, new = self._as_seen(old, marker), self._as_seen(new, marker)
-        return next(foreign_text(old, new, key_of(marker.keys["table"][0])), None)
+        return next(foreign_text(self._as_seen(old, marker), self._as_seen(new, marker)), None)
 
     def _lines(self, body: str, marker: Marker) -> list[str]:
         """Without what keeps them in a list or a quotation."""
