@@ -374,7 +374,7 @@ def test_a_catalog_game_is_not_confirmed_in_place_of_a_file_of_its_name(cli, wri
     ("command", "code"),
     [
         ("5-4-1 --set rules.ace_low=highest --minimum 5-4-1", "below_minimum"),
-        ("5-4-1 --set rules.ranking=brag --ante-bonus ante_bonus:5-5-1 --minimum 5-4-1", "below_minimum"),
+        ("5-4-1 --set rules.ranking=brag --ante-bonus 5-5-1 --minimum 5-4-1", "below_minimum"),
         ("5-4-1 --set rules.ace_low=second --approved standard", "rules_differ"),
         ("40-30-6-4-1 --set rules.ace_low=second --approved standard --minimum standard", None),
         ("5-4-1 --set rules.removed=As --minimum 5-4-1", "rules_differ"),
