@@ -17,7 +17,7 @@ from analyzer.reading.files import OLE, ZIP
 from analyzer.reading.grids.grid import Grid, check_size
 
 MAX_MEMORY = 420 * 2**20
-LEAST_SECONDS, MOST_SECONDS = 4, 60
+LEAST_SECONDS, MOST_SECONDS = 3, 60
 BYTES_PER_SECOND = 5000  # a dense page of text is read six times as fast, and most else faster
 OUT_OF_MEMORY = 12  # an exit status
 
