@@ -64,13 +64,12 @@ def _running(
     # A merge looks like any other commit. To check its pages too often does no harm.
     stages = {stage, *["merge-commit"] * (check and stage == "commit")}
     skipped = [name.strip() for name in os.environ.get("SKIP", "").split(",")]
-    return [
-        entry
-        for entry in entries
-        if stages
-        & {s.removeprefix("pre-") for s in entry.get("stages") or default_stages or stages}
-        and entry.get("alias") not in skipped
-    ]
+
+    def runs(entry: Filters) -> bool:
+        own = (one.removeprefix("pre-") for one in entry.get("stages") or default_stages or stages)
+        return not stages.isdisjoint(own) and entry.get("alias") not in skipped
+
+    return list(filter(runs, entries))
 
 
 def _lets_in(path: str, filters: Filters) -> bool:

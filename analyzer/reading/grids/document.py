@@ -76,9 +76,8 @@ def _read(data: bytes) -> Grid | InputError:
         kind, read = "PDF", pdf_grid
     try:
         grid = read(data)
-        check_size(
-            len(grid.rows), sum(len(cell.strip()) for row in grid.rows for cell in row.cells)
-        )
+        characters = sum(len(cell.strip()) for row in grid.rows for cell in row.cells)
+        check_size(len(grid.rows), characters)
     except InputError as error:
         return error
     except MemoryError:
@@ -90,9 +89,8 @@ def _read(data: bytes) -> Grid | InputError:
 
 if __name__ == "__main__":
     limit_memory(MAX_MEMORY)
-    if (
-        sys.platform == "linux"
-    ):  # only the processor's time counts, so a busy machine refuses nothing
+    # Only the processor's time counts, so that a busy machine refuses nothing.
+    if sys.platform == "linux":
         signal.setitimer(signal.ITIMER_PROF, int(sys.argv[1]))
     result, sys.stdout = sys.stdout.buffer, sys.stderr  # in case a library prints
     pickle.dump(_read(sys.stdin.buffer.read()), result)
