@@ -270,6 +270,7 @@ ORDINARY = {
     "fractions.xlsx": lambda: workbook(5, 4, 1, style="?/1"),
     "text in a format.xlsx": lambda: workbook("10", "8", "2", style='@" to 2"'),
     "an underline.pdf": lambda: in_pdf("0 -2 m 32 -2 l S", "5 to 1"),
+    "a circle.pdf": lambda: in_pdf("0 -200 m 0 -189 20 -189 20 -200 c 20 -211 0 -211 0 -200 c S", "5 to 1"),
     "a continued table.pdf": lambda: pdf([["Ante Bonus"], *ROWS[:2]], [["Ante Bonus (continued)"], ROWS[2], ["Please ask a member of staff for directions"]]),
     "plain.ods": lambda: ods("5 to 1", "4 to 1", "1 to 1"),
     "white on black.pdf": lambda: in_pdf(f"-2 -4 60 16 re f 1 g {FIVE}"),
@@ -308,7 +309,9 @@ def test_text_outside_the_flow_of_a_document_is_seen(opened, name):
 
 
 TABLE = "Ante Bonus\nStraight flush 5 to 1\nTrips 4 to 1\nStraight 1 to 1\n\n"
-OUTLINES = "0 -200 m " + "1 -199 2 -198 3 -200 c " * 9 + "f"
+OUTLINES = (
+    "9 -191 m -3 -189 -3 -194 5 -195 c 12 -196 12 -202 0 -200 c 9 -200 9 -197 4 -196 c f"  # an S
+)
 NOT_READ = {
     "picture.html": lambda: page() + '<img src="rules.png" alt="">',
     "drawing.html": lambda: page() + '<svg><path d="M0 0"/></svg>',

@@ -36,7 +36,6 @@ PIXELS = 1000  # along the longer side of a page, as it is drawn to look for ink
 FAR = 100_000  # points; PDFium maps a place to a whole pixel, so a far one gives the scale best
 FAINT, STRONG = 16, 64  # differences in shade, out of 255
 DESCENDING = "gjpqyJQ"  # an underline goes through these letters
-ROUNDED_FRAME = 24  # the points on its curves: three to a corner, inside and out
 A_CAPTION = 40  # a page with a picture and fewer characters than this is taken for a scan
 UNSEEN = "this text may be struck through, covered or invisible. It was read like the rest."
 
@@ -87,11 +86,24 @@ def pdf_grid(data: bytes) -> Grid:
 
 
 def _is_a_picture(drawn: Any) -> bool:
-    """A path with many curves may be text that was turned into outlines."""
-    points = range(raw.FPDFPath_CountSegments(drawn))  # none, unless it is a path
-    kinds = (raw.FPDFPathSegment_GetType(raw.FPDFPath_GetPathSegment(drawn, n)) for n in points)
-    curved = sum(kind == raw.FPDF_SEGMENT_BEZIERTO for kind in kinds)
-    return bool(drawn.type == raw.FPDF_PAGEOBJ_IMAGE or curved > ROUNDED_FRAME)
+    """A curved outline that winds to and fro may be a letter. A circle or a frame does not wind."""
+    directions = (np.sign(np.diff(points, axis=0).round(2)) for points in _curved_outlines(drawn))
+    turns = (np.count_nonzero(np.diff(axis[axis != 0])) for both in directions for axis in both.T)
+    return drawn.type == raw.FPDF_PAGEOBJ_IMAGE or any(count > 2 for count in turns)
+
+
+def _curved_outlines(drawn: Any) -> Iterator[list[tuple[float, float]]]:
+    outlines: list[list[tuple[float, float]]] = [[]]
+    curved, x, y = set(), ctypes.c_float(), ctypes.c_float()
+    for nth in range(raw.FPDFPath_CountSegments(drawn)):  # none, unless it is a path
+        segment = raw.FPDFPath_GetPathSegment(drawn, nth)
+        if (kind := raw.FPDFPathSegment_GetType(segment)) == raw.FPDF_SEGMENT_MOVETO:
+            outlines.append([])
+        elif kind == raw.FPDF_SEGMENT_BEZIERTO:
+            curved.add(len(outlines) - 1)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        outlines[-1].append((x.value, y.value))
+    return (outlines[nth] for nth in curved)
 
 
 def _glyphs(text: Any) -> Iterator[Glyph]:
