@@ -87,16 +87,16 @@ def _not_read(tree: LexborHTMLParser) -> Iterator[Quote]:
     found: dict[tuple[str, str], int] = {}
     for what, selector in NOT_READ.items():
         for node in tree.css(selector):
-            found.setdefault((what, node.attributes.get("alt") or ""), _line_of(node, 1))
+            found.setdefault((what, node.attributes.get("alt") or ""), _source_line(node, 1))
     for sheet in tree.css("style"):
         if re.search(
             r"(?i)@import|(?:background|content)[\w-]*+\s*:[^;}]{0,99}url\(", sheet.text()
         ):
-            found.setdefault(("a file that a style sheet loads", ""), _line_of(sheet, 1))
+            found.setdefault(("a file that a style sheet loads", ""), _source_line(sheet, 1))
     return (not_read(what, f"line {line}", line, alt) for (what, alt), line in found.items())
 
 
-def _line_of(node: LexborNode, otherwise: int) -> int:
+def _source_line(node: LexborNode, otherwise: int) -> int:
     line = node.attributes.get(LINE) or ""
     return int(line) if line.isdecimal() and len(line) < 9 else otherwise
 
@@ -205,7 +205,7 @@ class _Visitor:
     def _shown(self, parent: LexborNode) -> Iterator[LexborNode]:
         for node in parent.iter(include_text=True):
             if node.is_element_node:
-                self._line = _line_of(node, self._line)
+                self._line = _source_line(node, self._line)
                 if doubt := self.doubts.get(parent.mem_id):
                     self.doubts.setdefault(node.mem_id, doubt)
                 if node.mem_id not in self.not_text and not self._leaves_out(node):

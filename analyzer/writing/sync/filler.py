@@ -168,7 +168,8 @@ def _changes(marker: Marker) -> Changes:
 def _source(name: str, folder: Path) -> File:
     if name in catalog_names():
         check_is_no_file(name, folder)
-    if name in catalog_names() or looks_like_shorthand(name):
+        return name
+    if looks_like_shorthand(name):
         return name
     if not os.path.isfile(folder / name):
         raise InputError(f"{quote(name)} is no file beside this one, catalog name or shorthand.")

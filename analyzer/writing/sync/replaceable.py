@@ -74,7 +74,7 @@ def _foreign_cells(table: str, new: str) -> Iterator[str]:
     fresh = {cell for row in _rows(new) for cell in row}
     # A comparison has a column for each line that is paid, whatever that is called.
     is_a_comparison = "Table" in headers or "Table" in fresh
-    for header in (header for header in headers if header not in {*fresh, *_CELLS}):
+    for header in (header for header in headers if header not in fresh and header not in _CELLS):
         if not (_LABEL if is_a_comparison else _OF_FIGURES).fullmatch(header):
             yield header
     gone = {_ENDINGS.sub("", cell) for cell in fresh if fresh.issuperset(headers)}
