@@ -168,3 +168,13 @@ def test_the_hidden_cards_are_tested_where_a_seen_one_decides_which_are_shown(wr
     rows = [[*r[:3], "", "fold", "1", "-1"] if r[3][0] in "AK" or r[4] == "fold" else r for r in rows]  # fmt: skip
     found = analyzer.audit(write("log.csv", "\n".join(map(",".join, [header, *rows]))), "hole-card")
     assert [one.test for one in found.unfair] == ["the dealer is dealt 2c"] * is_rigged
+
+
+def test_the_name_of_a_fixed_vector_does_not_hide_a_whole_log(cli, write):
+    header, *rows = cli("vectors 5-4-1").stdout.splitlines()
+    replayed = analyzer.audit(write("log.csv", "\n".join([header, *rows * 80])), "5-4-1")
+    assert (replayed.ok, replayed.cases) == (True, 80 * len(rows))
+    name = next(case for *_, case in csv.reader(rows) if "," not in case)
+    rigged = log_of(dealer_takes_the_best(simulation.deal(1, 600, 1)), (*COLUMNS, "case"), case=name)  # fmt: skip
+    found = analyzer.audit(write("log.csv", rigged), "5-4-1")
+    assert (bool(found.unfair), found.cases) == (True, 200)

@@ -2,6 +2,7 @@
 
 import marshal
 import sqlite3
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -25,6 +26,7 @@ REMEMBERED = 20_000  # rounds at the least are kept in memory
 SLOTS = 4 * REMEMBERED  # more than are ever remembered at once
 NO_SLOT = -1
 BY_CHANCE = 0.001  # clashes that an honest log would have less often than this fail the audit
+DEALS_OF_A_CASE = 200  # a fixed vector has at most a few for each card that can be seen
 FEW = 10  # rounds; fewer may have been made up, with one dealer hand for many cases
 
 CLASH = "the dealer hand of the row above, and a card or the seat of a player above"
@@ -113,6 +115,7 @@ class Seating:
         self._has_two_dealers = self._has_seats = self._lacks_ids = False
         self._clashes = self._first_clash = self._joined = 0  # rows of rounds with no id
         self._most_seats = 1
+        self._deals_of_case: dict[str, set[tuple[int, int]]] = defaultdict(set)
 
     def close(self) -> None:
         self._rounds.close()
@@ -125,7 +128,7 @@ class Seating:
     def add(self, rows: Rows) -> tuple[Seated, dict[int, BadRow]]:
         """The rows that could be seated, and by their places those that are impossible."""
         slots, earlier = [NO_SLOT] * rows.size, [0] * rows.size
-        shows, is_case = (rows.dealer != NO_HAND).tolist(), _fixed_cases(rows)
+        shows, is_case = (rows.dealer != NO_HAND).tolist(), self._fixed_cases(rows)
         (shared, keys), impossible = self._keys(rows, is_case), {}
         lines, *hands = (of[shared].tolist() for of in (rows.line, rows.player, rows.dealer))
         records, names = (_labels(rows, name, shared) for name in ("record", "seat"))
@@ -164,6 +167,21 @@ class Seating:
             np.delete(column, list(impossible)) for column in (slots, earlier, shows, is_case)
         )
         return Seated(*columns), impossible
+
+    def _fixed_cases(self, rows: Rows) -> Bools:
+        if "case" not in rows.labels:
+            return np.zeros(rows.size, bool)
+        hands = rows.player.tolist(), rows.dealer.tolist()
+        return np.fromiter(map(self._is_fixed, rows.labels["case"], *hands), bool, rows.size)
+
+    def _is_fixed(self, name: str, player: int, dealer: int) -> bool:
+        """A case has a few deals, however often they are replayed. More only borrow its name."""
+        if not is_fixed_case(name, unpacked(player), unpacked(dealer)):
+            return False
+        deals = self._deals_of_case[name]
+        if len(deals) < DEALS_OF_A_CASE:
+            deals.add((player, dealer))
+        return (player, dealer) in deals
 
     def _keys(self, rows: Rows, is_case: Bools) -> tuple[Ints, list[Key]]:
         """The rows that may share a round with another, and the key of each one's round."""
@@ -241,10 +259,3 @@ class Seating:
 
 def _labels(rows: Rows, name: str, places: Ints) -> list[str]:
     return rows.labels[name][places].tolist() if name in rows.labels else [""] * len(places)
-
-
-def _fixed_cases(rows: Rows) -> Bools:
-    if "case" not in rows.labels:
-        return np.zeros(rows.size, bool)
-    hands = (map(unpacked, of.tolist()) for of in (rows.player, rows.dealer))
-    return np.fromiter(map(is_fixed_case, rows.labels["case"], *hands), bool, rows.size)
