@@ -2,6 +2,7 @@ import re
 import shlex
 import stat
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -334,3 +335,21 @@ def test_a_hook_that_is_configured_elsewhere_misses_no_stale_page(cli, write, co
     assert f"{stale} stale" in cli("sync --check --hook x", 1).stdout
     cli("sync --hook x")
     assert STALE in pages[1].read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "stale"),
+    [("run", "a"), ("run --hook-stage manual", "b"), ("run --hook-stage=push", "c"), ("hook-impl --hook-type=pre-push", "c")],
+)  # fmt: skip
+def test_a_hook_looks_at_the_pages_of_the_stage_that_is_running(write, options, stale):
+    stages = {"a": "pre-commit", "b": "manual", "c": "pre-push"}
+    entries = [{"id": "x", "files": f"^{name}", "stages": [s]} for name, s in stages.items()]
+    for name in stages:
+        write(f"{name}.md", f"It is {STALE}")
+    write(".pre-commit-config.yaml", yaml.dump({"repos": [{"hooks": entries}]}))
+    hook = [sys.executable, "-m", "analyzer", "sync", "--check", "--hook", "x"]
+    write("pre-commit", f"import subprocess; subprocess.run({hook})")
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run(["git", "add", "."], check=True)
+    said = subprocess.check_output([sys.executable, "./pre-commit", *options.split()], text=True)
+    assert re.findall(r"(\w)\.md", said) == [stale]

@@ -7,9 +7,12 @@ changes. So the hook adds every other tracked page that the configuration lets i
 import os
 import re
 import subprocess
+from argparse import ArgumentParser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 import yaml
 from identify.identify import tags_from_path
 
@@ -17,6 +20,7 @@ from analyzer.errors import InputError
 
 CONFIG = ".pre-commit-config.yaml"
 DEFAULTS = {"files": r"(?i)\.(md|mdx|markdown|html?)$", "types": ["text"]}  # as the hooks have them
+_PRE_COMMIT = re.compile(r"(?:^|^-m|[/\\])pre[-_]commit(?:\.exe)?$")
 _FAULTS = (OSError, LookupError, TypeError, yaml.YAMLError, re.error, subprocess.SubprocessError)
 
 Filters = dict[str, Any]
@@ -27,7 +31,7 @@ def tracked_pages(hook: str, *, check: bool) -> list[str]:
         config, entries = _configuration(hook)
         # What one entry only checks, another must not rewrite.
         entries = [DEFAULTS | e for e in entries if check or "--check" not in e.get("args", ())]
-        running = _running(entries, config.get("default_stages"), check)
+        running = _running(entries, config.get("default_stages"))
         return [
             path
             for path in _tracked()
@@ -54,22 +58,29 @@ def _tracked(*patterns: str) -> list[str]:
     return os.fsdecode(subprocess.check_output(["git", "ls-files", "-z", *patterns])).split("\0")
 
 
-def _running(
-    entries: list[Filters], default_stages: list[str] | None, check: bool
-) -> list[Filters]:
-    """pre-commit does not tell a hook which entry it runs for, and of the stages only a push."""
+def _running(entries: list[Filters], default_stages: list[str] | None) -> list[Filters]:
+    """Those of the stage that is under way."""
     if len(entries) == 1:
         return entries
-    stage = "push" if "PRE_COMMIT_REMOTE_NAME" in os.environ else "commit"
-    # A merge looks like any other commit. To check its pages too often does no harm.
-    stages = {stage, *["merge-commit"] * (check and stage == "commit")}
+    stage = _stage()
     skipped = [name.strip() for name in os.environ.get("SKIP", "").split(",")]
 
     def runs(entry: Filters) -> bool:
-        own = (one.removeprefix("pre-") for one in entry.get("stages") or default_stages or stages)
-        return not stages.isdisjoint(own) and entry.get("alias") not in skipped
+        stages = entry.get("stages") or default_stages or [stage]
+        return bool({stage, f"pre-{stage}"} & set(stages)) and entry.get("alias") not in skipped
 
     return list(filter(runs, entries))
+
+
+def _stage() -> str:
+    """pre-commit does not tell a hook its stage, but has it on its own command line."""
+    options = ArgumentParser(add_help=False, allow_abbrev=False)
+    options.add_argument("--hook-stage", "--hook-type", default="commit")
+    with suppress(psutil.Error):  # the processes of other users may be closed to us
+        for command in (parent.cmdline() for parent in psutil.Process().parents()):
+            if any(_PRE_COMMIT.search(word) for word in command[:4]):
+                return str(options.parse_known_args(command)[0].hook_stage).removeprefix("pre-")
+    return "commit"
 
 
 def _lets_in(path: str, filters: Filters) -> bool:
