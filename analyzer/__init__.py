@@ -5,16 +5,35 @@
 Fraction(686689, 20358520)
 """
 
-import os
-import re
 from importlib import import_module
 
-from analyzer.version import VERSION
+__version__ = "1.1.0"
 
-__version__ = VERSION
-
-with open(os.path.join(os.path.dirname(__file__), "__init__.pyi"), encoding="utf-8") as _stub:
-    _HOMES = {name: home for home, name in re.findall(r"from (\S+) import (\w+)", _stub.read())}
+_PUBLIC = {
+    "analysis.bets": "BetAnalysis",
+    "analysis.round": "Round",
+    "commands.analyze": "Analysis analyze figure hands",
+    "commands.audit": "audit",
+    "commands.compare": "compare published",
+    "commands.design": "design",
+    "commands.formula": "formula",
+    "commands.load": "fingerprint load load_all save to_toml",
+    "commands.read": "read",
+    "commands.risk": "risk",
+    "commands.settle": "settle",
+    "commands.strategy": "advise strategy",
+    "commands.validate": "validate",
+    "commands.vectors": "vector_lines vectors",
+    "commands.verify": "verify",
+    "errors": "InputError",
+    "game.model": "Game",
+    "gamefiles.catalog": "catalog catalog_text",
+    "output.answer": "render",
+    "publish.cite": "cite",
+    "publish.report": "report",
+    "publish.sync": "sync",
+}
+_HOMES = {name: f"analyzer.{home}" for home, names in _PUBLIC.items() for name in names.split()}
 __all__ = sorted(_HOMES)
 
 

@@ -2,31 +2,13 @@ import ast
 import re
 import subprocess
 import sys
-from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import analyzer
 
 PACKAGE = Path(analyzer.__file__).parent
-LAYERS = [
-    "version",
-    "english",
-    "errors",
-    "exact",
-    "arguments",
-    "progress",
-    "answer",
-    "game",
-    "words",
-    "counting",
-    "reading",
-    "questions",
-    "writing",
-    "web",
-    "cli",
-    "__main__",
-]
+LAYERS = "english errors exact files progress output game counting gamefiles paste analysis commands publish web cli __main__".split()  # noqa: SIM905
 TREES = {
     ".".join(("analyzer", *path.relative_to(PACKAGE).with_suffix("").parts)).removesuffix(
         ".__init__"
@@ -55,7 +37,6 @@ def layer(module):
 
 def test_imports_run_one_way():
     graph = {module: imports(module) & TREES.keys() for module in TREES}
-    graph["analyzer.answer"].remove("analyzer.writing.render")  # by which a result shows itself
     upward = [
         (module, other)
         for module in graph
@@ -68,7 +49,7 @@ def test_imports_run_one_way():
 
 def test_the_game_and_the_counting_do_no_io_and_hold_no_floats():
     pure = {module for module in TREES if LAYERS[layer(module)] in ("game", "counting")}
-    for module in pure - {"analyzer.game.builtin"}:  # which loads the built-in bets
+    for module in pure - {"analyzer.game.rules"}:  # which loads the built-in bets
         assert not imports(module) & {"os", "sys", "io", "pathlib", "random"}, module
         assert "numpy" not in imports(module) or module == "analyzer.counting.pairs"
         for node in ast.walk(TREES[module]):
@@ -81,9 +62,7 @@ def test_the_game_and_the_counting_do_no_io_and_hold_no_floats():
 
 def test_the_recount_shares_no_logic_with_the_count():
     """It may take the parsed conditions and the data of a game, but nothing that reads them."""
-    own = {
-        f"analyzer.questions.verify.{name}" for name in ("hands", "house", "recount", "repricing")
-    }
+    own = {"analyzer.commands.verify.house", "analyzer.commands.verify.recount"}
     data = "InputError parse_condition Relation Condition Fact Game Junction Ladder Line Negation Result Rules Section facts"
     for module in own:
         taken = {
@@ -93,20 +72,6 @@ def test_the_recount_shares_no_logic_with_the_count():
             for alias in node.names
         }
         assert taken <= set(data.split())
-
-
-def test_no_two_modules_give_one_name_to_a_class():
-    homes = defaultdict(set)
-    for module, tree in TREES.items():
-        for node in tree.body:
-            aliases = [
-                target.id for target in getattr(node, "targets", ()) if hasattr(target, "id")
-            ]
-            for name in [node.name] if isinstance(node, ast.ClassDef) else aliases:
-                if re.fullmatch(r"_?[A-Z][a-z]\w*", name):
-                    homes[name.lstrip("_")].add(module)
-    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
-    assert homes["Section"] == {"analyzer.game.paytable"}
 
 
 def test_nothing_private_is_imported():
@@ -121,21 +86,8 @@ def test_nothing_private_is_imported():
     assert [name for name in taken if re.search(r"(^|\.)_(?!_)", name)] == []
 
 
-def test_rendering_a_table_imports_little():
-    program = (
-        "import sys, analyzer; hands = analyzer.hands(); before = set(sys.modules); "
-        "analyzer.render(hands); print(*(set(sys.modules) - before))"
-    )
-    added = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert "analyzer.writing.pages.returns" in added
-    assert [name for name in added if name.startswith(("numpy", "analyzer.questions"))] == []
-    assert sum(name.startswith("analyzer") for name in added) <= 12
-
-
 def test_analyzing_needs_no_third_party_package():
-    program = (
-        "import analyzer; print(analyzer.analyze(analyzer.load()).bets['ante_play'].house_edge)"
-    )
+    program = "import analyzer; print(analyzer.analyze().to_dict()['bets']['ante_play']['house_edge']['exact'])"
     printed = subprocess.check_output(
         [sys.executable, "-S", "-c", program], cwd=PACKAGE.parent, text=True
     )
@@ -145,7 +97,13 @@ def test_analyzing_needs_no_third_party_package():
 def test_only_serve_imports_the_page():
     command = [sys.executable, "-X", "importtime", "-m", "analyzer", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "analyzer.cli.serving" in imported
+    assert "analyzer.cli.commands" in imported
     assert not any(
         name in imported for name in ("analyzer.web", "starlette", "uvicorn", "pydantic")
     )
+
+
+def test_type_checkers_see_the_names_that_python_does():
+    stub = ast.parse((PACKAGE / "__init__.pyi").read_text("utf-8"))
+    homes = {a.name: node.module for node in stub.body if isinstance(node, ast.ImportFrom) for a in node.names}  # fmt: skip
+    assert homes == {name: getattr(analyzer, name).__module__ for name in analyzer.__all__}

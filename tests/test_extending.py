@@ -170,7 +170,7 @@ FORMATS["org"] = _by_block(_org)
 
 
 def test_an_output_format(after):
-    hands, cited, usage = after("analyzer/writing/formats.py", FORMAT, "hands --format org", "cite --figure ante.rtp --bare --format org", "risk --help")  # fmt: skip
+    hands, cited, usage = after("analyzer/output/formats.py", FORMAT, "hands --format org", "cite --figure ante.rtp --bare --format org", "risk --help")  # fmt: skip
     assert "| Flush | 1,096 | 4.9593% | 20.2 | 274/5525 |" in hands
     assert cited == "96.6270%\n"
     assert "org." in usage
@@ -181,5 +181,5 @@ def test_a_word_in_pastes(after, tmp_path):
     dutch = (
         '[dutch]\ndecimal = ","\nhand = { three_of_a_kind = "drie gelijke", straight = "straat" }\n'
     )
-    (analysis,) = after("analyzer/reading/paste/vocabulary.toml", dutch, "analyze card.txt --format json")  # fmt: skip
+    (analysis,) = after("analyzer/paste/vocabulary.toml", dutch, "analyze card.txt --format json")  # fmt: skip
     assert edge_in(analysis, "ante_play") == Fraction(686_689, 20_358_520)

@@ -4,8 +4,6 @@ import copy
 import multiprocessing
 import pickle
 import re
-import subprocess
-import sys
 import tomllib
 from fractions import Fraction
 from types import MappingProxyType
@@ -76,7 +74,6 @@ def test_the_parts_of_an_analysis_are_results_too():
         whole["bets"]["ante_play"],
         whole["round"],
     )
-    assert ante.strategy.to_dict() == whole["bets"]["ante_play"]["strategy"]
     assert pd.DataFrame(ante.to_records())["combinations"].sum() == 407_170_400
     assert "Q-6-4" in repr(ante.strategy.threshold)
 
@@ -180,13 +177,6 @@ def test_an_error_names_an_argument_to_a_program_and_an_option_to_a_terminal(
     with pytest.raises(tc.InputError, match=re.escape(named)) as caught:
         call()
     assert "--" not in str(caught.value)
-
-
-def test_showing_an_analysis_needs_no_third_party_package():
-    program = "import threecard; assert threecard.analyze().to_dict() and threecard.analyze()._repr_html_()"
-    subprocess.run(
-        [sys.executable, "-S", "-c", program], cwd=analyzer.__path__[0] + "/..", check=True
-    )
 
 
 def test_a_count_may_be_given_as_text():

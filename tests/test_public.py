@@ -9,8 +9,10 @@ import pytest
 from typer.main import get_command
 
 import analyzer
+from analyzer.analysis.claims import SEVERITY
 from analyzer.cli.app import app_with
-from analyzer.questions.validate.findings import SEVERITY
+from analyzer.game.paytable import BETS
+from analyzer.publish.sync import KEYS, TABLES
 
 DOCS = Path(__file__).parent.parent / "docs"
 CLASSES = "Analysis BetAnalysis Game InputError Round"
@@ -19,18 +21,18 @@ FUNCTIONS = {
     "catalog": "", "catalog_text": "name", "cite": "game name places full", "compare": "games rounds_per_hour sort",
     "design": "game bet edge vary order limit", "figure": "analysis name", "fingerprint": "game",
     "formula": "game bet solve edge", "hands": "game six", "load": "source changes", "load_all": "sources changes",
-    "published": "bet name", "read": "source read_as", "render": "result format places columns group",
+    "published": "bet name", "read": "source read_as", "render": "result format places columns group table",
     "report": "game output places verify progress title author date columns group", "risk": "game rounds bankroll banker ruin rounds_per_hour progress",
     "save": "game path", "settle": "game player dealer fold raise_", "strategy": "game", "sync": "paths check",
     "to_toml": "game", "validate": "games min_edge max_edge approved minimum strict min_rtp max_rtp accept_rules",
     "vector_lines": "vectors format", "vectors": "game random seed", "verify": "game progress",
 }  # fmt: skip
 GAME = "pays ante-bonus pair-plus six-card-bonus set stake threshold pick read-as accept-rules"
-BOTH = f"{GAME} format places"
+BOTH = f"{GAME} format places table"
 OPTIONS = {
-    "analyze": f"{BOTH} columns group", "strategy": f"{BOTH} hand seen", "hands": f"{BOTH} six columns", "tables": "bet format places",
+    "analyze": f"{BOTH} columns group", "strategy": f"{BOTH} hand seen", "hands": f"{BOTH} six columns", "tables": "bet format places table",
     "verify": BOTH, "read": f"{BOTH} save", "validate": f"{BOTH} claim min-edge max-edge min-rtp max-rtp approved minimum strict",
-    "compare": f"{BOTH} rounds-per-hour sort columns", "cite": f"{BOTH} figure bare full", "sync": "check hook",
+    "compare": f"{BOTH} rounds-per-hour sort columns", "cite": f"{GAME} format places figure bare full", "sync": "check hook",
     "report": f"{GAME} output places verify no-verify title author date columns group", "design": f"{BOTH} bet edge vary order limit save choose",
     "formula": f"{BOTH} bet solve edge", "risk": f"{BOTH} rounds bankroll banker ruin rounds-per-hour",
     "serve": f"{GAME} port host allow-host no-open",
@@ -49,8 +51,25 @@ C,3,1,Ks Qs Jh,Ac 9d 4h,maybe,1,2,2
 CODES = "wrong_claim player_advantage edge_too_low edge_too_high not_approved below_minimum inverted_pays missing_line for_one cap_lowers_return no_minimum doubtful_reading unchecked_figure unread_rule unread_text rules_differ unreachable_line"
 
 
-def words_of(page):
-    return set(re.findall(r"[\w-]+", (DOCS / page).read_text("utf-8").replace("--", " ")))
+def code_in(text):
+    """The names that stand in backticks. A word of the prose documents nothing."""
+    return {
+        name for code in re.findall(r"`([^`\n]+)`", text) for name in re.findall(r"[\w-]+", code)
+    }
+
+
+def documented_options(reference, command):
+    """Those in the command's own row, and those that the reference says it shares."""
+    usage, own = re.search(rf"(?m)^\| `({command} .*?)` \|(.*)\|$", reference).groups()
+    shared = re.findall(r"(?m)^\| (`--\w+`) \| all but (.*) \|$", reference)
+    texts = [own, *(option for option, others in shared if command not in code_in(others))]
+    if "GAME" in usage or command == "read":
+        texts += re.findall(r"(?s)These options change any `GAME`.*?\|\n\n", reference)
+    return {name[2:] for name in code_in(" ".join(texts)) if name.startswith("--")}
+
+
+def page(name):
+    return (DOCS / name).read_text("utf-8")
 
 
 def type_of(value):
@@ -70,7 +89,7 @@ def shape_of(value, path=""):
 
 
 def test_library_names():
-    assert set(analyzer.__all__) == {*FUNCTIONS, *CLASSES.split()} <= words_of("library.md")
+    assert set(analyzer.__all__) == {*FUNCTIONS, *CLASSES.split()} <= code_in(page("library.md"))
     assert all(inspect.isclass(getattr(analyzer, name)) for name in CLASSES.split())
     for name, arguments in FUNCTIONS.items():
         assert list(inspect.signature(getattr(analyzer, name)).parameters) == arguments.split()
@@ -80,8 +99,23 @@ def test_options():
     for name, command in get_command(app_with()).commands.items():
         spellings = {word for p in command.params for word in (*p.opts, *p.secondary_opts)}
         options = {word[2:] for word in spellings if word.startswith("--")}
-        assert options == set(OPTIONS[name].split()) <= words_of("reference.md")
+        assert (
+            options == set(OPTIONS[name].split()) == documented_options(page("reference.md"), name)
+        )
     assert get_command(app_with()).commands.keys() == OPTIONS.keys()
+
+
+def test_each_option_is_missed_if_the_reference_loses_it():
+    for command, options in OPTIONS.items():
+        for option in options.split():
+            without = re.sub(rf"`--{option}(?![\w-])", f"{option} `", page("reference.md"))
+            assert option not in documented_options(without, command)
+
+
+def test_the_reference_names_every_table_and_every_key_of_a_marker():
+    tables = page("reference.md").partition("## Tables")[2].partition("## ")[0]
+    assert TABLES.keys() - BETS.keys() <= code_in(tables)
+    assert KEYS.keys() <= code_in(page("publish.md").partition("| Key |")[2].partition("\n\n")[0])
 
 
 @pytest.mark.parametrize("line", SHAPES)
@@ -98,7 +132,7 @@ def test_every_command_with_json_has_its_shape_pinned():
 
 
 def test_finding_codes():
-    assert set(SEVERITY) == set(CODES.split()) <= words_of("check.md")
+    assert set(SEVERITY) == set(CODES.split()) <= code_in(page("check.md"))
 
 
 def test_render_prints_what_the_command_prints(cli):

@@ -5,29 +5,48 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
-from analyzer.cli import analyzing, checking, designing, publishing, serving, testing
+from analyzer import __version__
+from analyzer.cli.commands import (
+    analyze,
+    audit,
+    cite,
+    compare,
+    design,
+    formula,
+    hands,
+    read,
+    report,
+    risk,
+    serve,
+    settle,
+    strategy,
+    sync,
+    tables,
+    validate,
+    vectors,
+    verify,
+)
 from analyzer.cli.options import command
-from analyzer.version import VERSION
 
 JOBS = {
-    "In a browser": (serving.serve,),
+    "In a browser": (serve,),
     "Analyze a game": (
-        analyzing.analyze,
-        analyzing.strategy,
-        analyzing.hands,
-        analyzing.tables,
-        analyzing.verify,
+        analyze,
+        strategy,
+        hands,
+        tables,
+        verify,
     ),
-    "Check a paytable": (checking.read, checking.validate, checking.compare),
-    "Publish figures": (publishing.cite, publishing.sync, publishing.report),
-    "Design a game": (designing.design, designing.formula, designing.risk),
-    "Test a running game": (testing.settle, testing.vectors, testing.audit),
+    "Check a paytable": (read, validate, compare),
+    "Publish figures": (cite, sync, report),
+    "Design a game": (design, formula, risk),
+    "Test a running game": (settle, vectors, audit),
 }
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"threecard {VERSION}")
+        print(f"threecard {__version__}")
         raise typer.Exit
 
 

@@ -1,18 +1,96 @@
-"""The options that commands share, and the decorator that gives them to a command."""
+"""What the commands share: their options, and how they print."""
 
 import inspect
-from collections.abc import Callable
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from analyzer.arguments import SINGULAR, Value, as_typed, spelt
-from analyzer.cli.terminal import Output, progress_bar, tell
-from analyzer.errors import InputError
-from analyzer.progress import WATCHER
-from analyzer.reading.changes import Changes
-from analyzer.writing.formats import FORMATS, checked_places, format_named
+from analyzer.commands.load import Changes
+from analyzer.english import key_of
+from analyzer.errors import SINGULAR, Alert, InputError, Value, advice_as, as_typed
+from analyzer.output.answer import Answer, document_for
+from analyzer.output.document import AS_USUAL, Layout
+from analyzer.output.formats import FORMATS, checked_places, format_named
+from analyzer.output.text import WIDTH, printable, render_text
+from analyzer.progress import WATCHER, Progress, silent
+
+# Results to standard output; notes, progress and errors to standard error.
+
+PATIENCE = 0.7  # seconds that a command runs before it shows progress
+NARROWEST = 30  # columns
+
+
+class Output(NamedTuple):
+    format: str
+    places: int | None
+    table: str | None
+
+    def show(self, result: Answer, notes: Iterable[str] = (), layout: Layout = AS_USUAL) -> None:
+        """Print a result, and exit with 1 if it is that of a failed check."""
+        document = document_for(result, self.format, self.table, layout)
+        is_shown = self.format not in ("csv", "json")  # the others show an alert in the answer
+        tell(n for n in (*document.notes, *notes) if not (is_shown and isinstance(n, Alert)))
+        if self.format == "text":
+            width = max(shutil.get_terminal_size((WIDTH, 0)).columns, NARROWEST)
+            write([render_text(document, self.places, width)])
+        else:
+            write([FORMATS[self.format](document, self.places)])
+        if not getattr(result, "ok", True):
+            raise typer.Exit(1)
+
+
+def write(texts: Iterable[str]) -> None:
+    sys.stdout.writelines(texts)
+    sys.stdout.flush()
+
+
+def tell(notes: Iterable[str], kind: str = "note") -> None:
+    for note in notes:
+        print(f"{kind}: " + "\n".join(map(printable, note.split("\n"))), file=sys.stderr)
+
+
+class _ProgressBar:
+    """One line on a terminal. The first work to show it keeps it, and wipes it when done."""
+
+    def __init__(self) -> None:
+        self._started, self._is_in_use = time.monotonic(), False
+
+    @contextmanager
+    def __call__(self, work: str) -> Iterator[Progress]:
+        show: Progress | None = None
+
+        def progress(done: float) -> None:
+            nonlocal show
+            if not self._is_in_use and time.monotonic() - self._started > PATIENCE:
+                show = stack.enter_context(self._shown(work))
+            if show:
+                show(done)
+
+        with ExitStack() as stack:
+            yield progress if sys.stderr.isatty() else silent
+
+    @contextmanager
+    def _shown(self, work: str) -> Iterator[Progress]:
+        import rich.console  # it is slow to import, and quick work does without it
+        import rich.progress
+
+        terminal, self._is_in_use = rich.console.Console(stderr=True), True
+        with rich.progress.Progress(console=terminal, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(work, total=1)
+            yield lambda done: bar.update(task, completed=done)
+        self._is_in_use = False
+
+
+progress_bar = _ProgressBar()
+
+
+# The options that commands share, and the decorator that gives them to a command.
 
 GAME_HELP = "A catalog name, a shorthand such as 40-30-6-4-1, a file, or - for standard input."
 
@@ -30,6 +108,7 @@ def _of_game(metavar: str, help: str, *names: str) -> Any:
 
 Many = list[str] | None
 BetOption = Annotated[str | None, option("BET", "The bet, if the game has several.", "--bet")]
+FormatOption = Annotated[str, option("FORMAT", f"One of {', '.join(FORMATS)}.", "--format")]
 PlacesOption = Annotated[str | None, option("N", "Decimals shown; 4 for percentages.")]
 RETURN_COLUMNS = "Any of hand, pays, combinations, probability, one_in, return, true_odds, exact."
 ColumnsOption = Annotated[str | None, option("A,B,C", RETURN_COLUMNS)]
@@ -73,10 +152,11 @@ def _changes(
 
 
 def _output(
-    format: Annotated[str, option("FORMAT", f"One of {', '.join(FORMATS)}.", "--format")] = "text",
+    format: FormatOption = "text",
     places: PlacesOption = None,
+    table: Annotated[str | None, option("NAME", "Print this table alone.", "--table")] = None,
 ) -> Output:
-    return Output(format_named(format), checked_places(places))
+    return Output(format_named(format), checked_places(places), table and key_of(table))
 
 
 _BUNDLES: dict[object, Callable[..., object]] = {Changes: _changes, Output: _output}
@@ -97,7 +177,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     def run(**values: Any) -> None:
         WATCHER.set(progress_bar)
         try:
-            with spelt(as_option):
+            with advice_as(as_option):
                 for name, make in bundles.items():
                     values[name] = make(**{key: values.pop(key) for key in spread[name]})
                 function(**values)

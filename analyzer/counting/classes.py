@@ -6,8 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from analyzer.counting.lookup import HandSet, Pattern, dress, suitings
-from analyzer.game.cards import DECK, OF_SUIT, Cards, Hand, Shape, card_set, hand_of
-from analyzer.game.shoe import Shoe
+from analyzer.game.cards import DECK, OF_SUIT, Cards, Hand, Shape, Shoe, card_set, hand_of
 
 Renaming = tuple[int, ...]  # the suit that each suit becomes
 Symmetry = frozenset[Renaming]

@@ -11,13 +11,12 @@ from typing import NamedTuple
 from analyzer.counting.enumerator import enumerator_for
 from analyzer.counting.tallies import Tallies, Tally
 from analyzer.exact import as_integers
-from analyzer.game.bets import ANTE_PLAY
 from analyzer.game.cards import Shape, View, cards_in
 from analyzer.game.model import Game
+from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.referee import Result
 from analyzer.game.rules import Rules
-from analyzer.game.settlement import Cashier
-from analyzer.game.wagers import FOLD, Action
+from analyzer.game.settlement import FOLD, Action, Cashier
 from analyzer.progress import watched
 
 Deals = Counter[tuple[Result, Action]]

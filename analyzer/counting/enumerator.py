@@ -13,13 +13,13 @@ from analyzer.counting.partition import Partition, Partitioner
 from analyzer.counting.sets import Look, SetReader, own_hands
 from analyzer.counting.supply import count, supply_for
 from analyzer.counting.tallies import Tallies, Tally
-from analyzer.game.bets import ANTE_PLAY, BETS, Bet
 from analyzer.game.cards import Hand, shape_of
 from analyzer.game.conditions import Ladder, Line, reads_dealer
 from analyzer.game.model import USUAL_RAISES, Game
+from analyzer.game.paytable import ANTE_PLAY, BETS, Bet
 from analyzer.game.referee import Result
 from analyzer.game.rules import Dealing
-from analyzer.game.wagers import ladders_of
+from analyzer.game.settlement import ladders_of
 from analyzer.progress import watched
 
 Raises = tuple[tuple[int, Line], ...]  # each size, and when it is allowed

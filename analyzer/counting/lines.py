@@ -5,12 +5,11 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from analyzer.answer import Answer
 from analyzer.counting.enumerator import enumerator_for, result_counts
-from analyzer.game.bets import PAIR_PLUS, SIX_CARD_BONUS, bet_of
-from analyzer.game.conditions import OTHER, Ladder, reads_dealer
+from analyzer.game.conditions import Ladder, reads_dealer
 from analyzer.game.model import Game
-from analyzer.game.paytable import Section
+from analyzer.game.paytable import PAIR_PLUS, SIX_CARD_BONUS, Section, bet_of
+from analyzer.game.ranking import OTHER
 from analyzer.game.rules import Rules
 
 
@@ -18,11 +17,6 @@ class HandCount(NamedTuple):
     name: str
     combinations: int
     probability: Fraction
-
-
-class Hands(Answer, list[HandCount]):
-    def _gist(self) -> str:
-        return ", ".join(f"{name} {combinations}" for name, combinations, _ in self)
 
 
 def line_counts(game: Game, section: Section) -> Counter[str]:
@@ -59,11 +53,11 @@ def hands_with_no_raise(game: Game) -> int:
     return result_counts(game.rules.dealing, ladder)[((ladder.name, OTHER),)]
 
 
-def hands_dealt(rules: Rules, *, six: bool = False) -> Hands:
+def hands_dealt(rules: Rules, *, six: bool = False) -> list[HandCount]:
     bare = Game(rules=rules)
     section = (SIX_CARD_BONUS if six else PAIR_PLUS).section
     counts = dict.fromkeys((*section.usual, OTHER) if six else bare.rules.order.categories[::-1], 0)
     for line, n in line_counts(bare, section).items():
         counts[section.paid_line(counts, line) or OTHER] += n
     total = sum(counts.values())
-    return Hands(HandCount(name, n, Fraction(n, total)) for name, n in counts.items())
+    return [HandCount(name, n, Fraction(n, total)) for name, n in counts.items()]

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from analyzer.counting.decisions import Deals
 from analyzer.english import capitalized
-from analyzer.game.bets import ANTE_PLAY, Bet
 from analyzer.game.model import Game
+from analyzer.game.paytable import ANTE_PLAY, Bet
 from analyzer.game.referee import Result
-from analyzer.game.settlement import Cashier
-from analyzer.game.wagers import ANTE, FOLD, PLAY, Action, Wager
-from analyzer.words.hands import label, lower_label
+from analyzer.game.settlement import ANTE, FOLD, PLAY, Action, Cashier, Wager
+from analyzer.game.words import label, lower_label
 
 _VERDICTS = ("win", "tie", "lose")
 _UNQUALIFIED = {

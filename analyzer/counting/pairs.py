@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.counting.lookup import HandSet, Lookup
-from analyzer.game.cards import DECK
-from analyzer.game.shoe import Shoe
+from analyzer.game.cards import DECK, Shoe
 
 Counts = NDArray[np.int64]  # eight decks give under 2**47 pairs
 

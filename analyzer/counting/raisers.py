@@ -8,8 +8,7 @@ from itertools import compress
 from analyzer.counting.classes import HandClass, renamed
 from analyzer.counting.decisions import Decided
 from analyzer.counting.lookup import HandSet
-from analyzer.game.cards import ALL_CARDS, DECK, OF_SUIT, Cards, card_set
-from analyzer.game.shoe import Shoe
+from analyzer.game.cards import ALL_CARDS, DECK, OF_SUIT, Cards, Shoe, card_set
 
 _BITS = [1 << card for card in DECK]
 

@@ -13,12 +13,10 @@ from analyzer.counting.enumerator import Enumerator
 from analyzer.counting.lookup import HandSet, Lookup, dress, suitings
 from analyzer.counting.strategy import Strategy
 from analyzer.counting.supply import Stock, count
-from analyzer.game.cards import Hand
+from analyzer.game.cards import Hand, Shoe
 from analyzer.game.conditions import facts, mirrored, reads_dealer
 from analyzer.game.model import Game
-from analyzer.game.settlement import Cashier
-from analyzer.game.shoe import Shoe
-from analyzer.game.wagers import STAY, ladders_of, wagers_of
+from analyzer.game.settlement import STAY, Cashier, ladders_of, wagers_of
 from analyzer.progress import watched
 
 

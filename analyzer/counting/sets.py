@@ -11,7 +11,6 @@ from analyzer.game.conditions import (
     BOTH,
     DEALER,
     MIRRORED,
-    OTHER,
     PLAYER,
     Condition,
     Fact,
@@ -20,7 +19,7 @@ from analyzer.game.conditions import (
     Negation,
     Relation,
 )
-from analyzer.game.ranking import Strength
+from analyzer.game.ranking import OTHER, Strength
 from analyzer.game.referee import OF_SHAPE, SIGNS, number_of
 from analyzer.game.rules import Dealing
 

@@ -4,8 +4,8 @@ from functools import cache, reduce
 from operator import and_, or_
 
 from analyzer.counting.lookup import HandSet, Lookup
-from analyzer.game.best_five import BEST_FIVE, RUNS, SUITED_RUNS
 from analyzer.game.cards import OF_RANK, OF_SUIT, Hand, Ranks, card_set, cards_in, shape_of
+from analyzer.game.ranking import BEST_FIVE, RUNS, SUITED_RUNS
 
 
 def by_best_five(lookup: Lookup, player: Hand) -> dict[str, HandSet]:

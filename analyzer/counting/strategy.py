@@ -5,23 +5,14 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
-from analyzer.answer import Answer, brief
 from analyzer.counting.decisions import Decided
 from analyzer.counting.lookup import HandSet
 from analyzer.counting.raisers import raisers
 from analyzer.counting.supply import Stock, Supply, count, possible, supply_for
-from analyzer.english import counted
-from analyzer.game.cards import (
-    ALL_CARDS,
-    Card,
-    Hand,
-    Shape,
-    View,
-    cards_in,
-    shape_of,
-)
+from analyzer.english import brief, counted
+from analyzer.game.cards import ALL_CARDS, Card, Hand, Shape, View, cards_in, shape_of
 from analyzer.game.model import Game
-from analyzer.game.wagers import FOLD, Action
+from analyzer.game.settlement import FOLD, Action
 
 _BLIND = View("nothing", ALL_CARDS)
 
@@ -65,7 +56,7 @@ class Raising(NamedTuple):
     spans: tuple[Span, ...]
 
 
-class Strategy(Answer):
+class Strategy:
     """What is done with each hand. When a card is seen, `by_seen` replaces the single chart."""
 
     def __init__(self, game: Game, decisions: list[Decided]) -> None:
@@ -82,10 +73,13 @@ class Strategy(Answer):
             for view in views
         }
 
-    def _gist(self) -> str:
+    def summary(self) -> str:
         if self.chart is None:
             return f"for {self.game.name}: by the card seen"
         return f"for {self.game.name}: {self.chart}"
+
+    def __repr__(self) -> str:
+        return brief(self, self.summary())
 
     @cached_property
     def _supply(self) -> Supply:

@@ -9,9 +9,8 @@ from math import comb
 from operator import or_
 
 from analyzer.counting.lookup import HandSet, Lookup, lookup_for
-from analyzer.game.cards import DECK, Card, Hand, Shape
+from analyzer.game.cards import DECK, Card, Hand, Shape, Shoe
 from analyzer.game.rules import Dealing
-from analyzer.game.shoe import Shoe
 
 Stock = dict[int, HandSet]  # by ways
 

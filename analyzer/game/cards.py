@@ -1,7 +1,13 @@
-"""Cards, hands and their names."""
+"""Cards, hands and the shoe, and how people write them."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
+from itertools import product
+from math import comb
 from typing import NamedTuple
+
+from analyzer.errors import InputError, quote
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -65,3 +71,219 @@ def spell(cards: Iterable[Card]) -> str:
     'Qs 6h 4d'
     """
     return " ".join(RANKS[card >> 2] + SUITS[card & 3] for card in cards)
+
+
+# The cards in play: one deck or several, less any that are known to be out.
+
+MAX_DECKS = 8
+
+
+class Shoe(NamedTuple):
+    copies: tuple[int, ...]  # of each card
+
+    @classmethod
+    def of(cls, decks: int) -> "Shoe":
+        return cls((decks,) * len(DECK))
+
+    def without(self, cards: Iterable[Card]) -> "Shoe":
+        copies = list(self.copies)
+        for card in cards:
+            copies[card] -= 1
+        return Shoe(tuple(copies))
+
+    @property
+    def size(self) -> int:
+        return sum(self.copies)
+
+    @property
+    def hands(self) -> int:
+        return comb(self.size, 3)
+
+    @property
+    def deals(self) -> int:
+        """
+        >>> Shoe.of(1).deals
+        407170400
+        """
+        return self.hands * comb(self.size - 3, 3)
+
+    @property
+    def seats(self) -> int:
+        """How many players it can deal to, beside the dealer."""
+        return self.size // 3 - 1
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for card in DECK for _ in range(self.copies[card])]
+
+    @property
+    def missing(self) -> Cards:
+        return card_set(card for card in DECK if not self.copies[card])
+
+    @property
+    def has_twins(self) -> bool:
+        """Whether one hand can hold the same card twice."""
+        return max(self.copies) > 1
+
+    def ways(self, hand: Hand) -> int:
+        """How many sets of three physical cards show this hand."""
+        high, middle, low = hand
+        if high == low:
+            return comb(self.copies[middle], 3)
+        if middle in (high, low):
+            return comb(self.copies[middle], 2) * self.copies[low if middle == high else high]
+        return self.copies[high] * self.copies[middle] * self.copies[low]
+
+    def overdealt(self, card: Card) -> str:
+        """In words, that there is one of it too many."""
+        times = f" more than the {self.copies[card]} times that the shoe holds it"
+        how = {0: ", but it is out of play", 1: " twice"}.get(self.copies[card], times)
+        return f"{spell([card])} is dealt{how}"
+
+    def lacks(self, cards: Iterable[Card]) -> Card | None:
+        """A card that is among these more often than it is in the shoe."""
+        return next((card for card, n in Counter(cards).items() if n > self.copies[card]), None)
+
+    def check(self, cards: list[Card]) -> None:
+        if (card := self.lacks(cards)) is None:
+            return
+        name, dealt, copies = spell([card]), cards.count(card), self.copies[card]
+        if not copies:
+            raise InputError(f"{name} is out of play, by rules.removed.")
+        holds = f"The shoe holds {copies}." if self.has_twins else "One deck holds each card once."
+        raise InputError(f"{name} appears {'twice' if dealt == 2 else f'{dealt} times'}. {holds}")
+
+
+# Cards, hands, thresholds and views as people type them.
+
+MAX_CHARACTERS = 1000  # of cards that are not plainly written
+_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace"
+_RANK = {"10": 8, "deuce": 0} | {
+    word: rank for words in (RANKS.lower(), _RANK_WORDS.split()) for rank, word in enumerate(words)
+}
+_SUIT_WORDS = ("club", "diamond", "heart", "spade")
+_SUIT = {
+    word: suit
+    for words in (SUITS, "♣♦♥♠", "♧♢♡♤", _SUIT_WORDS, [word + "s" for word in _SUIT_WORDS])
+    for suit, word in enumerate(words)
+}
+_PIECE = "|".join(sorted(_RANK | _SUIT, key=len, reverse=True)) + r"|of|\w"
+_PLAIN_CARD = r"(?:10|\w)[cdhs♣♦♥♠]|[\w♣♦♥♠♧♢♡♤]"
+_CARD = {
+    spelling: 4 * _RANK[rank] + _SUIT[suit]
+    for rank, suit in product([*RANKS.lower(), "10"], [*SUITS, *"♣♦♥♠"])
+    for spelling in (rank + suit, suit + rank)
+}
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece for piece in re.findall(_PIECE, text.lower()) if piece != "of"]
+
+
+def read_cards(text: str) -> list[Card]:
+    """Any number of cards, in the order written, repeats and all.
+
+    >>> spell(read_cards("Q♠, 10H, four of diamonds"))
+    'Qs Th 4d'
+    """
+    try:
+        return [*map(_CARD.__getitem__, text.lower().split())]
+    except KeyError:
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f'{quote(text)} is too long. Write cards as in "Qs 6h 4d".') from None
+        words = re.findall(_PLAIN_CARD, text.lower())
+    if all(word in _CARD for word in words):  # such as "QsTh,4d"
+        return [_CARD[word] for word in words]
+    pieces = _pieces(text)
+    cards = []
+    for first, second in zip(pieces[::2], [*pieces[1::2], ""], strict=False):
+        rank, suit = (second, first) if first in _SUIT else (first, second)
+        if rank not in _RANK or suit not in _SUIT:
+            raise InputError(
+                f"{quote(text)} has a card that cannot be read. Write a rank (2 to 9, T or 10, J, "
+                'Q, K, A) and a suit (c, d, h, s), as in "Qs 6h 4d".'
+            )
+        cards.append(4 * _RANK[rank] + _SUIT[suit])
+    return cards
+
+
+def short_card(word: str) -> Card | None:
+    """Only a card such as "As": where a rank may be meant, "aces" is not the ace of spades."""
+    return _CARD.get(word.lower())
+
+
+def parse_cards(text: str, count: int = 3) -> list[Card]:
+    cards = read_cards(text)
+    if len(cards) != count:
+        example = '"Qs 6h 4d"' if count == 3 else "Kc"
+        raise InputError(f"{quote(text)} has {len(cards)} cards. Give {count}, as in {example}.")
+    return cards
+
+
+def parse_floor(text: str) -> Shape:
+    """The weakest hand that will do: a rank, ranks (unsuited), cards, or "none" for any hand.
+
+    >>> print(parse_floor("q"), parse_floor("4-Q-6"), parse_floor("Qs 6s 4s"))
+    Q Q-6-4 Q-6-4 suited
+    """
+    words = text.lower().strip()[:200]
+    if words in ("none", "all", "any"):
+        return Shape(())
+    if len(_pieces(re.sub(r"\bhigh\b", "", words))) == 6 and "suited" not in words:
+        return shape_of(hand_of(parse_cards(text)))
+    if shape := ranks_in(words):
+        return shape
+    raise InputError(
+        f'{quote(text)} is not a hand. Write a rank such as Q, three such as Q-6-4, or "none".'
+    )
+
+
+def ranks_in(text: str) -> Shape | None:
+    """A hand that is written as its ranks alone: "Q", "queen high", "Q-6-4" or "Q-6-4 suited"."""
+    words, suited = re.subn(r"\bsuited\b", "", re.sub(r"\bhigh\b", "", text[:200].lower()))
+    if not all(piece in _RANK for piece in _pieces(words)):
+        return None
+    ranks = tuple(sorted((_RANK[piece] for piece in _pieces(words)), reverse=True))
+    # Three of a kind are no stronger in one suit, so a strength cannot say that they are suited.
+    is_hand = len(ranks) == 3 and len(set(ranks)) > 1 if suited else len(ranks) in (1, 3)
+    return Shape(ranks, bool(suited)) if is_hand else None
+
+
+def cards_of_ranks(text: str) -> Cards:
+    """All the cards of some ranks, such as "JQK" or "2 through 10/A". Other text has none."""
+    cards, run = 0, r"(10|\w) through (10|\w)|(10|[^\s/])"
+    for low, high, single in re.findall(run, text.lower()[:200]):
+        if not all(rank in _RANK for rank in (low or single, high or single)):
+            return 0
+        cards |= sum(OF_RANK[_RANK[low or single] : _RANK[high or single] + 1])
+    return cards
+
+
+def parse_views(text: str) -> tuple[View, ...]:
+    """What `rules.sees` says.
+
+    >>> [view.name for view in parse_views("JQK,A")]
+    ['JQK', 'A', '23456789T']
+    """
+    words = text.lower().strip()[:200]
+    if words in ("nothing", "none"):
+        return ()
+    if words == "card":
+        return tuple(View(spell([card]), 1 << card) for card in DECK)
+    groups = [re.findall(r"10|\S", group) for group in words.split(",")]
+    if not all(group and all(rank in _RANK for rank in group) for group in groups):
+        raise InputError(
+            f'{quote(text)} is not a view. Use "nothing", "card", or groups of ranks with each '
+            'rank written out, such as "JQK" or "JQK,A".'
+        )
+    ranks = [_RANK[rank] for group in groups for rank in group]
+    if len(set(ranks)) < len(ranks):
+        raise InputError(f"{quote(text)} names a rank twice. Put each rank in one group.")
+    sets = [sum(OF_RANK[_RANK[rank]] for rank in group) for group in groups]
+    return tuple(
+        View(
+            "".join(name for name, four in zip(RANKS, OF_RANK, strict=True) if four & cards), cards
+        )
+        for cards in (*sets, ALL_CARDS - sum(sets))
+        if cards
+    )

@@ -1,14 +1,26 @@
-"""A whole game: its paytables, rules, stakes, and what people claim of it."""
+"""A whole game: its paytables, rules and stakes, and what its source says of it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from analyzer.answer import brief
-from analyzer.arguments import argument, in_advice
-from analyzer.english import counted, listing
-from analyzer.errors import InputError
-from analyzer.game.bets import (
+from analyzer.english import brief, counted, listing
+from analyzer.errors import InputError, argument, in_advice
+from analyzer.exact import Claim
+from analyzer.game.cards import Hand, Shape, Shoe, spell
+from analyzer.game.conditions import (
+    ALWAYS,
+    READY_LINES,
+    Condition,
+    Fact,
+    Junction,
+    Ladder,
+    Line,
+    Relation,
+    parts_of,
+    walk,
+)
+from analyzer.game.paytable import (
     ANTE_PLAY,
     BETS,
     ENVY,
@@ -16,18 +28,116 @@ from analyzer.game.bets import (
     OF_WAGERS,
     PROGRESSIVE,
     Bet,
+    Pay,
+    Paytable,
+    PayValue,
+    Section,
     bet_of,
     builtin_ladder,
     section_of,
 )
-from analyzer.game.cards import Hand, Shape, spell
-from analyzer.game.conditions import ALWAYS, Condition, Ladder, Line, walk
-from analyzer.game.paytable import Pay, Paytable, Section
 from analyzer.game.referee import Deal
 from analyzer.game.rules import Rules
-from analyzer.game.shoe import Shoe
-from analyzer.game.stated import Claim, OpenItem, Remarks
-from analyzer.game.vocabulary import READY_LINES
+
+# What a source says beside its pays. Its rules are applied, and its figures are checked.
+
+WHOLE, TOTAL = "", "total"  # subjects of a figure: the bet itself, and the foot of a column
+AND_UP = "_or_better"  # after the name of a hand, it makes a subject of all from that one up
+UNREAD_TEXT, UNREAD_RULE = "unread_text", "unread_rule"
+DOUBTFUL_READING, UNCHECKED_FIGURE, WRONG_CLAIM = (
+    "doubtful_reading",
+    "unchecked_figure",
+    "wrong_claim",
+)
+OPEN_CODES = (UNREAD_TEXT, UNREAD_RULE, DOUBTFUL_READING, UNCHECKED_FIGURE, WRONG_CLAIM)
+
+
+class Quote(NamedTuple):
+    place: str
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f'{self.place}: "{self.text}"' if self.text else self.place
+
+
+class Doubt(NamedTuple):
+    """An assumption that a reading rests on."""
+
+    quote: Quote
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.quote}: {self.reason}"
+
+
+class StatedFigure(NamedTuple):
+    """A figure in a source, and as much as the source says of which figure it is."""
+
+    quote: Quote
+    claim: Claim
+    measure: str | None
+    bet: str | None
+    subject: str | None  # a line, an outcome, WHOLE or TOTAL
+    sure: bool  # it can be only one figure, so it is either right or wrong
+    bound: int = 0  # 1 if the true figure is said to be above the claim, and -1 if below it
+    by_place: bool = False  # it names no bet, and was given that of the table before it
+    of_several: bool = False  # its bet has several tables, and nothing says which it is of
+    hangs_on_unread: bool = False  # text that was not understood may make it true
+
+    @property
+    def name(self) -> str:
+        return figure_name(self.bet, self.measure, self.subject)
+
+
+def figure_name(bet: str | None, measure: str | None, subject: str | None) -> str:
+    """A measure such as `ante_bonus.rtp` already says what it is of."""
+    return ".".join(filter(None, (None if "." in (measure or "") else bet, measure, subject)))
+
+
+class StatedRule(NamedTuple):
+    quote: Quote
+    what: str  # in words
+    setting: tuple[str, str] | None  # the key and value that apply it, if any can
+    truth: str = ""  # never set, but released links have a place for it
+
+
+class OpenItem(NamedTuple):
+    """Something in a source that keeps it from being confirmed."""
+
+    code: str  # of the finding that reports it
+    quote: Quote
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.quote}: {self.reason}" if self.reason else str(self.quote)
+
+
+class Remarks(NamedTuple):
+    """All of these that go with one game or one table. Links hold the fields by their order."""
+
+    doubts: tuple[Doubt, ...] = ()
+    figures: tuple[StatedFigure, ...] = ()
+    rules: tuple[StatedRule, ...] = ()
+    notes: tuple[str, ...] = ()  # on what was passed over
+    source: str = ""  # the name of the file
+    unread: tuple[Quote, ...] = ()
+    given: tuple[str, ...] = ()  # the keys that the user set afterwards
+
+
+class FoundTable(NamedTuple):
+    name: str
+    section: str
+    pays: Paytable
+    claims: Mapping[str, Claim] = {}
+    remarks: Remarks = Remarks()
+
+    @property
+    def bet(self) -> str:
+        return section_of(self.section).bet
+
+
+# A whole game: its paytables, rules, stakes, and what people claim of it.
 
 USUAL_RAISES = {1: ALWAYS}
 
@@ -289,3 +399,54 @@ def is_of_bet(figure: str, bet: Bet) -> bool:
 def a_table(section: Section) -> str:
     """How a user adds one."""
     return argument("pays", f"{section.name}:PAYS")
+
+
+# When two games mean the same. Spelling does not count, and nor do the names of lines.
+
+TableMeant = frozenset[tuple[str, PayValue | None]]
+PaysMeant = frozenset[tuple[str, TableMeant]]  # by section
+
+
+def condition_meant(condition: Condition) -> str:
+    """A text that is equal for two conditions which differ only in their names and spelling."""
+    if isinstance(condition, Line):
+        return condition_meant(condition.condition)
+    if isinstance(condition, Relation):
+        left, right = (
+            ".".join(map(str, side)) if isinstance(side, Fact) else str(side)
+            for side in (condition.fact, condition.other)
+        )
+        return f"{left} {condition.sign} {right}"
+    word = condition.word if isinstance(condition, Junction) else "not"
+    return f"{word}({', '.join(map(condition_meant, parts_of(condition)))})"
+
+
+def table_meant(section: Section, pays: Paytable, added: Mapping[str, Line] = {}) -> TableMeant:
+    """What each line is paid. One that was `added` goes by its place and its condition."""
+    keys = {line: line for line in (*section.lines, *pays)}
+    for place, (name, line) in enumerate(added.items()):
+        keys[name] = f"{place}:{condition_meant(line)}"
+    paid = ((key, section.pay(pays, line)) for line, key in keys.items())
+    return frozenset((key, pay and pay.worth) for key, pay in paid)
+
+
+def tables_meant(game: Game, sections: list[Section]) -> PaysMeant:
+    def meant(section: Section, pays: Paytable) -> TableMeant:
+        return table_meant(section, pays, {line: game.line(line) for line in section.added(pays)})
+
+    return frozenset((s.name, meant(s, game.paytables[s.name])) for s in sections)
+
+
+def pays_meant(game: Game, bet: Bet) -> PaysMeant:
+    """Equal for two bets that pay alike, on all their wagers. Envy pays are no part of it."""
+    return tables_meant(game, [section for section in game.sections_of(bet) if section != ENVY])
+
+
+def raises_meant(game: Game) -> dict[int, str]:
+    return {size: condition_meant(line) for size, line in game.allowed.items()}
+
+
+def pay_alike(one: Game, other: Game) -> bool:
+    """Whether they have the same tables and the same raises."""
+    first, second = ((tables_meant(g, g.sections), raises_meant(g)) for g in (one, other))
+    return first == second

@@ -1,16 +1,20 @@
-"""House rules."""
+"""House rules and table settings."""
 
+import os
+import tomllib
 from collections import namedtuple
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 from analyzer.exact import Exact
-from analyzer.game.builtin import BUILTIN
-from analyzer.game.cards import QUEEN, Card, Hand, Shape, View, shape_of
+from analyzer.game.cards import QUEEN, Card, Hand, Shape, Shoe, View, shape_of
 from analyzer.game.conditions import QUALIFIER
 from analyzer.game.ranking import Ranking, Strength, ranking_for
-from analyzer.game.shoe import Shoe
+
+with open(os.path.join(os.path.dirname(__file__), "builtin.toml"), "rb") as _file:
+    BUILTIN: dict[str, Any] = tomllib.load(_file, parse_float=Fraction)
 
 
 class Choice(NamedTuple):

@@ -1,12 +1,121 @@
 """From the result of a deal to money. All that settles a bet settles here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 from analyzer.exact import Exact
+from analyzer.game.conditions import Ladder
 from analyzer.game.model import Game
+from analyzer.game.paytable import (
+    ANTE_PLAY,
+    OF_WAGERS,
+    Bet,
+    Pay,
+    Paytable,
+    Section,
+    builtin_ladder,
+    section_of,
+)
 from analyzer.game.referee import Result
-from analyzer.game.wagers import Action, wagers_of
+from analyzer.game.rules import BUILTIN, HOUSE_RULES, Rules
+
+# A game as a list of wagers: money that rides on the lines of one table.
+
+Action = int  # the size of the raise in Antes, or FOLD
+FOLD, STAY = 0, 1  # with no Ante there is nothing to decide, and every hand stays
+ANTE, PLAY = "ante", "play"
+SHOWDOWN = "showdown"  # the ladder by which the house rules settle those two
+# The order in which a return table lists its lines.
+_LISTED = ("win", "unqualified_win", "unqualified_no_win", "unqualified", "tie", "lose")
+
+
+class Showdown(NamedTuple):
+    qualifies: bool
+    verdict: str  # "win", "tie" or "lose", for the player's hand
+
+    @classmethod
+    def of(cls, result: Result) -> "Showdown":
+        short, _, verdict = dict(result)[SHOWDOWN].rpartition("_")
+        return cls(not short, verdict)
+
+
+class Wager(NamedTuple):
+    name: str  # its key in a settlement
+    bet: Bet  # whose stake it goes with
+    section: Section
+    ladder: Ladder
+    pays: Paytable
+    ends_on_fold: bool
+    only_with: str | None = None  # another wager, which must win for this one to be paid
+
+    def units(self, action: Action) -> int:
+        """Its size, in stakes of its bet."""
+        return action if self.name == PLAY else 1
+
+    def at_risk(self, action: Action) -> int:
+        return self.units(action) * self.section.staked
+
+    def made(self, result: Result) -> str:
+        return next(line for ladder, line in result if ladder == self.ladder.name)
+
+    def paid_line(self, result: Result, action: Action) -> str | None:
+        if action == FOLD and self.ends_on_fold:
+            return None
+        return self.section.paid_line(self.pays, self.made(result))
+
+    def net(self, line: str | None, action: Action, stake: Exact, jackpot: Exact | None) -> Exact:
+        money, staked = stake * action if self.name == PLAY else stake, self.section.staked
+        if line is None:
+            return -money if staked else 0
+        return self.pays[line].net(money, jackpot, staked=staked)
+
+
+def wagers_of(game: Game, bets: Iterable[Bet]) -> list[Wager]:
+    wagers: list[Wager] = []
+    for bet in bets:
+        if bet == ANTE_PLAY:
+            wagers += _with_the_ante(game)
+        else:
+            wagers.append(_of_table(game, bet, bet.section, bet.name in game.rules.fold_forfeits))
+    return wagers
+
+
+def ladders_of(game: Game, bets: list[Bet]) -> tuple[Ladder, ...]:
+    """The ladders that settle these bets. With the Ante goes the showdown, to name its ends."""
+    ladders = [builtin_ladder(SHOWDOWN)] if ANTE_PLAY in bets else []
+    ladders += [game.ladder(section) for bet in bets for section in game.sections_of(bet)]
+    return tuple({ladder.name: ladder for ladder in ladders}.values())
+
+
+def _of_table(game: Game, bet: Bet, section: Section, ends_on_fold: bool) -> Wager:
+    pays = game.paytables[section.name]
+    return Wager(section.key, bet, section, game.ladder(section), pays, ends_on_fold)
+
+
+def _with_the_ante(game: Game) -> Iterator[Wager]:
+    by_rules, only_with = _house(game.rules)
+    sections = (*game.wager_sections, ANTE_PLAY.section)
+    wagers = by_rules | {s.key: _of_table(game, ANTE_PLAY, s, True) for s in sections}
+    for name, wager in wagers.items():
+        yield wager._replace(only_with=only_with[name]) if name in only_with else wager
+
+
+@lru_cache
+def _house(rules: Rules) -> tuple[dict[str, Wager], dict[str, str]]:
+    """The Ante and the Play as the house rules have them, and what is paid only with what."""
+    choices = [rules.chosen(rule) for rule in HOUSE_RULES]
+    parts = [BUILTIN["wagers"], *(choice.pays for choice in choices)]
+    wagers = {}
+    for name in (ANTE, PLAY):
+        falls_to = BUILTIN["falls_to"][SHOWDOWN]
+        section = section_of(OF_WAGERS + name)._replace(tried=_LISTED, falls_to=falls_to)
+        pays = {line: Pay(Fraction(n)) for part in parts for line, n in part.get(name, {}).items()}
+        ladder = builtin_ladder(SHOWDOWN)
+        wagers[name] = Wager(name, ANTE_PLAY, section, ladder, section.in_order(pays), True)
+    return wagers, dict(pair for choice in choices for pair in choice.only_with.items())
+
 
 CAP = "cap"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from analyzer.reading.names import key_of
+from analyzer.english import key_of
 
 Place = tuple[str, str]  # a section, and a key in it
 _COMMENTED = re.compile(r"""((?:"(?:\\.|[^"\\])*+"|'[^']*+'|[^#"'])*+)(#.*)""")

@@ -1,18 +1,109 @@
 """A game as the fields of a form, and the game that those fields say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from analyzer.errors import InputError
-from analyzer.game.bets import ANTE_PLAY, OF_BETS, OF_WAGERS, SECTIONS, Bet, bet_of, section_of
+from analyzer.errors import InputError, Value
+from analyzer.game.cards import MAX_DECKS
 from analyzer.game.model import Game
-from analyzer.game.paytable import Section
-from analyzer.reading import definitions
-from analyzer.reading.settings import LINES, RAISES, full_key, with_setting
-from analyzer.web.fields import GROUPS, field_of
-from analyzer.writing.gamefile import pay_text, settings_to_type
+from analyzer.game.paytable import (
+    ANTE_PLAY,
+    OF_BETS,
+    OF_WAGERS,
+    SECTIONS,
+    Bet,
+    Section,
+    bet_of,
+    section_of,
+)
+from analyzer.game.rules import HOUSE_RULES, HouseRule
+from analyzer.gamefiles.pays import pay_text
+from analyzer.gamefiles.settings import (
+    LINES,
+    MAX_LINES,
+    RAISES,
+    defining,
+    full_key,
+    line_key,
+    settings_to_type,
+    table_key,
+    with_section,
+    with_setting,
+)
+
+
+class Control(NamedTuple):
+    label: str
+    hint: str = ""
+    blank: str = ""  # what holds while it is empty
+    choices: Mapping[str, str] = {}  # the words for each value that it can take, the default first
+
+
+def _of_rule(rule: HouseRule) -> Control:
+    return Control(rule.title, choices={name: one.option for name, one in rule.choices.items()})
+
+
+# Each is the key of a game file, and they stand in the order of the form.
+FIELDS = {
+    "name": Control("Name"),
+    "rules.qualifier": Control(
+        "Dealer qualifies with", "A rank, a hand such as Q-6-4, or none", "Q"
+    ),
+    **{f"rules.{name}": _of_rule(rule) for name, rule in HOUSE_RULES.items()},
+    "rules.decks": Control("Decks", choices={str(n): str(n) for n in range(1, MAX_DECKS + 1)}),
+    "rules.removed": Control("Cards out of play", "Such as As Kd", "none"),
+    "rules.sees": Control("Dealer card seen", "card, or only its group of ranks: JQK", "nothing"),
+    "strategy.threshold": Control("Weakest hand played", "A fixed rule, such as K", "best"),
+    "table.max_payout": Control("Most paid in one round", blank="none"),
+    "table.jackpot": Control("Jackpot meter", "Leave it empty for the average", "none"),
+    "table.seed": Control("Seed of the meter", "What it starts from", "none"),
+    "table.contribution": Control("Contribution", "The meter's share of a stake: 17%", "none"),
+    "table.players": Control("Players", "For envy pays and the whole table", "1"),
+    "source": Control("Source"),
+}
+# A forfeit is not among these, since each side bet has a box of its own for it.
+GROUPS = {
+    "about": ["name"],
+    "rules": [path for path in FIELDS if path.startswith(("rules.", "strategy."))],
+    "table": [path for path in FIELDS if path.startswith("table.")],
+    "source": ["source"],
+}
+_CONTROLS = {
+    "stakes": "its “Stake”",
+    "jackpot": "the “Jackpot meter”",
+    "seed": "the “Seed of the meter”",
+    "contribution": "the “Contribution”",
+    "growth": "its seed and contribution",
+    "bet": "the right one",
+    "pays": "one under “Add a bet”",
+    "read_as": "“Bet of a table with no heading”",
+    "accept_rules": "press “Accept the rules”",
+    "settle": "Settle it, and then “Go on without the source”",
+    "accepted": "by a person",
+    "hand": "“One hand”",
+    "seen": "“Dealer's card”",
+}
+
+
+def field_of(path: str) -> Control:
+    return FIELDS.get(path) or Control(path)
+
+
+def on_the_page(name: str, value: Value) -> str:
+    """
+    >>> on_the_page("settings", {"rules.ties": "player"}), on_the_page("seen", "Kc")
+    ('“Player wins” under “Ties”', "Kc under “Dealer's card”")
+    """
+    if name == "settings" and isinstance(value, Mapping):
+        ((path, setting),) = value.items()
+        if path not in FIELDS:
+            return f"{path} = {setting}"
+        return f"“{FIELDS[path].choices.get(str(setting), setting)}” under “{FIELDS[path].label}”"
+    control = _CONTROLS.get(name, name)
+    return f"{value} under {control}" if name == "seen" and value else control
+
 
 CLAIMS = "claims"
 OWN = (OF_BETS, OF_WAGERS)
@@ -125,14 +216,14 @@ class Filled:
         texts: dict[str, str] = {}
         for field_id, (name, text) in self._given(nth, part):
             with self._at(field_id):
-                key = definitions.line_key(name)
-                if len(texts) == definitions.MAX_LINES:
+                key = line_key(name)
+                if len(texts) == MAX_LINES:
                     raise InputError(f"a game may have {len(texts)} lines. Remove one.")
                 self._note(f"{LINES}.{key}", field_id)
                 texts[key] = text
         while texts:
             try:
-                self.game = definitions.defining(self.game, texts)
+                self.game = defining(self.game, texts)
                 return
             except InputError as error:
                 path, _, message = str(error).partition(": ")
@@ -145,10 +236,10 @@ class Filled:
     def _read_table(self, nth: int, part: Fieldset) -> None:
         with self._at(id_of(nth, "name")):
             is_own = part.kind in OWN
-            name = definitions.table_key(part.kind, part.name) if is_own else part.kind
+            name = table_key(part.kind, part.name) if is_own else part.kind
             self._note(f"[{name}]", id_of(nth, "name"))
             game = self.game
-            self.game = definitions.with_section(game, name) if is_own else game.with_pays(name, {})
+            self.game = with_section(game, name) if is_own else game.with_pays(name, {})
             self._read_pairs(nth, part, f"{name}.")
             if section_of(name).staked and not self.game.paytables[name]:
                 first = id_of(nth, 0 if part.pairs else "name")

@@ -6,22 +6,21 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
-from analyzer.arguments import spelt
-from analyzer.errors import InputError
-from analyzer.game.bets import ANTE_PLAY, BETS
+from analyzer import __version__
+from analyzer.commands.load import to_toml
+from analyzer.errors import InputError, advice_as
+from analyzer.files import MAX_BYTES
 from analyzer.game.model import Game
-from analyzer.reading.catalog import catalog
-from analyzer.reading.files import MAX_BYTES
-from analyzer.version import VERSION
+from analyzer.game.paytable import ANTE_PLAY, BETS
+from analyzer.gamefiles.catalog import catalog
+from analyzer.output.document import Layout
+from analyzer.publish.cite import cite as citation
 from analyzer.web import sources, views
 from analyzer.web.comments import with_comments
-from analyzer.web.drawing import drawn
-from analyzer.web.editing import Change, Desk
-from analyzer.web.editors import Editors, editors
-from analyzer.web.fields import on_the_page
+from analyzer.web.editing import Change, Desk, Editors, editors
+from analyzer.web.form import on_the_page
 from analyzer.web.state import Model, State, Written
-from analyzer.writing.cite import cite as citation
-from analyzer.writing.gamefile import to_toml
+from analyzer.web.views import drawn
 
 _ANYTHING = TypeAdapter[Any](Any)
 
@@ -98,7 +97,7 @@ def page(address: str) -> Reply:
         parts=views.answer(desk.state),
         catalog=groups,
         bets=BETS.values(),
-        version=VERSION,
+        version=__version__,
         max_bytes=MAX_BYTES,
     )
     return Reply(text.encode(), "text/html")
@@ -138,19 +137,19 @@ def cite(body: bytes) -> Reply:
 
 def game_file(body: bytes) -> Reply:
     state = State.at(Download.model_validate_json(body).address)
-    with spelt(on_the_page):  # a file leaves the page, so its notes speak of the command line
+    with advice_as(on_the_page):  # a file leaves the page, so its notes speak of the command line
         text = to_toml(game := state.game())
     return _file(with_comments(text, state.written.text).encode(), game, ".toml")
 
 
 def report(body: bytes) -> Reply:
-    from analyzer.writing.report import written
-    from analyzer.writing.report.contents import Cover
+    from analyzer.output.document import Cover
+    from analyzer.publish.report import written
 
     asked = Download.model_validate_json(body)
-    with spelt(on_the_page):
+    with advice_as(on_the_page):
         game = State.at(asked.address).game()
-        data, verification = written([game], asked.ending, Cover("", "", ""))
+        data, verification = written([game], asked.ending, Cover("", "", ""), Layout())
     if not (verification and verification.ok):
         raise InputError("the recount differs from the analysis: do not use these figures.")
     return _file(data, game, f"-report{asked.ending}")

@@ -4,22 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analyzer.commands.read import Reading, read_content
+from analyzer.commands.validate import Validation, validate
 from analyzer.english import counted, listing
 from analyzer.errors import InputError
-from analyzer.game.bets import section_of
-from analyzer.game.model import Game
-from analyzer.game.stated import DOUBTFUL_READING, UNREAD_RULE, Quote
-from analyzer.questions.validate import Validation, validate
-from analyzer.reading.files import content_of, name_and_ending, typed_text
-from analyzer.reading.found import Reading
-from analyzer.reading.gamefile import MAX_CHARACTERS, parse_game
-from analyzer.reading.grids import grid_of
-from analyzer.reading.paste.survey import PartlyReadError
-from analyzer.reading.remarks import left_open
-from analyzer.reading.source import read_content
-from analyzer.web.drawing import drawn
-from analyzer.web.file_errors import error_in, line_of
-from analyzer.web.state import MAX_KEPT, Model, State, Written
+from analyzer.files import content_of, name_and_ending, typed_text
+from analyzer.game.model import DOUBTFUL_READING, UNREAD_RULE, Game, Quote
+from analyzer.game.paytable import section_of
+from analyzer.gamefiles.parse import MAX_CHARACTERS, parse_game
+from analyzer.gamefiles.remarks import left_open
+from analyzer.paste.grids import grid_of
+from analyzer.paste.survey import PartlyReadError
+from analyzer.web.state import MAX_KEPT, Model, State, Written, error_in, line_of
+from analyzer.web.views import drawn
 
 PASTE = "Pasted table"
 MOST_ROWS = 2000  # of a document that are shown, beside those that something is said of

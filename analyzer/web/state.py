@@ -2,25 +2,25 @@
 
 import base64
 import hashlib
+import re
 import zlib
+from bisect import bisect_left
 from functools import lru_cache
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from analyzer.commands.load import idle_rules, load, to_toml
 from analyzer.english import listing
 from analyzer.errors import InputError
-from analyzer.game.bets import section_of
-from analyzer.game.model import Game, is_of_bet
-from analyzer.game.stated import Claim, Remarks
-from analyzer.reading.catalog import catalog_game
-from analyzer.reading.changes import accepted, idle_rules, vouched
-from analyzer.reading.gamefile import parse_game, syntax_of
-from analyzer.reading.load import load
-from analyzer.reading.remarks import noted
+from analyzer.exact import Claim
+from analyzer.game.model import Game, Remarks, is_of_bet
+from analyzer.game.paytable import section_of
+from analyzer.gamefiles.catalog import catalog_game, vouched
+from analyzer.gamefiles.parse import parse_game, syntax_of
+from analyzer.gamefiles.remarks import accepted, noted
+from analyzer.output.formats import MAX_PLACES
 from analyzer.web.comments import with_comments
 from analyzer.web.form import Form
-from analyzer.writing.formats import MAX_PLACES
-from analyzer.writing.gamefile import to_toml
 
 FORMAT = "1."  # how an address begins
 MAX_BYTES = 1_000_000  # of a state, unpacked
@@ -157,3 +157,21 @@ class State(Model):
             "this link is cut short or damaged, or it comes from a later threecard. "
             "Ask for it again, or for the game file."
         )
+
+
+def error_in(text: str) -> str:
+    try:
+        parsed(text)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def line_of(message: str, text: str) -> int:
+    """The line with which the text, read from the top, first gives this error; or 0."""
+    if said := re.search(r"\bline (\d+),? column", message):
+        return int(said[1])
+    lines = text.split("\n")
+    counts = range(len(lines) + 1)
+    line = bisect_left(counts, True, key=lambda n: error_in("\n".join(lines[:n])) == message)
+    return line if line in counts else 0

@@ -4,35 +4,65 @@ Each view gives the HTML of some elements by their ids, and as plain text what a
 told (`spoken`) and what the tab is called (`title`).
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
-from analyzer.counting.analysis import Analysis
-from analyzer.counting.bets import BetAnalysis
-from analyzer.counting.round import Round
-from analyzer.game.bets import ANTE_PLAY
-from analyzer.game.cards import RANKS
-from analyzer.game.figures import OF_BET, OF_BONUS, FigureName, exact_figure
-from analyzer.game.notation import ranks_in
-from analyzer.questions.advice import advise, round_differs, strategy
-from analyzer.questions.compare import compare
-from analyzer.questions.provenance import about_its_source, misgivings
-from analyzer.questions.validate import Validation, validate
-from analyzer.questions.validate.limits import edge_as_dealt
-from analyzer.reading.remarks import is_in_force, left_open
-from analyzer.web.drawing import drawn
+from analyzer.analysis.bets import (
+    BetAnalysis,
+    caveats,
+    edge_basis,
+    figures_table,
+    legend,
+    return_chart,
+    return_table,
+    terms_of,
+)
+from analyzer.analysis.round import Round, round_blocks, table_blocks
+from analyzer.commands.analyze import Analysis, edges_sentence, misgivings, rules_blocks
+from analyzer.commands.compare import compare, named_apart
+from analyzer.commands.load import fingerprint
+from analyzer.commands.strategy import (
+    advise,
+    cost_blocks,
+    play_blocks,
+    round_differs,
+    round_play_blocks,
+    strategy,
+    threshold_chart,
+)
+from analyzer.commands.validate import (
+    Validation,
+    evidence_blocks,
+    rule_paragraphs,
+    untold_notes,
+    validate,
+    verdict,
+)
+from analyzer.commands.validate.limits import edge_as_dealt
+from analyzer.english import capitalized
+from analyzer.game.cards import RANKS, ranks_in
+from analyzer.game.paytable import ANTE_PLAY, SECTIONS
+from analyzer.game.words import label
+from analyzer.gamefiles.catalog import about_its_source
+from analyzer.gamefiles.names import OF_BET, OF_BONUS, FigureName, exact_figure
+from analyzer.gamefiles.remarks import is_in_force, left_open
+from analyzer.output.document import (
+    Amount,
+    Block,
+    Document,
+    Heading,
+    Layout,
+    Paragraph,
+    Table,
+    rate,
+)
+from analyzer.output.formats import FORMATS
+from analyzer.output.text import printable
+from analyzer.publish.html import for_paper, templates
+from analyzer.web.form import field_of, id_of
 from analyzer.web.state import State, Written, digest_of
-from analyzer.writing.document import Block, Heading, Paragraph
-from analyzer.writing.escapes import printable
-from analyzer.writing.gamefile import fingerprint
-from analyzer.writing.pages import analysis as page
-from analyzer.writing.pages.advice import advice_page
-from analyzer.writing.pages.checks import evidence_blocks, rule_paragraphs, untold_notes, verdict
-from analyzer.writing.pages.comparison import comparison_page, named_apart
-from analyzer.writing.pages.returns import Layout, return_table
-from analyzer.writing.pages.round import round_blocks, table_blocks
-from analyzer.writing.pages.strategy import cost_blocks, play_blocks, round_play_blocks
-from analyzer.writing.report.charts import return_chart, threshold_chart
 
 Parts = dict[str, str]
 
@@ -42,27 +72,25 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     (analysis,) = validation.analyses
     bets, ante = analysis.bets.values(), analysis.bets.get(ANTE_PLAY.name)
     scope, whole = _scope(state.written), analysis.round
-    edges = page.edges_sentence(analysis).for_readers(None).text
+    edges = edges_sentence(analysis).for_readers(None).text
     return {
         "title": f"{printable(game.name)} · threecard",
         "spoken": f"{edges} {scope}{verdict(validation)}",
         "glance": drawn("glance.html", bets=bets, is_entangled=game.has_cap_or_forfeit),
         "summary": drawn(
-            "summary.html", game=game, bets=bets, basis=page.edge_basis, as_dealt=edge_as_dealt
+            "summary.html", game=game, bets=bets, basis=edge_basis, as_dealt=edge_as_dealt
         ),
         "findings": _findings(validation, scope, unfolded),
         "bets": drawn(
             "bets.html",
             bets=[(one, _returns(one), _citable(one)) for one in bets],
-            more=lambda one: [page.figures_table(one), return_chart(one, Layout())],
+            more=lambda one: [figures_table(one), return_chart(one, Layout())],
             round=round_blocks(whole) if whole else None,
             table=partial(table_blocks, whole) if whole and game.players > 1 else None,
             unfolded=unfolded,
         ),
         "play": _play(ante, whole, unfolded) if ante else "",
-        "rules": drawn(
-            "document.html", blocks=page.rules_blocks(game), about="Your lines", level=3
-        ),
+        "rules": drawn("document.html", blocks=rules_blocks(game), about="Your lines", level=3),
     }
 
 
@@ -93,8 +121,8 @@ def _findings(validation: Validation, scope: str, unfolded: Collection[str]) -> 
 
 
 def _returns(one: BetAnalysis) -> list[Block]:
-    above, below = map(Paragraph, page.terms(one)), map(Paragraph, page.caveats(one))
-    return [*above, return_table(one, Layout()), *page.legend(one), *below]
+    above, below = map(Paragraph, terms_of(one)), map(Paragraph, caveats(one))
+    return [*above, return_table(one, Layout()), *legend(one), *below]
 
 
 def _citable(one: BetAnalysis) -> dict[str, str]:
@@ -118,7 +146,7 @@ def _play(ante: BetAnalysis, whole: Round | None, unfolded: Collection[str]) -> 
 def hand(state: State) -> Parts:
     game = state.game()
     seen = (state.seen.strip() or None) if game.rules.sees else None  # its field is hidden
-    title, *_ = blocks = advice_page(advise(game, _cards(state.hand), seen)).blocks
+    title, *_ = blocks = advise(game, _cards(state.hand), seen).document(Layout()).blocks
     assert isinstance(title, Heading)
     advice = drawn("document.html", blocks=blocks, about="One hand", level=4)
     return {"hand": advice, "spoken": title.text}
@@ -147,7 +175,7 @@ def comparison(state: State) -> Parts:
         games.append(now._replace(name=f"{now.name} (now)"))
     games = named_apart(games)
     priced = [game for game in games if not game.gaps()]
-    compared = comparison_page(compare(priced))
+    compared = compare(priced).document(Layout())
     notes = [f"{game.name} is left out: {gap}" for game in games for gap in game.gaps()]
     notes += compared.notes
     notes += [text for game in priced if not game.source for text in misgivings(Analysis(game))]
@@ -164,3 +192,56 @@ def versions(state: State, *, has_ante: bool) -> dict[str, str]:
         "hand": digest_of(repr((game, state.hand, state.seen))) if is_asked else "",
         "comparison": digest_of(game + others) if others else "",
     }
+
+
+# The templates, and what they may call.
+
+
+class Shown(NamedTuple):
+    kind: str
+    block: Block
+    copies: dict[str, str]  # of a table, by format
+
+
+def shown(blocks: Iterable[Block]) -> Iterator[Shown]:
+    """A table is copied with the sentences below it, which say what its figures rest on."""
+
+    def goes_with_it(block: Block) -> bool:
+        return isinstance(block, Paragraph) and not block.text.endswith(":")
+
+    parts = list(Document(list(blocks)).for_readers(None))
+    for nth, block in enumerate(parts):
+        copies, drawing = {}, for_paper(block)
+        if isinstance(block, Table):
+            rounded = _rounded(block)
+            copied = Document([rounded, *takewhile(goes_with_it, parts[nth + 1 :])])
+            copies = {name: FORMATS[name](copied, None) for name in ("markdown", "html")}
+            drawing = rounded if drawing is block else drawing
+        yield Shown(type(block).__name__, drawing, copies)
+
+
+def _rounded(table: Table) -> Table:
+    """Rounding is most of the work of a table, and three formats would each do it again."""
+    rows = [[c if isinstance(c, str) else Amount(c.text()) for c in row] for row in table.rows]
+    return table._replace(rows=rows)
+
+
+def sentence(message: str) -> str:
+    """An error is written to follow a colon. One that opens with a key keeps its spelling."""
+    return capitalized(message) if message.partition(" ")[0].rstrip(",").isalpha() else message
+
+
+_TEMPLATES = templates(__package__)
+_TEMPLATES.filters["sentence"] = sentence
+_TEMPLATES.globals.update(
+    shown=shown,
+    rate=rate,
+    label=label,
+    field_of=field_of,
+    id_of=id_of,
+    SECTIONS=SECTIONS,
+)
+
+
+def drawn(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(f"templates/{template}").render(values)

@@ -12,10 +12,9 @@ from typing import NamedTuple
 from anyio import BrokenWorkerProcess, CancelScope, CapacityLimiter, fail_after, to_process
 from pydantic import ValidationError
 
-from analyzer.arguments import spelt
-from analyzer.errors import InputError
-from analyzer.reading.grids.document import limit_memory
-from analyzer.web.fields import on_the_page
+from analyzer.errors import InputError, advice_as
+from analyzer.paste.grids.process import limit_memory
+from analyzer.web.form import on_the_page
 from analyzer.web.jobs import Job, Reply
 
 MAX_MEMORY = 1000 * 2**20  # bytes for one worker, where the system can hold it to that
@@ -93,7 +92,7 @@ def _work(job: Job, arguments: tuple[object, ...], seconds: float) -> Reply:
         os._exit(0)  # its caches may be what filled it, so a new worker takes the job
     gc.set_threshold(100_000, 100)  # as for the command, and for the same reason
     try:
-        with _held_to(seconds), spelt(on_the_page, has_terminal=False):
+        with _held_to(seconds), advice_as(on_the_page, has_terminal=False):
             return job(*arguments)
     except ValidationError:
         raise InputError("this is no request of this page. Load the page again.") from None

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import analyzer
 from analyzer.game.cards import spell
-from analyzer.writing.document import Document, Table
-from analyzer.writing.formats import FORMATS
+from analyzer.output.document import Document, Table
+from analyzer.output.formats import FORMATS
 
 PYTHON = sys.executable
 THREECARD = [PYTHON, "-m", "analyzer"]
@@ -183,7 +183,7 @@ def write_logs(rng):
 def page_rows(words):
     if sys.platform != "linux" or (words and "page" not in words):
         return []
-    sys.path.append(str(Path(__file__).resolve().parent.parent))
+    sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
     import page
 
     return list(page.rows())

@@ -1,0 +1,165 @@
+"""All the figures of a game, one of them by its name, and whether a claim about it is true."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from analyzer.analysis.bets import BetAnalysis
+from analyzer.analysis.round import Round
+from analyzer.counting.lines import line_counts, times_dealt
+from analyzer.counting.meter import metered
+from analyzer.english import brief, counted
+from analyzer.errors import InputError
+from analyzer.exact import Claim, percent, places_to_see, plain, rounded, rounded_root
+from analyzer.game.model import Game
+from analyzer.game.paytable import Pay
+from analyzer.game.words import lower_label
+from analyzer.gamefiles.names import PAYS, ROUND, FigureName, bet_of_game, exact_figure, paid_lines
+
+
+class Figures:
+    """`bets` holds each bet on its own; `round` holds them together, if the game has stakes."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = metered(game)
+        self.bets = {bet.name: BetAnalysis(game, bet) for bet in game.bets}
+
+    @cached_property
+    def round(self) -> Round | None:
+        return Round(self.game) if self.game.stakes else None
+
+
+PLACES = 4
+
+
+class Figure(NamedTuple):
+    name: FigureName
+    value: Fraction  # for a standard deviation, its square
+    pay: Pay | None = None  # where the figure is one
+
+    def __repr__(self) -> str:
+        return brief(self, f"{self.name}: {self.shown()}")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Only a threshold has any."""
+        return ()
+
+    def at(self, places: int) -> Fraction:
+        """The value as it would be printed with so many decimals."""
+        return Fraction((rounded_root if self.is_root else rounded)(self.value, places))
+
+    @property
+    def is_root(self) -> bool:
+        return self.name.definition.unit == "root"
+
+    @property
+    def exact(self) -> str:
+        return f"sqrt({self.value})" if self.is_root else str(self.value)
+
+    def rounded(self, places: int) -> str:
+        unit = self.name.definition.unit
+        if self.pay:
+            return str(self.pay)
+        if unit == "rate":
+            return percent(self.value, places)
+        if unit == "count" or (unit == "money" and self.value.denominator == 1):
+            return plain(self.value, grouped=True)
+        return (rounded_root if self.is_root else rounded)(self.value, places, grouped=True)
+
+    def shown(self, places: int = PLACES) -> str:
+        """As an editor would round it: a small rate is not 0.00%, nor a rarity 1 in 425.00."""
+        if self.name.definition.unit == "rate":
+            return self.rounded(places_to_see(self.value, places))
+        is_whole = self.name.definition.unit == "rarity" and self.value.denominator == 1
+        return self.rounded(0 if is_whole else places)
+
+
+class Threshold(NamedTuple):
+    """The one figure that is a hand, and no number."""
+
+    name: FigureName
+    value: str
+    hands_excepted: int  # that are at least as good, and still fold
+
+    def __repr__(self) -> str:
+        return brief(self, self.value)
+
+    def shown(self, places: int = PLACES) -> str:
+        return self.value
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.hands_excepted:
+            return ()
+        hands = counted(self.hands_excepted, "hand")
+        return (f'{self.name} is {self.value}, but "{self.value} or better" is wrong for {hands}.',)
+
+
+def number(analysis: Figures, name: FigureName) -> Figure:
+    game = analysis.game
+    if name.owner == ROUND:
+        game.require_stakes()
+        value = exact_figure(analysis.round, name.measure)
+    elif name.measure == PAYS:
+        return _pay(bet_of_figure(analysis, name), name)
+    elif name.line:
+        section = bet_of_figure(analysis, name).bet.section
+        counts = times_dealt(game, section, name.line), line_counts(game, section).total()
+        if (value := chances(*counts).get(name.measure)) is None:
+            raise InputError(f"{name} has no value: that line is never dealt.")
+    else:
+        value = exact_figure(bet_of_figure(analysis, name), name.measure)
+    if value is None and name.measure == "average_jackpot" and game.seed is None:
+        raise InputError(f"{name} needs table.seed and table.contribution. Add them.")
+    if value is None:
+        raise InputError(f"{name} needs a line that pays the jackpot, and {game.name} has none.")
+    return Figure(name, value)
+
+
+def bet_of_figure(analysis: Figures, name: FigureName) -> BetAnalysis:
+    return analysis.bets[bet_of_game(analysis.game, name.owner).name]
+
+
+def _pay(one: BetAnalysis, name: FigureName) -> Figure:
+    section, line = paid_lines(one.game, one.bet)[name.line or ""]
+    if not (pay := section.pay(one.game.paytables[section.name], line)):
+        raise InputError(
+            f"{name} has no value: the {section.title} table of {one.game.name} has no pay for "
+            f"{lower_label(line)}."
+        )
+    return Figure(name, pay.amount, pay)
+
+
+def threshold_of(one: BetAnalysis, name: FigureName) -> Threshold:
+    chart = one.strategy.chart if one.strategy else None
+    if not chart or not chart.threshold or (one.game.raises and chart.exceptions):
+        raise InputError("this game has no single threshold. Show its strategy as a table.")
+    return Threshold(name, str(chart.threshold), chart.hands_excepted)
+
+
+def chances(count: int | Fraction, total: int) -> dict[str, Fraction]:
+    """Each way to say how often something happens."""
+    said = {"combinations": Fraction(count), "probability": Fraction(count, total)}
+    rarity = Fraction(total, count or 1)
+    return said | {"one_in": rarity, "odds_against": rarity - 1} if count else said
+
+
+def holds(claim: Claim, actual: Figure) -> bool:
+    """A claim is true if the figure rounds to it at the precision that it was printed with."""
+    if claim.places is None:
+        return actual.value == (claim.value**2 if actual.is_root else claim.value) and (
+            claim.value >= 0 or not actual.is_root
+        )
+    return actual.at(claim.places) == claim.value
+
+
+def like(claim: Claim, actual: Figure) -> str:
+    """The true figure, written as the claim was."""
+    if claim.places is None:
+        return actual.exact
+    if actual.name.definition.unit != "rate":
+        return actual.shown(claim.places)
+    if "%" in claim.text:
+        return actual.shown(claim.places - 2)
+    return rounded(actual.value, claim.places)

@@ -1,0 +1,333 @@
+"""`load` and `save`: from a source to a game that is ready to be counted, and back to a file.
+
+A source is read (`read.py`), one table is picked for each bet, the caller's changes are applied,
+and the game is checked for gaps.
+"""
+
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypedDict, Unpack, cast
+
+from analyzer.commands.read import Pick, Reading, Source, place_of, read, read_source
+from analyzer.counting.meter import metered
+from analyzer.english import key_of, listing
+from analyzer.errors import CallError, InputError, assignments, at, at_argument, each, unknown
+from analyzer.files import STDIN, File, write_file
+from analyzer.game.model import Game, OpenItem, raises_meant, tables_meant
+from analyzer.game.paytable import ANTE_PLAY, OF_WAGERS, SECTIONS, section_of
+from analyzer.game.rules import HOUSE_RULES
+from analyzer.game.settlement import ANTE, PLAY
+from analyzer.gamefiles.catalog import vouched
+from analyzer.gamefiles.names import section_names
+from analyzer.gamefiles.pays import parse_shorthand, pay_text
+from analyzer.gamefiles.remarks import accepted, left_open, noted
+from analyzer.gamefiles.settings import (
+    RAISES,
+    Setting,
+    full_key,
+    section_and_key,
+    settings_of,
+    with_conditions,
+    with_keys,
+)
+from analyzer.output.text import printable
+
+RULE_KEYS = ("rules.", "table.max_payout")
+Settings = Mapping[str, object] | Iterable[str]  # {"rules.ties": "player"}, or "rules.ties=player"
+
+
+class Changes(TypedDict, total=False):
+    pays: Iterable[str]  # shorthands, each replacing or adding one table
+    settings: Settings
+    stakes: Settings
+    claims: Settings
+    threshold: str | None
+    pick: Pick
+    read_as: str | None
+    accept_rules: bool  # a person has read the unread text, and the rules are as shown
+
+
+Sources = Source | Iterable[Source]
+
+
+def load(source: Source = "standard", **changes: Unpack[Changes]) -> Game:
+    """The game that `source` stands for, with any changes made."""
+    changes = checked_changes(changes)
+    if isinstance(source, Game) and not changes:
+        return _finished(source)
+    return _finished(draft(reading_of(source, changes), source, changes))
+
+
+def reading_of(source: Source, changes: Changes) -> Reading:
+    return read_source(source, changes.get("read_as"), bool(changes.get("pays")))
+
+
+def draft(reading: Reading, source: Source, changes: Changes) -> Game:
+    """The game that was picked and changed. It may still lack a stake or a meter."""
+    with at(place_of(source)):
+        game = reading.game(changes.get("pick", ()))
+    return changed(game, changes, is_entry=reading.published)
+
+
+def _finished(game: Game) -> Game:
+    return metered(game.checked())
+
+
+def load_all(*sources: Source, **changes: Unpack[Changes]) -> list[Game]:
+    """The games of several sources; alternative tables for one bet become a game each.
+
+    A stake, line or claim that belongs to one bet goes to the games that offer it.
+    """
+    changes, found = checked_changes(changes), []
+    for source in sources:
+        reading = reading_of(source, changes)
+        with at(place_of(source)):
+            found += [(game, reading.published) for game in reading.games(changes.get("pick", ()))]
+    offered = Game(paytables={section: {} for game, _ in found for section in game.paytables})
+    return [
+        _finished(changed(game, changes_for(changes, game, offered), is_entry=is_entry))
+        for game, is_entry in found
+    ]
+
+
+def game_of(source: Source) -> Game:
+    """A `Game` stays as it is, even if it still lacks a stake or a meter."""
+    return source if isinstance(source, Game) else load(source)
+
+
+def games_of(sources: Sources, games_in: Callable[[Source], list[Game]] = load_all) -> list[Game]:
+    """The games of one source or of several. A `Game` stays as it is."""
+    return [
+        game
+        for source in one_or_more(sources)
+        for game in ([source] if isinstance(source, Game) else games_in(source))
+    ]
+
+
+def one_or_more(sources: Sources) -> list[Source]:
+    if isinstance(sources, Iterable) and not isinstance(sources, str | Mapping | Game):
+        return list(sources)
+    return [cast(Source, sources)]
+
+
+# Changes to a game that was read: its pays, settings, stakes, claims and threshold.
+
+
+def checked_changes(changes: Changes) -> Changes:
+    """The keywords of `load`, less any that are None."""
+    for keyword in changes:
+        if keyword not in Changes.__annotations__:
+            raise CallError(unknown("keyword", keyword, Changes.__annotations__))
+    given: dict[str, Any] = {key: value for key, value in changes.items() if value is not None}
+    if isinstance(given.get("pays"), Mapping):
+        raise CallError('pays takes shorthands, such as "40-30-6-4-1". Put one pay in settings.')
+    if not isinstance(given.get("accept_rules", False), bool):
+        raise CallError("accept_rules takes True or False.")
+    if "pays" in given:
+        given["pays"] = each(given["pays"], "pays", "40-30-6-4-1")
+    return cast(Changes, given)
+
+
+def changed(game: Game, changes: Changes, *, is_entry: bool) -> Game:
+    # A catalog entry's source and claims are set aside, and come back only where they still hold.
+    after = game._replace(source=None, claims={}) if is_entry else game
+    after = with_conditions(after, settings := _settings(changes))
+    for shorthand in changes.get("pays", ()):
+        with at_argument("pays"):
+            section, pays = parse_shorthand(shorthand, after)
+        after = after.with_pays(section.name, pays)
+    after = with_keys(after, settings)
+    if after.remarks is not None:
+        given = (".".join(full_key(after, path)) for path, _ in settings)
+        rules = dict.fromkeys(k for k in (*after.stated.given, *given) if k.startswith(RULE_KEYS))
+        after = after._replace(remarks=after.remarks._replace(given=tuple(rules)))
+    after = noted(accepted(after) if changes.get("accept_rules") else after)
+    notes = dict.fromkeys((*after.notes, *_replaced(game, after), *idle_rules(after)))
+    after = after._replace(notes=tuple(notes))
+    return vouched(game, after) if is_entry else after
+
+
+def _replaced(game: Game, after: Game) -> Iterator[str]:
+    """One key looks like a small change, but these sections stand in for a whole default."""
+    if ANTE_PLAY in game.bets and not game.raises and 1 not in after.allowed:
+        yield "[raises] replaces the usual Play of one Ante. To keep it, add --set raises.1=always."
+    for name in (ANTE, PLAY):
+        if (section := OF_WAGERS + name) in after.paytables.keys() - game.paytables.keys():
+            yield (
+                f"[{section}] replaces all that the rules say of the {name.title()}: it pays on "
+                f"{listing(after.paytables[section] or ['nothing'], 'and')}, and otherwise loses."
+            )
+
+
+def idle_rules(game: Game) -> Iterator[str]:
+    own = {section.key for section in game.wager_sections}
+    bears_on = {name: rule.wagers for name, rule in HOUSE_RULES.items() if rule.wagers}
+    bears_on |= {} if game.asks_who_qualifies else {"qualifier": {ANTE, PLAY}}
+    for rule, wagers in bears_on.items():
+        if wagers <= own and rule in game.rules.unusual:
+            tables = listing([f"[{OF_WAGERS}{name}]" for name in sorted(wagers)], "and")
+            yield f"rules.{rule} has no effect beside {tables}. Take it out, or write it there."
+
+
+def changes_for(changes: Changes, game: Game, offered: Game) -> Changes:
+    """The changes, less those that belong to a bet which is `offered` only by other games."""
+    sections = section_names(offered)
+    shorthands, here = [], set(game.paytables)
+    for shorthand in changes.get("pays", ()):
+        name, colon, _ = shorthand.partition(":")
+        section = sections.get(key_of(name)) if colon else parse_shorthand(shorthand)[0]
+        if not section or section.tried or section.name in here:
+            shorthands.append(shorthand)
+            here |= {section.name} if section else set()
+    elsewhere = offered.paytables.keys() - here
+    kept = {}
+    for path, value in _settings(changes):
+        with at(path[:80]):
+            name, key = section_and_key(path, offered)
+        if name in ("stakes", "claims") and (owner := sections.get(key_of(key.partition(".")[0]))):
+            name = owner.name
+        goes_with_ante = name == RAISES or name.startswith(OF_WAGERS)
+        if name not in elsewhere and not (goes_with_ante and ANTE_PLAY.section.name in elsewhere):
+            kept[path] = value
+    return Changes(pays=shorthands, settings=kept, accept_rules=changes.get("accept_rules", False))
+
+
+def _settings(changes: Changes) -> list[Setting]:
+    settings: list[Setting] = assignments(
+        changes.get("settings", ()), "settings", {"rules.ties": "player"}
+    )
+    stakes = assignments(changes.get("stakes", ()), "stakes", {"ante": 10})
+    settings += [(f"stakes.{bet}", stake) for bet, stake in stakes]
+    claims = assignments(changes.get("claims", ()), "claims", {"pair_plus.house_edge": "2.32%"})
+    settings += [(f"claims.{figure}", stated) for figure, stated in claims]
+    if (threshold := changes.get("threshold")) is not None:
+        settings.append(("strategy.threshold", threshold))
+    return settings
+
+
+# Saving: a game written back as a game file.
+
+
+def _document(game: Game) -> dict[str, Any]:
+    """A game file as the data that TOML and JSON both hold."""
+    texts = {"name": game.name} | ({"source": game.source} if game.source else {})
+    document: dict[str, Any] = {key: printable(text) for key, text in texts.items()}
+    if game.lines:  # they stand above the tables that pay them
+        document["lines"] = {}
+    for name in dict.fromkeys((*(n for n in SECTIONS if n in game.paytables), *game.paytables)):
+        outer, _, own = name.rpartition(".")
+        pays = section_of(name).in_order(game.paytables[name])
+        table = {line: _number_or_text(pay_text(pay)) for line, pay in pays.items()}
+        (document.setdefault(outer, {}) if outer else document)[own] = table
+    for path, text in settings_of(game):
+        section, _, key = path.partition(".")
+        document.setdefault(section, {})[key] = _setting_value(path, text)
+    claims, still_open = dict(game.claims), left_open(game)
+    if game.stated.figures:  # only then is the import worth its time
+        from analyzer.analysis.claims import claims_and_open
+
+        claims, figures = claims_and_open(game)
+        still_open += figures
+    if claims:
+        document["claims"] = {name: printable(claim.text) for name, claim in claims.items()}
+    if still_open:
+        document["open"] = [_entry(one) for one in still_open]
+    return document
+
+
+def _entry(one: OpenItem) -> dict[str, object]:
+    entry = {"code": one.code, "line": one.quote.line, "text": printable(one.quote.text)}
+    return entry | {"reason": printable(one.reason)} if one.reason else entry
+
+
+def _setting_value(path: str, text: str) -> object:
+    if path in ("rules.fold_forfeits", "rules.removed"):
+        return text.split(",")
+    return _number_or_text(text) if path.startswith(("stakes.", "table.", "rules.decks")) else text
+
+
+def _number_or_text(text: str) -> int | float | str:
+    """A decimal goes as a float only if that prints as the very same digits."""
+    if text.isdigit():
+        return int(text)
+    return float(text) if text.replace(".", "").isdigit() and str(float(text)) == text else text
+
+
+def to_toml(game: Source) -> str:
+    import tomlkit
+
+    game, toml = game_of(game), tomlkit.document()
+    for note in game.stated.notes:
+        toml.add(tomlkit.comment(printable(game.placed(note))))
+    document = _document(game)
+    claims, still_open = document.pop("claims", {}), document.pop("open", [])
+    toml.update(document)
+    if claims:  # a dotted key reads better than a quoted one
+        toml.add("claims", table := tomlkit.table(is_super_table=False))
+        for name, text in claims.items():
+            table.add(tomlkit.key(name.split(".")), text)
+    if still_open:
+        toml.add("open", still_open)
+    return tomlkit.dumps(toml)
+
+
+def _to_json(game: Game) -> str:
+    return json.dumps(_document(game), indent=2, ensure_ascii=False) + "\n"
+
+
+def save(game: Source, path: File) -> None:
+    """Write a game file, as TOML or JSON by its ending."""
+    check_no_edit_is_lost(game, path)
+    write_file(path, _saved(game_of(game), path))
+
+
+def _saved(game: Game, path: File) -> bytes:
+    name = os.fspath(path)
+    if not name.lower().endswith((".toml", ".json")):
+        raise InputError(f"{name}: the name of a game file ends in .toml or .json.")
+    return (_to_json if name.lower().endswith(".json") else to_toml)(game).encode()
+
+
+def check_no_edit_is_lost(source: Source, path: File) -> None:
+    """A game may be saved over its own file only if that is as it was saved, with no edit in it."""
+    try:
+        check_not_read([source], path)
+    except InputError:
+        if _saved(read(Path(path)).game(), path) != Path(path).read_bytes():
+            raise
+
+
+def fingerprint(game: Source) -> str:
+    """A digest of all that the figures depend on. Names, claims and spelling do not count."""
+    game = game_of(game)
+    facts = [f"{key}={v}" for key, v in settings_of(game._replace(lines={}, raises={}))]
+    if raises_meant(game) != raises_meant(Game()):
+        facts += [f"raises.{size}={meant}" for size, meant in raises_meant(game).items()]
+    for section, table in tables_meant(game, game.sections):
+        facts += [f"{section}.{line}={pay and '{} {}'.format(*pay)}" for line, pay in table]
+    return hashlib.sha256("\n".join(sorted(facts)).encode()).hexdigest()[:16]
+
+
+def check_not_read(sources: Iterable[Source], output: File) -> None:
+    """Refuse an output that is one of the inputs, under whatever name."""
+    if any(_was_read_from(source, output) for source in sources):
+        raise InputError(
+            f"{os.fspath(output)}: the game was read from this file, which would be lost. "
+            "Give the output another name."
+        )
+
+
+def _was_read_from(source: Source, path: File) -> bool:
+    if isinstance(source, Game):  # one from a page or a workbook remembers its file
+        source = source.remarks.source if source.remarks else ""
+    if isinstance(source, Mapping):
+        return False
+    try:
+        read = os.stat(sys.stdin.fileno() if source == STDIN else source)
+        return os.path.samestat(read, os.stat(path))
+    except (OSError, ValueError):  # a name, a shorthand or a paste is no file
+        return False

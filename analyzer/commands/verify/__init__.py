@@ -1,0 +1,192 @@
+"""`verify`: the enumerator and the analysis, checked against a plain recount of every deal."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice, product
+from operator import itemgetter
+from typing import NamedTuple
+
+from analyzer.commands.analyze import Analysis
+from analyzer.commands.load import load
+from analyzer.commands.read import Source
+from analyzer.commands.verify.house import Ledger, check_is_known, restated, returned
+from analyzer.commands.verify.recount import AllHands, Recounted, recount
+from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
+from analyzer.counting.tallies import Tallies, Tally
+from analyzer.english import counted
+from analyzer.game.cards import DECK, Hand, spell
+from analyzer.game.model import USUAL_RAISES, Game
+from analyzer.game.paytable import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
+from analyzer.game.referee import Result
+from analyzer.output.answer import Answer, Tables
+from analyzer.output.document import Block, Document, Heading, Layout, Paragraph, Table
+from analyzer.progress import Progress, silent
+
+BATCH = 1000  # player hands
+
+
+class Agreement(NamedTuple):
+    name: str
+    ok: bool
+
+
+class _Pass(NamedTuple):
+    """One recount of every deal, and the ledgers that it fills."""
+
+    bets: list[Bet]
+    ledgers: list[Ledger]
+
+
+@dataclass(frozen=True, repr=False)
+class Verification(Answer):
+    game: Game
+    deals: int
+    checks: list[Agreement]
+    differing_hands: list[str]
+
+    RECORDS = "checks"
+
+    def summary(self) -> str:
+        return f"of {self.game.name}: {'agrees' if self.ok else 'DIFFERS'} on {self.deals:,} deals"
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+    def document(self, layout: Layout) -> Document:
+        data = {
+            "ok": self.ok,
+            "deals": self.deals,
+            "checks": [check._asdict() for check in self.checks],
+            "differing_hands": self.differing_hands,
+        }
+        blocks = [
+            Heading(f"Verification of {self.game.name}", 1),
+            *verification_blocks(self),
+        ]
+        return Document(blocks, data, self.game.notes)
+
+    def named_tables(self, layout: Layout) -> Tables:
+        return {"recount": lambda: verification_blocks(self)[:1]}
+
+
+def verify(game: Source, progress: Progress = silent) -> Verification:
+    """Recount every deal one by one, and compare each hand's tally and each bet's results."""
+    game = load(game)
+    check_is_known(game.rules)
+    analysis, hands = Analysis(game), AllHands(game.rules)
+    ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
+    whole_round = Ledger(game, hands)
+    groups = in_groups(game, game.bets)
+    passes = [_Pass(bets, [ledgers[bet.name] for bet in bets]) for bets in groups]
+    if game.stakes and any(bet not in passes[0].bets for bet in game.staked):
+        passes.append(_Pass(game.staked, [whole_round]))
+    elif game.stakes:
+        passes[0].ledgers.append(whole_round)
+
+    differing: dict[Hand, None] = {}
+    for nth, (bets, books) in enumerate(passes):
+        for done, wrong in _recount(game, hands, bets, books):
+            differing |= dict.fromkeys(wrong)
+            progress((nth + done) / len(passes))
+
+    checks = [
+        Agreement(f"The tally of each of the {hands.ways.sum():,} player hands", not differing)
+    ]
+    envy = _envy(game, ledgers[PROGRESSIVE.name]) if ENVY.name in game.paytables else Fraction(0)
+    for name, one in analysis.bets.items():
+        per_unit = Counter({net / one.stake: n for net, n in ledgers[name].by_net().items()})
+        mean = -one.house_edge - envy * (one.bet == PROGRESSIVE) / one.stake
+        ok = _agree(per_unit, one.distribution.weights, mean)
+        checks.append(Agreement(f"{one.bet.title}: the chance of each result, and the edge", ok))
+        if one.average_jackpot is not None:
+            ok = _is_steady(game, one.bet, ledgers[name], one.average_jackpot)
+            checks.append(Agreement(f"{one.bet.title}: the average jackpot", ok))
+    if analysis.round:
+        mean = analysis.round.mean - envy * (PROGRESSIVE in game.staked)
+        ok = _agree(whole_round.by_net(), analysis.round.distribution.weights, mean)
+        checks.append(Agreement("The whole round: the chance of each result, and the mean", ok))
+    deals = ledgers[game.bets[0].name].deals.total() // (3 if game.rules.sees else 1)
+    return Verification(game, deals, checks, [*map(spell, sorted(differing, reverse=True))])
+
+
+def _recount(
+    game: Game, hands: AllHands, bets: list[Bet], ledgers: list[Ledger]
+) -> Iterator[tuple[float, list[Hand]]]:
+    """Fill the ledgers. After each batch, give the share done and the hands that differ."""
+    enumerator = enumerator_for(game, bets)
+    raises = game.allowed if ANTE_PLAY in bets else USUAL_RAISES
+    ladders = tuple(restated(game, ladder) for ladder in enumerator.ladders)
+    recounted, done = recount(hands, ladders, raises), 0
+    while batch := list(islice(recounted, BATCH)):
+        alike: dict[object, list[Recounted]] = {}
+        for hand in batch:
+            alike.setdefault((hand.raises, hand.results), []).append(hand)
+        for ledger, some in product(ledgers, alike.values()):
+            ledger.add(some)
+        done += len(batch)
+        dealt = ((hands.hands[found.player], found) for found in batch)
+        yield done / len(hands.hands), [h for h, found in dealt if _differs(enumerator, h, found)]
+
+
+def _differs(enumerator: Enumerator, hand: Hand, found: Recounted) -> bool:
+    if not (tally := enumerator.by_hand.get(hand)):
+        return True
+    counts = _counts_of(tally.tallies, tally.place)
+    if enumerator.seen:
+        columns = itemgetter(*map(tally.column, DECK))
+        counts = {result: list(columns(row)) for result, row in counts.items()}
+    rows = zip(found.results, found.counts.tolist(), strict=True)
+    recounted = {result: row for result, row in rows if any(row)}
+    return (counts, tally.tallies.raises) != (recounted, found.raises)
+
+
+@lru_cache(maxsize=64)  # the hands of a class come close together
+def _counts_of(tallies: Tallies, place: int) -> dict[Result, list[int]]:
+    return Tally(tallies, place).counts
+
+
+def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: Fraction) -> bool:
+    chances = {net: Fraction(n, recounted.total()) for net, n in recounted.items()}
+    stated = {net: Fraction(n, sum(weights.values())) for net, n in weights.items()}
+    return chances == stated and mean == sum(net * chance for net, chance in chances.items())
+
+
+def _is_steady(game: Game, bet: Bet, ledger: Ledger, average: Fraction) -> bool:
+    """Whether a meter of this size is expected to gain as much in a round as it loses."""
+    stake, seed, lost = game.stake_or_unit(bet), game.seed or 0, Fraction(0)
+    at_one, empty = (game._replace(jackpot=Fraction(meter)) for meter in (1, 0))
+    for (result, _), n in ledger.deals.items():
+        share = returned(at_one, bet.section, result, stake)
+        share -= returned(empty, bet.section, result, stake)
+        lost += n * (share * average - seed * (share == 1))
+    return lost == (game.contribution or 0) * stake * ledger.deals.total()
+
+
+def _envy(game: Game, ledger: Ledger) -> Fraction:
+    deals = ledger.deals.items()
+    money = sum(n * returned(game, ENVY, result, Fraction(0)) for (result, _), n in deals)
+    return Fraction(money * (game.players - 1), ledger.deals.total())
+
+
+def verification_blocks(verification: Verification) -> list[Block]:
+    rows = [[name, "agrees" if ok else "DIFFERS"] for name, ok in verification.checks]
+    result = (
+        "Everything agrees."
+        if verification.ok
+        else "The two counts differ: do not use these figures."
+    )
+    if verification.game.players > 1 and verification.game.stakes:
+        result += " That is for one seat: the figures of the full table were not recounted."
+    if hands := verification.differing_hands:
+        result += f" The tallies differ for {counted(len(hands), 'hand')}, such as {hands[0]}."
+    return [
+        Table(("Check", "Result"), rows),
+        Paragraph(
+            f"All {verification.deals:,} deals were recounted hand by hand, with a separate "
+            f"ranking, reading of conditions and settlement, and no symmetry. {result}"
+        ),
+    ]

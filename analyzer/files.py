@@ -1,0 +1,218 @@
+"""The user's files: reading their bytes and text, and replacing them safely."""
+
+import codecs
+import csv
+import os
+import re
+import secrets
+import signal
+import stat
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import FrameType
+from typing import Any, BinaryIO
+
+from analyzer.errors import InputError, at
+
+File = str | os.PathLike[str]
+STDIN = "-"
+MAX_BYTES = 20_000_000  # a PDF or a saved page is mostly pictures, fonts and scripts
+MAX_TYPED = 1_000_000  # characters that are given in place of a file
+ZIP = b"PK\x03\x04"  # how a workbook or a Word file begins
+OLE = b"\xd0\xcf\x11\xe0"  # how those of Office 2003 begin
+# Formats that are not read: how each begins, what it is, and what to do.
+_TO_TYPE = "Type the table, or use text recognition (OCR)."
+NOT_READ = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|BM....\0{4}": f"a picture or a scan. {_TO_TYPE}",
+    rb"RIFF....WEBP": f"a WebP picture. {_TO_TYPE}",
+    rb"....ftyp(?:hei|mif|avif)": f"a HEIC or AVIF picture. {_TO_TYPE}",
+    rb"(?:<\?xml[^>]*>\s*)?(?:<![^>]*>\s*)*<svg": "an SVG drawing. Save it as PDF.",
+    rb"\{\\rtf": "an RTF document. Save it as docx or PDF.",
+    rb"(?i:(?:[\w-]+:[^\n]*\n|[ \t][^\n]*\n)*MIME-Version:)|bplist": (
+        "an MHTML or other web archive, or an email. Save it as HTML or PDF."
+    ),
+    rb"<\?xml.*(?:<\?mso-application|<office:document)": (
+        "an office document in flat XML. Save it as xlsx or docx."
+    ),
+}
+# Left to choose among every encoding, chardet takes a short table for Cyrillic or Chinese.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+SEPARATORS = "\t;|,"  # the comma last, since it also stands inside numbers and sentences
+
+
+def place_of_file(path: str) -> str:
+    return "standard input" if path == STDIN else path
+
+
+def name_and_ending(path: str) -> tuple[str, str]:
+    name, ending = os.path.splitext("input" if path == STDIN else os.path.basename(path))
+    return name, ending.lower().lstrip(".")
+
+
+@contextmanager
+def opened(path: str) -> Iterator[BinaryIO]:
+    try:
+        if path == STDIN:
+            yield sys.stdin.buffer
+        else:
+            with open(path, "rb") as file:
+                yield file
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}. Check the path.") from None
+
+
+def read_bytes(path: str, limit: int) -> bytes:
+    with opened(path) as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"it is over the limit of {limit:,} bytes. Keep only the part needed.")
+    return data
+
+
+def content_of(data: bytes) -> bytes | str:
+    """The text of a file, unless it is a workbook, a Word file or a PDF."""
+    if data.startswith((ZIP, OLE)) or data[:1024].lstrip().startswith(b"%PDF-"):
+        return data
+    for start, what in NOT_READ.items():
+        if re.match(start, data[:2000].removeprefix(codecs.BOM_UTF8), re.DOTALL):
+            raise InputError(f"it is {what}")
+    return decode(data)
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+    return name if name and name != "ascii" else "utf-8"
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, however it was saved, with plain line ends."""
+    return _plain(data.decode(encoding_of(data), errors="replace"))
+
+
+def typed_text(text: str) -> str:
+    """Text that was given in place of a file, as `decode` would have given it."""
+    if len(text) > MAX_TYPED:
+        raise InputError(f"it is over the limit of {MAX_TYPED:,} characters. Shorten it.")
+    return _plain(text.removeprefix("\ufeff"))
+
+
+def _plain(text: str) -> str:
+    check_text(text)
+    return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+
+
+def check_text(text: str) -> None:
+    head = text[:2000]
+    odd = sum(char == "\ufffd" or (char < " " and char not in "\t\n\v\f\r\x1b") for char in head)
+    if "\0" in text or odd > max(2, len(head) // 20):
+        raise InputError("it is binary, not text. Save it as text or CSV, or paste its words.")
+    if not text.strip():
+        raise InputError("it is empty. Put something in it, or check the path.")
+
+
+def separator_of(lines: Sequence[str]) -> str:
+    """The separator that cuts the most lines into the same number of cells.
+
+    >>> separator_of(["Hand;Pays", "Flush;4,5", "Pair;1,5"])
+    ';'
+    """
+
+    def agreement(separator: str) -> int:
+        widths = Counter(len(cells_of(line, separator)) for line in lines)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    return max(SEPARATORS, key=agreement)
+
+
+def cells_of(line: str, separator: str) -> list[str]:
+    """The cells of one line, as far as the csv module will read a field."""
+    return next(csv_reader([line[: csv.field_size_limit()]], separator), [])
+
+
+def csv_reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
+    """A space after a separator is padding, but one after a tab is part of the cell."""
+    return csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=separator != "\t")
+
+
+# A file is replaced whole or not at all, and never at the cost of the user's own work.
+
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+def check_writable(path: File) -> None:
+    """A rename ignores the old file's permissions, so they are checked here."""
+    target = Path(os.path.realpath(path))
+    with at(os.fspath(path)), _explained():
+        if not target.parent.is_dir():
+            raise InputError(f"there is no folder {Path(path).parent}. Make it first.")
+        if target.exists() and not target.is_file():
+            raise InputError("it is not a plain file. Give the name of one.")
+        if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise InputError("it is write-protected. Allow writing to it, or name another file.")
+
+
+def write_file(path: File, data: bytes, *, replacing: bytes | None = None) -> None:
+    """Write beside the file and then swap, keeping its permissions and any link to it.
+
+    If it no longer holds what it is `replacing`, someone has saved an edit, and that is kept.
+    """
+    check_writable(path)
+    target = Path(os.path.realpath(path))
+    with at(os.fspath(path)), _explained(), _scratch_beside(target) as scratch:
+        with scratch.open("xb") as file:
+            if target.exists():
+                old = target.stat()
+                with suppress(OSError, AttributeError):  # only root may give a file away
+                    os.chown(scratch, old.st_uid, old.st_gid)
+                scratch.chmod(stat.S_IMODE(old.st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if replacing is not None and (not target.exists() or target.read_bytes() != replacing):
+            raise InputError("it was changed meanwhile, and is left as it is. Run this again.")
+        scratch.replace(target)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"cannot be written: {error.strerror or error}. Check the folder."
+        ) from None
+
+
+@contextmanager
+def _scratch_beside(target: Path) -> Iterator[Path]:
+    """A name for a file that is gone afterwards, even if the process is told to end."""
+    scratch = target.parent / f".threecard-{secrets.token_hex(6)}.tmp"
+
+    def remove() -> None:
+        with suppress(OSError):
+            scratch.unlink()
+
+    def end(number: int, frame: FrameType | None) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    # Only the main thread may handle signals, and a program's own handlers are left to it.
+    is_main = threading.current_thread() is threading.main_thread()
+    fatal = [
+        number for number in _ENDINGS if is_main and signal.getsignal(number) == signal.SIG_DFL
+    ]
+    for number in fatal:
+        signal.signal(number, end)
+    try:
+        yield scratch
+    finally:
+        remove()
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

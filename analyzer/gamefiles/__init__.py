@@ -1,0 +1,1 @@
+"""Game files and their keys, shorthands, and the catalog."""

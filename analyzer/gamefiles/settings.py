@@ -1,0 +1,402 @@
+"""One key of a game, set to one value. Game files, `--set` and the form all come through here."""
+
+import keyword
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from analyzer.english import key_of, listing
+from analyzer.errors import InputError, at, quote, unknown
+from analyzer.exact import as_text, parse_money, parse_stated, parse_whole, plain, plain_rate
+from analyzer.game.cards import (
+    DECK,
+    MAX_DECKS,
+    Card,
+    hand_of,
+    parse_floor,
+    parse_views,
+    short_card,
+    spell,
+)
+from analyzer.game.conditions import PLAYER, RESERVED, Line, facts, parse_condition
+from analyzer.game.model import Game, a_table
+from analyzer.game.paytable import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, section_of
+from analyzer.game.ranking import OTHER
+from analyzer.game.rules import HOUSE_RULES, Rules
+from analyzer.game.settlement import ANTE, PLAY
+from analyzer.gamefiles.names import (
+    SECTION_NAMES,
+    bet_named,
+    check_bonus_is_meant,
+    figure_named,
+    section_names,
+)
+from analyzer.gamefiles.pays import line_named, with_pay
+
+TEXT_KEYS = ("name", "source")
+LINES, RAISES = "lines", "raises"
+SETTINGS = ("rules", "stakes", "table", "strategy", "claims")  # these may name a bet or its lines
+DEFINITIONS = (LINES, "bets", "wagers", RAISES)
+MAX_TEXT = 2000
+MAX_PLAYERS = 100
+
+Setting = tuple[str, object]  # a path such as `rules.ties`, and a value
+
+
+def head_of(path: str) -> str:
+    return key_of(path.partition(".")[0])
+
+
+def section_key(name: str, *games: Game) -> str:
+    """The proper name of a top-level key."""
+    key = key_of(name)
+    if key in (*TEXT_KEYS, *SETTINGS, *DEFINITIONS):
+        return key
+    if section := SECTION_NAMES.get(key) or section_names(*games).get(key):
+        return section.name
+    if home := next((section for section, keys in _KEYS.items() if key in keys), None):
+        raise InputError(f"{key} belongs in a section. Write {home}.{key}.")
+    raise unknown("section or key", name, [*TEXT_KEYS, *SECTIONS, *SETTINGS, *DEFINITIONS])
+
+
+def section_and_key(path: str, *games: Game) -> tuple[str, str]:
+    """The proper name of a path's section, such as `rules` or `bets.hot_3`, and the rest."""
+    name, _, key = path.partition(".")
+    section = section_key(name, *games)
+    if key and (prefix := f"{section}.") in (OF_BETS, OF_WAGERS):
+        name, _, key = key.partition(".")
+        section = table_key(prefix, name)
+    if section in TEXT_KEYS and key:
+        raise InputError(f'{section} is text, as in {section} = "Harbour Room".')
+    if section not in TEXT_KEYS and not key:
+        example = "pair" if "." in section else "KEY"
+        raise InputError(f"[{section}] is a section. Set a key in it, as in {section}.{example}.")
+    return section, key
+
+
+def full_key(game: Game, path: str) -> tuple[str, str]:
+    """The proper spelling of a section and a key, so that two spellings can be noticed."""
+    section, key = section_and_key(path, game)
+    if section in TEXT_KEYS:
+        return section, key
+    if section in _KEYS:
+        if key_of(key) not in _KEYS[section]:
+            raise unknown("key", key, _KEYS[section])
+        return section, key_of(key)
+    if section in _SPELLERS:
+        return section, _SPELLERS[section](game, key)
+    line = line_named(game, section_of(section), key)
+    check_bonus_is_meant(game, head_of(path), section_of(section), [line])
+    return section, line
+
+
+def with_conditions(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
+    """The game with the lines among these settings. They go first, since any key may use them.
+
+    With `once`, as in a file, no key may be given twice.
+    """
+    texts: dict[str, object] = {}
+    for path, value in settings:
+        if head_of(path) == LINES:
+            with at(path[:80]):
+                if (name := full_key(game, path)[1]) in texts and once:
+                    raise _twice(LINES, name)
+                texts[name] = value
+    return defining(game, texts) if texts else game
+
+
+def with_keys(game: Game, settings: Iterable[Setting], *, once: bool = False) -> Game:
+    """The game with every setting but the lines. Tables go first, so that their bets have names."""
+    seen = set()
+    for path, value in sorted(settings, key=lambda setting: head_of(setting[0]) in SETTINGS):
+        if head_of(path) != LINES:
+            with at(path[:80]):
+                if (key := full_key(game, path)) in seen and once:
+                    raise _twice(*key)
+                seen.add(key)
+                game = _with_key(game, *key, value)
+    return game
+
+
+def with_setting(game: Game, path: str, value: object) -> Game:
+    return with_keys(game, [(path, value)])
+
+
+def _twice(section: str, key: str) -> InputError:
+    return InputError(f"{'.'.join(filter(None, (section, key)))} is given twice. Keep one.")
+
+
+def _with_key(game: Game, section: str, key: str, value: object) -> Game:
+    if section in TEXT_KEYS:
+        text = str(as_text(value))
+        if len(text) > MAX_TEXT:
+            raise InputError(f"the text is too long. The limit is {MAX_TEXT:,} characters.")
+        return game._replace(name=text) if section == "name" else game._replace(source=text)
+    if section in _SETTERS:
+        return _SETTERS[section](game, key, value)
+    if section in SECTIONS and section not in game.paytables:
+        raise InputError(
+            f"{game.name} has no {SECTIONS[section].title} table to change. "
+            f"Add a whole one with {a_table(SECTIONS[section])}."
+        )
+    if section not in game.paytables:
+        game = with_section(game, section)
+    pays = with_pay(game, section_of(section), game.paytables[section], key, value)
+    return game.with_pays(section, pays)
+
+
+# What a user may define: lines, bets, wagers and raises.
+
+MAX_NAME = 60
+MAX_LINES = 200
+MAX_SECTIONS = {OF_BETS: 30, OF_WAGERS: 10}
+MAX_RAISES = 10
+LARGEST_RAISE = 100
+
+# A bet's name is also a key in a settlement, a column in a log and a table in a marker.
+_TAKEN = (
+    "name source rules stakes table strategy claims lines bets wagers raises "
+    "play cap total round seat player dealer decision action raise net returned profit best case "
+    "player_1 player_2 player_3 dealer_1 dealer_2 dealer_3 meter record "
+    "figures hands six_card_hands catalog catalog_odds compare"
+)
+
+
+def line_key(name: str) -> str:
+    key = _plain(name)
+    if key[0].isdigit():
+        raise InputError(f"{quote(name)} starts with a digit. Start it with a letter.")
+    if key in RESERVED or key == OTHER or keyword.iskeyword(key):
+        raise InputError(f"{quote(name)} has a meaning already. Give the line another name.")
+    return key
+
+
+def table_key(prefix: str, name: str) -> str:
+    """The section of a bet or a wager, such as `bets.hot_3`."""
+    key = _plain(name)
+    taken = map(_run_together, (*SECTION_NAMES, *_TAKEN.split()))
+    is_taken = _run_together(key) in taken or key.startswith("net_")
+    if is_taken and not (prefix == OF_WAGERS and key in (ANTE, PLAY)):
+        raise InputError(f"{quote(name)} has a meaning already. Choose another name.")
+    return prefix + key
+
+
+def _run_together(name: str) -> str:
+    """A log's columns are matched whatever their spacing, so names must differ in more."""
+    return name.replace("_", "")
+
+
+def raise_key(size: str) -> int:
+    return parse_whole(size, 1, LARGEST_RAISE)
+
+
+def _plain(name: str) -> str:
+    if not re.fullmatch(rf"[a-z0-9_]{{1,{MAX_NAME}}}", key := key_of(name)):
+        raise InputError(
+            f"{quote(name)} cannot be a name. Use up to {MAX_NAME} of the letters a to z, digits "
+            "and underscores."
+        )
+    return key
+
+
+def defining(game: Game, values: Mapping[str, object]) -> Game:
+    """The game with these lines added or changed. All that uses them follows the change."""
+    texts = {name: line.text for name, line in game.lines.items()} | dict(values)
+    if len(texts) > MAX_LINES:
+        raise InputError(f"[lines] may have {MAX_LINES} lines. Take out those that are not used.")
+    lines: dict[str, Line] = {}
+    for name, value in texts.items():
+        with at(f"lines.{name}"):
+            text = _condition_text(value)
+            lines[name] = Line(name, parse_condition(text, lines, later=texts), text)
+    changed = game._replace(lines=lines)
+    for size, line in game.raises.items():
+        with at(f"raises.{size}"):
+            changed = with_raise(changed, str(size), line.text)
+    return changed
+
+
+def with_raise(game: Game, size: str, value: object) -> Game:
+    raises, text = dict(game.raises), _condition_text(value)
+    if text.lower() == "none":
+        if set(game.allowed) == {int(size)}:
+            raise InputError("it is the only raise. Allow another first, as in raises.2=always.")
+        raises.pop(int(size), None)
+        return game._replace(raises=raises)
+    condition = parse_condition(text, game.lines)
+    if any(fact.holder != PLAYER for fact in facts(condition)):
+        raise InputError(
+            f"{quote(text)} reads the dealer's cards, but a raise is made before they are shown. "
+            "Use only the player's."
+        )
+    raises[int(size)] = Line(size, condition, text)
+    if len(raises) > MAX_RAISES:
+        raise InputError(f"[raises] may have {MAX_RAISES} sizes. Take some out.")
+    return with_ante(game)._replace(raises=dict(sorted(raises.items())))
+
+
+def with_section(game: Game, name: str) -> Game:
+    """The game with a new bet or wager, which as yet pays nothing."""
+    prefix = OF_BETS if name.startswith(OF_BETS) else OF_WAGERS
+    if sum(section.startswith(prefix) for section in game.paytables) == MAX_SECTIONS[prefix]:
+        raise InputError(
+            f"a game may have {MAX_SECTIONS[prefix]} {prefix[:-1]} of its own. Take some out."
+        )
+    for other in game.sections:
+        if _run_together(other.key) == _run_together(name.removeprefix(prefix)):
+            raise InputError(f"[{other.name}] has this name too. Rename one.")
+    return (with_ante(game) if prefix == OF_WAGERS else game).with_pays(name, {})
+
+
+def with_ante(game: Game) -> Game:
+    return game if ANTE_PLAY in game.bets else game.with_pays(ANTE_PLAY.section.name, {})
+
+
+def _condition_text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError('a condition is text in quotes, such as "always" or "high >= K".')
+    return " ".join(as_text(value).split())
+
+
+# The keys of each section.
+
+
+def _rule(game: Game, key: str, value: object) -> Game:
+    parsed: Any
+    if key in HOUSE_RULES:
+        parsed = key_of(as_text(value))
+        if parsed not in HOUSE_RULES[key].choices:
+            raise unknown("value", value, HOUSE_RULES[key].choices)
+    else:
+        parsed = _RULE_READERS[key](game, value)
+    return game._replace(rules=game.rules._replace(**{key: parsed}))
+
+
+def _items(value: object) -> list[str]:
+    """A list as a file gives it, or as an option does: in text, with or without its brackets."""
+    if not isinstance(value, list | tuple):
+        value = re.sub(r"""[\[\]"']""", "", as_text(value)).split(",")
+    return [item for item in map(as_text, value) if item.lower() not in ("", "none")]
+
+
+def _forfeits(game: Game, value: object) -> tuple[str, ...]:
+    names = {bet_named(name, game).name for name in _items(value)}
+    if ANTE_PLAY.name in names:
+        side_bets = [name for name in BETS if name != ANTE_PLAY.name]
+        raise InputError(f"a fold always loses the Ante. List side bets: {listing(side_bets)}.")
+    return *(name for name in BETS if name in names), *sorted(names - BETS.keys())
+
+
+def _removed(game: Game, value: object) -> tuple[Card, ...]:
+    cards = []
+    for word in " ".join(_items(value)).split():
+        if (card := short_card(word)) is None:
+            raise InputError(f'{quote(word)} is not one card. List each, as in ["As", "10d"].')
+        cards.append(card)
+    return hand_of(cards)
+
+
+def _stake(game: Game, key: str, value: object) -> Game:
+    stakes = {**game.stakes, key: parse_money(value)}
+    return game._replace(stakes={bet: stake for bet, stake in stakes.items() if stake})
+
+
+def _table(game: Game, key: str, value: object) -> Game:
+    if key == "players":
+        return game._replace(players=parse_whole(value, 1, MAX_PLAYERS))
+    parse = _share if key == "contribution" else parse_money
+    amount: Any = None if as_text(value).lower() == "none" else parse(value)
+    if key == "max_payout" and amount == 0:
+        raise InputError(f'a cap of {quote(value)} would pay nothing. For no cap write "none".')
+    return game._replace(**{key: amount})
+
+
+def _share(value: object) -> Fraction:
+    if not 0 <= (share := parse_stated(value, rate=True).value) <= 1:
+        raise InputError(f"{quote(value)} is no share of a stake. Write one from 0% to 100%.")
+    return share
+
+
+def _strategy(game: Game, key: str, value: object) -> Game:
+    text = as_text(value)
+    return game._replace(threshold=None if text.lower() == "best" else parse_floor(text))
+
+
+def _claim(game: Game, key: str, value: object) -> Game:
+    if (unit := figure_named(key, game).definition.unit) == "hand":
+        raise InputError("only a number can be claimed. Take this out.")
+    is_decimal = re.fullmatch(r"\D?0?[.,]\d{3,}", as_text(value))  # as in a return table: 0.0326
+    claim = parse_stated(value, rate=unit == "rate" and not is_decimal)
+    return game._replace(claims={**game.claims, key: claim})
+
+
+_RULE_READERS: dict[str, Callable[[Game, object], object]] = {
+    "qualifier": lambda game, value: parse_floor(as_text(value)),
+    "sees": lambda game, value: parse_views(as_text(value)),
+    "fold_forfeits": _forfeits,
+    "decks": lambda game, value: parse_whole(value, 1, MAX_DECKS),
+    "removed": _removed,
+}
+_SETTERS: dict[str, Callable[[Game, str, object], Game]] = {
+    "rules": _rule,
+    "stakes": _stake,
+    "table": _table,
+    "strategy": _strategy,
+    "claims": _claim,
+    RAISES: with_raise,
+}
+_KEYS = {
+    "rules": Rules._fields,
+    "table": ("max_payout", "jackpot", "seed", "contribution", "players"),
+    "strategy": ("threshold",),
+}
+_SPELLERS: dict[str, Callable[[Game, str], str]] = {
+    "claims": lambda game, key: str(figure_named(key, game)),
+    "stakes": lambda game, key: bet_named(key, game).stake,
+    LINES: lambda game, key: line_key(key),
+    RAISES: lambda game, key: str(raise_key(key)),
+}
+
+
+def settings_of(game: Game) -> Iterator[tuple[str, str]]:
+    """Every key beside the pays that is not at its default, as `--set` would spell it."""
+    yield from ((f"lines.{name}", line.text) for name, line in game.lines.items())
+    yield from ((f"raises.{size}", line.text) for size, line in game.raises.items())
+    yield from ((f"rules.{key}", _rule_text(game.rules, key)) for key in game.rules.unusual)
+    for bet in game.bets:
+        if bet.stake in game.stakes:
+            yield f"stakes.{bet.stake}", plain(game.stakes[bet.stake])
+    for key in ("max_payout", "jackpot", "seed"):
+        if (money := getattr(game, key)) is not None:
+            yield f"table.{key}", plain(money)
+    if game.contribution is not None:
+        yield "table.contribution", plain_rate(game.contribution)
+    if game.players != 1:
+        yield "table.players", str(game.players)
+    if game.threshold is not None:
+        yield "strategy.threshold", str(game.threshold) or "none"
+
+
+def value_of(game: Game, key: str) -> str:
+    """Of one rule or of the cap, whether it is at its default or not."""
+    if key.startswith("rules."):
+        return _rule_text(game.rules, key.removeprefix("rules.")) or (
+            "nothing" if "sees" in key else "none"
+        )
+    return dict(settings_of(game)).get(key, "none")
+
+
+def settings_to_type(game: Game) -> Iterator[tuple[str, str]]:
+    """The same, less the last group of ranks that can be seen, which goes without saying."""
+    for key, value in settings_of(game):
+        yield key, (value.rpartition(",")[0] or value) if key == "rules.sees" else value
+
+
+def _rule_text(rules: Rules, key: str) -> str:
+    if key == "sees":
+        return "card" if len(rules.sees) == len(DECK) else ",".join(v.name for v in rules.sees)
+    if key == "removed":
+        return ",".join(spell([card]) for card in rules.removed)
+    value = getattr(rules, key)
+    return ",".join(value) if key == "fold_forfeits" else str(value) or "none"

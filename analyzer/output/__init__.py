@@ -1,0 +1,1 @@
+"""Documents, and each format that they are written in. Nothing here knows the game."""

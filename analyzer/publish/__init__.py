@@ -1,0 +1,1 @@
+"""Figures for other documents: citations, marked pages that stay fresh, and reports."""

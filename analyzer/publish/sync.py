@@ -1,0 +1,522 @@
+"""`sync`: marked figures and tables, kept true. No other byte of a file changes."""
+
+import html
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from difflib import unified_diff
+from inspect import signature
+from keyword import iskeyword
+from pathlib import Path
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+
+import analyzer
+from analyzer.analysis.bets import (
+    check_grouping,
+)
+from analyzer.analysis.figures import PLACES
+from analyzer.commands.analyze import Analysis, figure
+from analyzer.commands.load import Changes, load, load_all
+from analyzer.commands.read import check_is_no_file
+from analyzer.english import brief, counted, key_of, listing
+from analyzer.errors import SINGULAR, InputError, Value, advice_as, as_typed, at, quote, unknown
+from analyzer.files import (
+    MAX_BYTES,
+    STDIN,
+    File,
+    check_writable,
+    encoding_of,
+    read_bytes,
+    write_file,
+)
+from analyzer.game.model import Game
+from analyzer.game.paytable import ANTE_PLAY, BETS
+from analyzer.gamefiles.catalog import catalog_names
+from analyzer.gamefiles.names import BET_NAMES, OF_BET, FigureName, bet_named, bet_of_game
+from analyzer.gamefiles.pays import looks_like_shorthand
+from analyzer.output.answer import Answer, named_table
+from analyzer.output.document import Block, Document, Layout
+from analyzer.output.formats import FORMATS, checked_places
+from analyzer.output.text import escape_html, printable
+from analyzer.publish.markers import LINE_END, REPEATABLE, Dialect, Marker, find_markers
+
+# What belongs between the two comments of a marker.
+
+OF_GAMES = ("pays", "set", "stake", "threshold", "pick")
+OF_A_GAME = ("game", *OF_GAMES)
+OF_A_BET = ("columns", "group", *OF_A_GAME)
+
+
+class Question(NamedTuple):
+    """How a marker gets at a table."""
+
+    function: str  # of the library
+    keywords: tuple[str, ...]  # the marker's keys that it is given
+    keys: tuple[str, ...]  # the others that the marker may have
+
+
+def _tables(
+    names: str, function: str, keywords: str = "", keys: tuple[str, ...] = OF_A_GAME
+) -> dict[str, Question]:
+    return dict.fromkeys(names.split(), Question(function, tuple(keywords.split()), keys))
+
+
+TABLES = {
+    **_tables(" ".join(("bets", *BETS, ANTE_PLAY.section.name)), "analyze", keys=OF_A_BET),
+    **_tables("figures", "analyze", keys=("bet", *OF_A_GAME)),
+    **_tables("round round_outcomes cap full_table lines", "analyze"),
+    **_tables("hands six_card_hands", "hands", keys=("columns", *OF_A_GAME)),
+    **_tables("strategy exceptions borderline shortcuts", "strategy"),
+    **_tables("round_strategy round_exceptions", "strategy"),
+    **_tables("choices dealer", "advise", "hand seen"),
+    **_tables("entries catalog", "published", "bet", ()),
+    **_tables("catalog_odds", "published", "bet", ("columns", "group")),
+    **_tables("compare", "compare", "sort rounds_per_hour", ("games", "bet", "columns", *OF_GAMES)),
+    **_tables("worth", "compare", "sort", ("games", "bet", *OF_GAMES)),
+    **_tables("rounds full_tables", "compare", "rounds_per_hour", ("games", *OF_GAMES)),
+    **_tables("paytables stated_figures settings unread", "read", keys=("game",)),
+    **_tables("findings checked", "validate", "min_edge max_edge min_rtp max_rtp"),
+    **_tables("recount", "verify"),
+    **_tables("formula solutions", "formula", "bet solve edge"),
+    **_tables("designs", "design", "bet edge vary order limit"),
+    **_tables("risk percentiles histogram", "risk", "rounds bankroll banker ruin rounds_per_hour"),
+    **_tables("settlement", "settle", "player dealer fold raise"),
+    **_tables("vectors", "vectors"),
+    **_tables("mispaid impossible unreadable unfair", "audit", "log decimal"),
+    **_tables("observed_returns frequencies", "audit", "log decimal"),
+}
+KEYS = dict.fromkeys(
+    ("figure", "table", "places", *(k for q in TABLES.values() for k in (*q.keywords, *q.keys)))
+)
+
+
+class Filler:
+    """Analyzes each game once, however many markers name it."""
+
+    def __init__(self) -> None:
+        self._analyses: dict[object, Analysis] = {}
+        self.notes: dict[str, None] = {}
+
+    def fill(self, marker: Marker, folder: Path, format: str) -> str:
+        with advice_as(_as_a_key):
+            places = checked_places(marker.get("places"))
+            if name := marker.get("figure"):
+                self._check_keys(marker, OF_A_GAME)
+                found = figure(analysis := self._analysis(marker, folder), name)
+                self._note(*analysis.game.notes, *found.notes, *_misnamed(name, found.name))
+                return escape_html(found.shown(PLACES if places is None else places))
+            table = FORMATS[format](Document(self._blocks(marker, folder)), places)
+        lines = ["", *table.splitlines(), ""] if format == "markdown" else table.splitlines()
+        body = "".join(f"\n{(marker.indent + line).rstrip()}" for line in lines)
+        return f"{body}\n{marker.indent}"
+
+    def _note(self, *notes: str) -> None:
+        self.notes |= dict.fromkeys(notes)
+
+    def _check_keys(self, marker: Marker, taken: tuple[str, ...]) -> None:
+        for key in (key for key in marker.keys if key not in (*taken, "figure", "table", "places")):
+            if key not in KEYS:
+                raise unknown("marker key", key, KEYS)
+            if key not in ("bet", *OF_A_GAME):
+                raise InputError(f"{key}= does not apply to this marker. Take it out.")
+            # A document of format version 1 may have these on any table, and must still open.
+            self._note(f"{key}= has no effect on table={marker.get('table')}. Take it out.")
+
+    def _analysis(self, marker: Marker, folder: Path) -> Analysis:
+        source = _source(marker.get("game") or "standard", folder)
+        key = source, *(tuple(marker.keys.get(key, ())) for key in OF_GAMES)
+        if key not in self._analyses:
+            self._analyses[key] = Analysis(load(source, **_changes(marker)))
+        return self._analyses[key]
+
+    def _blocks(self, marker: Marker, folder: Path) -> list[Block]:
+        name, question = key_of(marker.get("table") or ""), TABLES["bets"]
+        layout = Layout.of(marker.get("columns"), marker.get("group"))
+        if name in TABLES and not self._has_own_bet(name, marker, folder):
+            question = TABLES[name]
+        self._check_keys(marker, (*question.keywords, *question.keys))
+        result, games = self._answer(question, name, marker, folder)
+        self._note(*(note for game in games for note in game.notes), *result.caveats())
+        title = ""
+        if "bet" in question.keys and (wanted := marker.get("bet")):
+            if (bet := bet_named(wanted, *games)) not in (b for game in games for b in game.bets):
+                raise InputError(f"none of these games offers {bet.title}. Name another bet.")
+            title = bet.title
+        if question.keys == OF_A_BET and name != "bets":
+            if name not in (*BET_NAMES, *(bet.name for bet in games[0].bets)):
+                raise unknown("table", name, [*TABLES, *(bet.name for bet in games[0].bets)])
+            check_grouping(layout, [bet := bet_of_game(games[0], name)])
+            if name != ANTE_PLAY.section.name:
+                name = bet.name
+            elif layout.group:
+                self._note(f"group={layout.group} has no effect on table={name}. Take it out.")
+        return named_table(result, name, layout, title)
+
+    def _has_own_bet(self, name: str, marker: Marker, folder: Path) -> bool:
+        """A user's bet keeps its name, even if that is also the name of one of our tables."""
+        with suppress(InputError):  # the table in question will meet it again, if it needs the game
+            return name in self._analysis(marker, folder).bets and name not in BETS
+        return False
+
+    def _answer(
+        self, question: Question, table: str, marker: Marker, folder: Path
+    ) -> tuple[Answer, list[Game]]:
+        """The result that holds the table, and the games that it is about."""
+        ask, keywords = getattr(analyzer, question.function), _keywords(question, marker, folder)
+        if question.function == "published":
+            return ask(**keywords), []
+        if question.function == "read":
+            return ask(_source(marker.get("game") or "standard", folder)), []
+        if question.function == "compare":
+            games = load_all(*_sources(marker, folder), **_changes(marker))
+            return ask(games, **keywords), games
+        game = (analysis := self._analysis(marker, folder)).game
+        if question.function == "analyze":
+            return analysis, [game]
+        keywords |= {"six": True} if table == "six_card_hands" else {}
+        keywords["games" if question.function == "validate" else "game"] = game
+        for key, parameter in signature(ask).parameters.items():
+            if key not in keywords and parameter.default is parameter.empty:
+                raise InputError(
+                    f"table={table} needs {key}=, as {question.function} does. Add it."
+                )
+        return ask(**keywords), [game]
+
+
+def _keywords(question: Question, marker: Marker, folder: Path) -> dict[str, object]:
+    def value(key: str, texts: list[str]) -> object:
+        if key in ("banker", "fold"):
+            if texts[0] not in ("yes", "no"):
+                raise InputError(f"write {key}=yes or {key}=no.")
+            return texts[0] == "yes"
+        return folder / texts[0] if key == "log" else texts if key in REPEATABLE else texts[0]
+
+    given = (key for key in question.keywords if key in marker.keys)
+    return {key + "_" * iskeyword(key): value(key, marker.keys[key]) for key in given}
+
+
+def _sources(marker: Marker, folder: Path) -> list[File]:
+    names = [
+        name
+        for value in marker.keys.get("games", ())
+        for name in ([value] if os.path.isfile(folder / value) else value.split())
+    ]
+    if not names or "game" in marker.keys:
+        raise InputError('list the games to compare, as in games="40-30-6-4-1 40-30-6-3-1".')
+    return [_source(name, folder) for name in names]
+
+
+def _misnamed(written: str, name: FigureName) -> Iterator[str]:
+    """Everyone speaks of the house edge of an Ante Bonus table, but not of its other figures."""
+    is_of_the_bet = name.owner == ANTE_PLAY.name and name.measure in OF_BET.keys() - {"house_edge"}
+    if is_of_the_bet and key_of(written).startswith(ANTE_PLAY.section.name):
+        yield f"{written} is that of the whole Ante and Play, and not of the bonus. Write {name}."
+
+
+def _as_a_key(name: str, value: Value) -> str:
+    return f"{SINGULAR.get(name, name)}={as_typed(value)}".removesuffix("=")
+
+
+def _changes(marker: Marker) -> Changes:
+    keys = marker.keys
+    return Changes(
+        pays=keys.get("pays", ()),
+        settings=keys.get("set", ()),
+        stakes=keys.get("stake", ()),
+        threshold=marker.get("threshold"),
+        pick=keys.get("pick", ()),
+    )
+
+
+def _source(name: str, folder: Path) -> File:
+    if name in catalog_names():
+        check_is_no_file(name, folder)
+        return name
+    if looks_like_shorthand(name):
+        return name
+    if not os.path.isfile(folder / name):
+        raise InputError(f"{quote(name)} is no file beside this one, catalog name or shorthand.")
+    return folder / name
+
+
+# Marked figures and tables, kept true. No other byte of a file changes.
+
+DIALECTS: dict[str, Dialect] = {".mdx": "mdx", ".html": "html", ".htm": "html", ".xhtml": "html"}
+PADDING = 20  # a formatter makes a table no more than this many times as long
+
+
+class Stale(NamedTuple):
+    path: str
+    line: int
+    old: str
+    new: str
+
+
+class Synced(NamedTuple):
+    markers: int
+    stale: list[Stale]  # found so, and rewritten unless this was only a check
+    notes: list[str]
+
+    def __repr__(self) -> str:
+        return brief(self, f"{counted(self.markers, 'marker')}, {len(self.stale):,} stale")
+
+
+class _MarkedFile:
+    """One file: as it was found, and as it should be."""
+
+    def __init__(self, path: str, filler: Filler) -> None:
+        if path == STDIN:
+            raise InputError("sync rewrites files, so it needs the name of one.")
+        self.path, self.found = path, read_bytes(path, MAX_BYTES)
+        self._text, self._encoding = _decoded(self.found)
+        dialect = DIALECTS.get(Path(path).suffix.lower(), "markdown")
+        self._format = "html" if dialect == "html" else "markdown"
+        self.markers, self.notes = find_markers(self._text, dialect)
+        self.stale = [(m, stale) for m in self.markers if (stale := self._check(m, filler))]
+
+    def _check(self, marker: Marker, filler: Filler) -> Stale | None:
+        with at(f"line {marker.line}"):
+            new = filler.fill(marker, Path(self.path).parent, self._format)
+        old = self._text[marker.start : marker.end]
+        line_end = LINE_END.search(old) or LINE_END.search(self._text, 0, 100_000)
+        new = new.replace("\n", line_end[0] if line_end else "\n")
+        new = new.encode(self._encoding, "xmlcharrefreplace").decode(self._encoding)
+        is_fresh = old == new or (
+            len(old) < PADDING * len(new)
+            and self._as_seen(old, marker) == self._as_seen(new, marker)
+        )
+        if is_fresh:
+            return None
+        if text := self._foreign_text(old, new, marker):
+            raise InputError(
+                f"line {marker.line}: {quote(text)} stands between these markers, and is not what "
+                "sync writes. Move it outside them, or delete it."
+            )
+        return Stale(self.path, marker.line, old, new)
+
+    def _foreign_text(self, old: str, new: str, marker: Marker) -> str | None:
+        bare = " ".join(self._lines(old, marker)).strip()
+        if is_a_figure(bare):
+            return None
+        if "figure" in marker.keys:
+            return bare
+        # The definition of a link or a footnote is not shown, but it is text all the same.
+        if definition := re.search(r"(?m)^[ \t>]*\[[^\]\n]+\]:.*", old):
+            return definition[0]
+        return next(foreign_text(self._as_seen(old, marker), self._as_seen(new, marker)), None)
+
+    def _lines(self, body: str, marker: Marker) -> list[str]:
+        """Without what keeps them in a list or a quotation."""
+        return [line.removeprefix(marker.indent.rstrip()).strip() for line in LINE_END.split(body)]
+
+    def _as_seen(self, body: str, marker: Marker) -> str:
+        """What a reader gets of it, however a formatter has padded or wrapped it."""
+        if self._format == "markdown" and "table" in marker.keys:
+            body = MarkdownIt().enable("table").render("\n".join(self._lines(body, marker)))
+        body = re.sub(r'\s+style="text-align: ?(?:left|(right));?"', _alignment, body)
+        return re.sub(" ?([<>]) ?", r"\1", " ".join(body.split()))
+
+    def mended(self) -> bytes:
+        pieces, done = [], 0
+        for marker, stale in self.stale:
+            pieces += [self._text[done : marker.start], stale.new]
+            done = marker.end
+        return "".join([*pieces, self._text[done:]]).encode(self._encoding, "surrogatepass")
+
+
+def _alignment(style: re.Match[str]) -> str:
+    """One spelling for it, and none for the default."""
+    return ' align="right"' if style[1] else ""
+
+
+def sync(paths: File | Iterable[File], *, check: bool = False) -> Synced:
+    """Fill the markers of every file. If any marker is broken, nothing is written."""
+    files: Iterable[File] = [paths] if isinstance(paths, str | os.PathLike) else paths
+    filler, all_marked = Filler(), []
+    for path in dict.fromkeys(os.fspath(file) for file in files):
+        with at(path):
+            marked = _MarkedFile(path, filler)
+        all_marked += [marked] if marked.markers or marked.notes else []
+    if not check:  # a file may have been given under two names
+        by_file = {os.path.realpath(one.path): one for one in all_marked if one.stale}
+        _write(by_file.values())
+    return Synced(
+        sum(len(marked.markers) for marked in all_marked),
+        [stale for marked in all_marked for _, stale in marked.stale],
+        [
+            *(f"{marked.path}: {note}" for marked in all_marked for note in marked.notes),
+            *filler.notes,
+        ],
+    )
+
+
+def _write(all_marked: Collection[_MarkedFile]) -> None:
+    updated: list[str] = []
+    try:
+        for marked in all_marked:
+            check_writable(marked.path)
+        for marked in all_marked:
+            write_file(marked.path, marked.mended(), replacing=marked.found)
+            updated.append(marked.path)
+    except InputError as error:
+        done = f"Already updated: {listing(updated, 'and')}." if updated else "No file was changed."
+        raise InputError(f"{error} {done}") from None
+
+
+def sync_lines(synced: Synced, *, check: bool) -> Iterator[str]:
+    """What was stale, as a difference, and a last line that sums it up."""
+    for path, line, old, new in synced.stale:
+        if "\n" not in old + new:
+            yield printable(f"{path}:{line}: {old or '(empty)'} -> {new}")
+            continue
+        yield printable(f"{path}:{line}: table")
+        changes = list(unified_diff(old.strip().splitlines(), new.strip().splitlines(), n=0))[2:]
+        yield from (f"  {printable(row)}" for row in changes if check and row[0] != "@")
+    verb = "stale. To mend them, run threecard sync without --check" if check else "updated"
+    ending = f"{len(synced.stale):,} {verb}." if synced.stale else "all fresh."
+    nothing = "No markers were found in any file, so nothing was checked."
+    yield f"{counted(synced.markers, 'marker')}, {ending}" if synced.markers else nothing
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
+    """The text, and an encoding that gives the very same bytes back."""
+    found = encoding_of(data)
+    # Python writes UTF-16 in one byte order only, and Latin-1 carries any other bytes through.
+    for encoding in (found, f"{found}-be", "latin-1"):
+        with suppress(UnicodeError, LookupError):
+            text = data.decode(encoding, "surrogatepass")
+            if text.encode(encoding, "surrogatepass") == data and "\0" not in text:
+                return text, encoding
+    raise InputError("it is binary, not text. Give a Markdown, MDX or HTML file.")
+
+
+# Whether what stands between two markers is something that `sync` could have written.
+#
+# Anything else is a person's text, and replacing it would lose it. Documents hold what every
+# release wrote, so no wording is ever removed from these patterns.
+
+# A number, a pay or a hand. One short word, such as TODO, only keeps the place.
+_WORD = r"(?=(?:[\W\d_]*+[^\W\d_]){0,12}+[\W\d_]*+$)[\w.,%$€£¥+/?…\\&;–—-]{0,200}"
+_FIGURE = re.compile(rf"{_WORD}|[\d.,]+ ?(?:(?:to|for|in|:) ?[\d.,]+|%)|\S+ (?:suited|jackpot)")
+_BLOCK = re.compile(r"<table\b.*?</table>|<(h3|p)>[^<]*</\1>|.+")
+_TABLE_TAG = re.compile(r"</?(?:table|thead|tbody|tr|th|td)\b(?![^>]*span=)[^>]*>")
+_SENTENCES = re.compile(
+    r"(?: ?(?:Pays are (?:those of the Ante Bonus, )?to 1|The first line that holds is paid"
+    r"|Throughout: (?:(?!\. ).)+|No cap or forfeit is applied|For any one hand, ask strategy --hand"
+    r"|\* In some suit patterns only: [^.]+ tells which)\.)+"
+)
+_HEADING_OF_A_BET = re.compile(r"(?:(?:[A-Z\d][A-Za-z\d]*|and)\b ?)+")
+_HEADING_OF_AN_ENTRY = re.compile(r"[a-z\d.-]+: [\w ]+")
+
+# What a cell may hold, by the header of its column. Any other column holds figures.
+_FIGURES = re.compile(
+    r"(?i)(?:[\d\s.,%$€£¥+/<>-]|to|for|of|the|jackpot|loses?|push(?:es)?|nothing|none|no bonus)*+"
+)
+_LABEL = re.compile(r"[\w ,:/-]*+(?:\((?:per [\w ]+|a net win)\))?")
+_HANDS = re.compile(r"[\w ,;*-]*+")
+_CELLS = {
+    **dict.fromkeys(("Hand", "Outcome", "Figure", "Seen", "Action"), _LABEL),
+    **dict.fromkeys(("Play", "With"), _HANDS),
+    **dict.fromkeys(("Name", "Table", "Rules"), re.compile(".*")),
+    "Pays": re.compile(rf"{_FIGURES.pattern}|[\w ]+: .*|.*; .*"),
+}
+_OF_FIGURES = re.compile(
+    r"Combinations|Probability|1 in|Return|Contribution|True odds \(to 1\)|Exact|Value|House edge"
+    r"|Hands(?: played)?|Of"
+)
+_ENDINGS = re.compile(
+    r"(?:, (?:win|tie|lose|DNQ|dealer does not qualify|(?:not )?higher)| or better"
+    r"| \((?:modified|\d+)\))+$"
+)
+_FOOTNOTE = re.compile(r"\[\^|[†‡¹²³]")
+
+
+def is_a_figure(body: str) -> bool:
+    return bool(_FIGURE.fullmatch(" ".join(body.split())))
+
+
+def foreign_text(old: str, new: str) -> Iterator[str]:
+    """The parts of a table's old body that are a person's. Both bodies are compact HTML."""
+    blocks = list(_BLOCK.finditer(old))
+    has_sections = sum(block[1] == "h3" for block in blocks) > 1  # one for each bet compared
+    expects_table = True  # at the start, and after each heading
+    for block in blocks:
+        words = _words(block[0])
+        if block[0].startswith("<table"):
+            yield from _foreign_cells(block[0], new) if expects_table else [words]
+        elif not (
+            _shape(block[0]) in _shape(new)
+            or (block[1] == "p" and _SENTENCES.fullmatch(words))
+            or (block[1] == "h3" and _HEADING_OF_AN_ENTRY.fullmatch(words))
+            or (block[1] == "h3" and has_sections and _HEADING_OF_A_BET.fullmatch(words))
+        ):
+            yield words or block[0]
+        expects_table = block[1] == "h3"
+
+
+def _foreign_cells(table: str, new: str) -> Iterator[str]:
+    """Its figures and its rows may be old, but it has no markup, footnote, remark or new column."""
+    yield from (_words(cell) or cell for cell in _TABLE_TAG.split(table) if "<" in cell)
+    headers, *rows = _rows(table) or [[]]
+    fresh = {cell for row in _rows(new) for cell in row}
+    prose = _prose_columns(new)
+    # A comparison has a column for each line that is paid, whatever that is called.
+    is_a_comparison = bool({"Table", "Line"} & {*headers, *fresh})
+    for header in (header for header in headers if header not in fresh and header not in _CELLS):
+        if not (_LABEL if is_a_comparison else _OF_FIGURES).fullmatch(header):
+            yield header
+    gone = {_ENDINGS.sub("", cell) for cell in fresh if fresh.issuperset(headers)}
+    gone -= {_ENDINGS.sub("", cell) for row in rows for cell in row}
+    for row in rows:
+        if len(row) > 1 and not any(row[1:]):
+            yield row[0]
+        for header, cell in zip([*headers, *[""] * len(row)], row, strict=False):
+            if cell in fresh or (header in prose and not _adds_words(cell, prose[header])):
+                continue
+            if header in prose or not _is_written(header, cell, gone):
+                yield cell
+
+
+def _prose_columns(new: str) -> dict[str, set[str]]:
+    """The columns in which we write free text, such as a finding, with the shape of each cell."""
+    columns: dict[str, list[str]] = {}
+    for table in new.split("</table>")[:-1]:
+        for header, *cells in zip(*_rows(table), strict=True):
+            columns.setdefault(header, []).extend(cells)
+    return {
+        header: set(map(_shape, cells))
+        for header, cells in columns.items()
+        if not cells or not all(map(_CELLS.get(header, _FIGURES).fullmatch, cells))
+    }
+
+
+def _shape(text: str) -> str:
+    """The text, with all numbers alike, and all the bars of a histogram."""
+    return re.sub(r"[+-]?\d(?:[\d,./]*\d)?|#+", "0", text)
+
+
+def _adds_words(cell: str, shapes: set[str]) -> bool:
+    shape = _shape(cell)
+    is_longer = shape not in shapes and shape.startswith(tuple(filter(None, shapes)))
+    return is_longer or bool(_FOOTNOTE.search(cell))
+
+
+def _is_written(header: str, cell: str, gone: set[str]) -> bool:
+    """`gone` are new cells that the old table lacks. One of them with more words was edited."""
+    if _FOOTNOTE.search(cell) or not _CELLS.get(header, _FIGURES).fullmatch(cell):
+        return False
+    is_named = header in ("Hand", "Outcome", "Figure", "Name", "Table")
+    ends = (found.start() for found in re.finditer("[ ,:;*]", _ENDINGS.sub("", cell[:200])))
+    return not (is_named and any(cell[:end] in gone and cell[0].isalnum() for end in ends))
+
+
+def _rows(tables: str) -> list[list[str]]:
+    rows = (re.split(r"<t[hd]\b[^>]*>", row)[1:] for row in re.split(r"<tr\b", tables)[1:])
+    return [[_words(cell.partition("</t")[0]) for cell in row] for row in rows]
+
+
+def _words(markup: str) -> str:
+    return " ".join(html.unescape(re.sub(r"<[^<>]*>", " ", markup)).split())

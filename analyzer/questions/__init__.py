@@ -1,1 +1,0 @@
-"""The questions that are asked of a game. Each returns plain values; none prints."""

@@ -1,1 +1,0 @@
-"""Reading: text, files and the catalog become games."""

@@ -1,1 +1,0 @@
-"""What a source states beside its pays: figures, to be checked, and house rules, to be reported."""

@@ -1,1 +1,0 @@
-"""The game in English. Whatever is said of a hand, a pay or a rule is worded here."""

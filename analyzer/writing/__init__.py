@@ -1,1 +1,0 @@
-"""Writing: results become neutral documents, and documents become text and files."""

@@ -1,1 +1,0 @@
-"""One module for each kind of result: its blocks for people, and its JSON for programs."""
