@@ -14,13 +14,16 @@ from effort import LOW_CARDS
 from plain import exact
 
 ROOT = Path(__file__).parent.parent
-# It runs each line as a command, and "page" as the page's first request.
+# It runs each line as a command, and "page" as the page's first request, and "python ..." as an expression.
 RUNNER = """
 import json, shlex, sys
+import analyzer
 from typer.testing import CliRunner
 from analyzer.cli.app import app_with
 
 def run(line):
+    if line.startswith("python "):
+        return str(eval(line.removeprefix("python ")))
     if line == "page":
         from analyzer.web import jobs, state
         return jobs.page(state.State(written=state.Written.of_entry("standard")).address()).body.decode()
@@ -156,6 +159,34 @@ def test_verify_does_not_take_the_built_in_rules_on_trust(after, tmp_path, right
     rules.write_text(rules.read_text().replace(right, wrong).replace(", }", " }"))
     with pytest.raises(AssertionError, match="DIFFERS"):
         after(rules, "", f"verify {game} {SMALL}")
+
+
+KEY = """
+KEYS["table.tip"] = Key(
+    "Tip for the dealer", "none, or the tip on a win", parse_money, plain, saved_as="number"
+)
+"""
+
+
+def test_a_key(after, tmp_path):
+    (tmp_path / "mine.toml").write_text("[pair_plus]\npair = 1\n[table]\nTip = '$2.50'\n")
+    tip, _, listed, analysis, page = after(
+        "analyzer/game/keys.py", KEY,
+        "python analyzer.load('mine.toml').settings.tip", "read 5-4-1 --set table.tip=3 --save saved.toml",
+        "read saved.toml --table settings --format csv", "python analyzer.load('saved.toml', settings='table.tip=none').settings.tip", "page",
+    )  # fmt: skip
+    assert (tip, analysis) == ("5/2", "None")
+    assert "[table]\ntip = 3\n" in (tmp_path / "saved.toml").read_text()
+    assert listed == "Key,Value\ntable.tip,3\n"
+    assert "Tip for the dealer" in page
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    (tmp_path / "tests").mkdir()
+    shutil.copy(ROOT / "tests" / "test_reference_keys.py", tmp_path / "tests")
+    subprocess.run([sys.executable, "-m", "tests.test_reference_keys"], cwd=tmp_path, check=True)
+    assert (
+        "| `table.tip` | none, or the tip on a win |"
+        in (tmp_path / "docs/reference.md").read_text()
+    )
 
 
 FORMAT = """

@@ -5,9 +5,10 @@ from typing import Literal
 
 from analyzer.english import counted, listing
 from analyzer.exact import plain
+from analyzer.game.keys import FORFEITS, KEYS
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet, Pay, Paytable, Section
-from analyzer.game.rules import Rules
+from analyzer.game.rules import Rules, Settings
 from analyzer.game.words import (
     growth_words,
     line_clauses,
@@ -31,13 +32,15 @@ def cut_down(game: Game, bets: list[Bet], *, in_round: bool = False) -> Game:
     cited = Game(
         paytables=paytables,
         stakes={b.stake: game.stakes[b.stake] for b in bets if in_round or game.needs_stake(b)},
-        max_payout=game.max_payout if in_round else None,
-        jackpot=with_meter.jackpot,
-        seed=with_meter.seed,
-        contribution=with_meter.contribution,
+        settings=Settings(
+            max_payout=game.settings.max_payout if in_round else None,
+            jackpot=with_meter.settings.jackpot,
+            seed=with_meter.settings.seed,
+            contribution=with_meter.settings.contribution,
+            players=game.settings.players if ENVY.name in paytables else 1,
+            threshold=game.settings.threshold if has_ante else None,
+        ),
         average_jackpot=with_meter.average_jackpot,
-        players=game.players if ENVY.name in paytables else 1,
-        threshold=game.threshold if has_ante else None,
         lines=game.lines,
         raises=game.raises if has_ante else {},
     )
@@ -77,12 +80,12 @@ def amount_words(game: Game) -> Iterator[str]:
 
 def meter_words(game: Game) -> Iterator[str]:
     growth = growth_words(game)
-    if game.jackpot is not None:
-        yield f"a meter of {money(game.jackpot)}" + (f" (it {growth})" if growth else "")
+    if game.settings.jackpot is not None:
+        yield f"a meter of {money(game.settings.jackpot)}" + (f" (it {growth})" if growth else "")
     elif growth:
         yield f"the average meter (it {growth})"
-    if game.players > 1:
-        yield counted(game.players, "player")
+    if game.settings.players > 1:
+        yield counted(game.settings.players, "player")
 
 
 def pays_in_brief(section: Section, pays: Paytable) -> str | None:
@@ -120,11 +123,7 @@ def run_of(pays: Sequence[Pay | None]) -> str:
 # way to play, and forfeits.
 
 Reach = Literal["bet", "seat", "table"]  # each bet alone, one player's round, or all the seats
-KEYS = (
-    *(f"table.{key}" for key in ("max_payout", "jackpot", "seed", "contribution", "players")),
-    "strategy.threshold",
-    "rules.fold_forfeits",
-)
+MAY_BE_LEFT_OUT = (*(path for path in KEYS if not path.startswith("rules.")), FORFEITS)
 
 
 def unused(
@@ -140,7 +139,9 @@ def unused(
         given |= _keys(game)
         used |= _within(game, reach, game.bets if bets is None else bets)
         would_count |= _within(game.with_unit_stakes(), reach, [])
-    if not (idle := [key for key in KEYS if key in given and (key not in used or key in but)]):
+    if not (
+        idle := [key for key in MAY_BE_LEFT_OUT if key in given and (key not in used or key in but)]
+    ):
         return []
     note = f"This answer does not take in {listing(idle)}."
     if staked := [key for key in idle if key in would_count and key not in but]:
@@ -150,7 +151,7 @@ def unused(
 
 
 def _within(game: Game, reach: Reach, bets: list[Bet]) -> set[str]:
-    keys = _keys(cut_down(game, bets)) - {"rules.fold_forfeits"}
+    keys = _keys(cut_down(game, bets)) - {FORFEITS}
     if game.stakes and reach != "bet":
         keys |= _keys(cut_down(game, game.staked, in_round=True))
     return keys | {"table.players"} if game.stakes and reach == "table" else keys

@@ -189,7 +189,7 @@ def expected_envy(game: Game) -> Fraction:
     """The envy money that the other players are expected to bring a progressive bettor."""
     pays, counts = game.paytables.get(ENVY.name, {}), line_counts(game, ENVY)
     money = sum(n * pay.amount for line, n in counts.items() if (pay := ENVY.pay(pays, line)))
-    return Fraction(money * (game.players - 1), counts.total())
+    return Fraction(money * (game.settings.players - 1), counts.total())
 
 
 HEADINGS = {
@@ -384,11 +384,12 @@ def figures_table(one: BetAnalysis) -> Table:
 
 def caveats(one: BetAnalysis) -> Iterator[str]:
     game, bet = one.game, one.bet
-    if bet == PROGRESSIVE and ENVY.name in game.paytables and game.players == 1:
+    if bet == PROGRESSIVE and ENVY.name in game.paytables and game.settings.players == 1:
         yield "With nobody else at the table, envy pays add nothing."
     elif bet == PROGRESSIVE and ENVY.name in game.paytables:
+        others = counted(game.settings.players - 1, "other player")
         yield (
-            f"Envy pays from {counted(game.players - 1, 'other player')} rest on cards outside the "
+            f"Envy pays from {others} rest on cards outside the "
             "deal, so they enter the house edge and the figures that follow from it, but no "
             "chance or variance."
         )
@@ -409,13 +410,13 @@ def _of_the_average(one: BetAnalysis) -> str:
             "The meter is taken at its average. That gives the long-run edge exactly, but leaves "
             "the swings of the meter out of the variance."
         )
-    edge = BetAnalysis(one.game._replace(jackpot=None), one.bet).house_edge
+    edge = BetAnalysis(one.game.having(jackpot=None), one.bet).house_edge
     return f"These figures are for today's meter. At its average the house edge is {percent(edge)}."
 
 
 def left_to_the_round(game: Game, one: BetAnalysis) -> str:
     forfeits = game.rules.fold_forfeits
-    ignored = ["uncapped"] if game.max_payout is not None and one.bet.capped else []
+    ignored = ["uncapped"] if game.settings.max_payout is not None and one.bet.capped else []
     if one.bet.name in forfeits or (forfeits and one.bet == ANTE_PLAY):
         ignored.append("with nothing forfeited by a fold")
     return " and ".join(ignored)

@@ -135,7 +135,7 @@ def headline(one: BetAnalysis, subject: str | None = None) -> list[Figure]:
 
 
 def of_a_shortcut(game: Game, floor: str) -> list[Figure]:
-    return headline(BetAnalysis(game._replace(threshold=parse_floor(floor)), ANTE_PLAY), floor)
+    return headline(BetAnalysis(game.having(threshold=parse_floor(floor)), ANTE_PLAY), floor)
 
 
 @cache

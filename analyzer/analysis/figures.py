@@ -110,7 +110,7 @@ def number(analysis: Figures, name: FigureName) -> Figure:
             raise InputError(f"{name} has no value: that line is never dealt.")
     else:
         value = exact_figure(bet_of_figure(analysis, name), name.measure)
-    if value is None and name.measure == "average_jackpot" and game.seed is None:
+    if value is None and name.measure == "average_jackpot" and game.settings.seed is None:
         raise InputError(f"{name} needs table.seed and table.contribution. Add them.")
     if value is None:
         raise InputError(f"{name} needs a line that pays the jackpot, and {game.name} has none.")

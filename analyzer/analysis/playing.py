@@ -50,9 +50,9 @@ def _span_words(game: Game, span: Span) -> str:
 
 def strategy_words(game: Game, strategy: Strategy) -> str:
     """Such as "best play (play Q-6-4 or better)"."""
-    if game.threshold is not None:
+    if game.settings.threshold is not None:
         size = ", with the best raise" if len(game.allowed) > 1 else ""
-        return f"the fixed rule of playing {floor_words(game.threshold)}{size}"
+        return f"the fixed rule of playing {floor_words(game.settings.threshold)}{size}"
     if strategy.chart is None:
         return "best play (by the card seen)"
     if not game.raises or not strategy.chart.threshold:

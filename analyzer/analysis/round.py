@@ -87,13 +87,19 @@ class Round(Answer):
     @cached_property
     def table(self) -> FullTable | None:
         """All the seats together, if there are several and the shoe can deal to them."""
-        if self.game.players == 1 or self.game.too_many_players:
+        if self.game.settings.players == 1 or self.game.too_many_players:
             return None
-        return full_table(self.game.players, self.distribution, two_seats(self.game, self.strategy))
+        return full_table(
+            self.game.settings.players, self.distribution, two_seats(self.game, self.strategy)
+        )
 
     @cached_property
     def _uncapped(self) -> "Round":
-        return self if self.game.max_payout is None else Round(self.game._replace(max_payout=None))
+        return (
+            self
+            if self.game.settings.max_payout is None
+            else Round(self.game.having(max_payout=None))
+        )
 
     @property
     def cap_cost(self) -> Fraction:
@@ -106,7 +112,7 @@ class Round(Answer):
 
         They are 0 if a fixed prize alone is over the cap, and None if no stakes reach it.
         """
-        cap, game = self.game.max_payout, self._uncapped.game
+        cap, game = self.game.settings.max_payout, self._uncapped.game
         if cap is None:
             return None
         doubled = game._replace(stakes={bet: 2 * stake for bet, stake in game.stakes.items()})
@@ -158,9 +164,9 @@ def round_tables(game: Game, counted_round: Callable[[], Round]) -> Tables:
         "round": lambda: [_figures_table(counted_round())],
         "round_outcomes": lambda: [_outcomes_table(counted_round())],
     }
-    if game.max_payout is not None:
+    if game.settings.max_payout is not None:
         tables["cap"] = lambda: [_cap_table(counted_round())]
-    if game.players > 1 and not game.too_many_players:
+    if game.settings.players > 1 and not game.too_many_players:
         tables["full_table"] = lambda: table_blocks(counted_round())[1:]
     return tables
 
@@ -182,7 +188,7 @@ def _figures_table(whole_round: Round) -> Table:
         ["Largest win", _result(whole_round.game, whole_round.largest_win), ""],
         ["Largest loss", whole(whole_round.largest_loss), ""],
     ]
-    if whole_round.game.max_payout is not None:
+    if whole_round.game.settings.max_payout is not None:
         rows.append(figure_row("Cost of the cap to the player", "number", whole_round.cap_cost))
     return Table(("Figure", "Value", "Exact"), rows)
 
@@ -222,7 +228,7 @@ def table_blocks(whole_round: Round) -> list[Block]:
 
 
 def _cap_blocks(whole_round: Round) -> list[Block]:
-    if whole_round.game.max_payout is None:
+    if whole_round.game.settings.max_payout is None:
         return []
     if (limits := whole_round.cap_bites_above) is None:
         return [Paragraph("No stakes in these proportions reach the cap.")]
@@ -255,7 +261,7 @@ def round_data(whole_round: Round) -> Data:
     ]
     if whole_round.strategy:
         data["strategy"] = strategy_data(whole_round.strategy)
-    if whole_round.game.max_payout is not None:
+    if whole_round.game.settings.max_payout is not None:
         data |= {"cap_cost": whole_round.cap_cost, "cap_bites_above": whole_round.cap_bites_above}
     return data | full_table_data(whole_round)
 

@@ -154,7 +154,9 @@ def _sorted(tables: list[BetAnalysis], sort: str) -> list[BetAnalysis]:
 
 def _is_a_round(game: Game) -> bool:
     """Whether the round says more than its bets do alone."""
-    is_joint = len(game.stakes) > 1 or game.max_payout is not None or game.players > 1
+    is_joint = (
+        len(game.stakes) > 1 or game.settings.max_payout is not None or game.settings.players > 1
+    )
     return bool(game.stakes) and is_joint
 
 
@@ -292,8 +294,8 @@ def _clauses(one: BetAnalysis) -> Iterator[str]:
     """All but its pays that the figures of a table rest on."""
     game = cut_down(one.game, [one.bet])
     yield from (*unusual_clauses(game), *amount_words(game), *line_clauses(game))
-    if game.threshold is not None:
-        yield f"the player plays {floor_words(game.threshold)}"
+    if game.settings.threshold is not None:
+        yield f"the player plays {floor_words(game.settings.threshold)}"
 
 
 def named_apart(games: list[Game]) -> list[Game]:

@@ -17,9 +17,9 @@ from analyzer.counting.meter import metered
 from analyzer.english import key_of, listing
 from analyzer.errors import CallError, InputError, assignments, at, at_argument, each, unknown
 from analyzer.files import STDIN, File, write_file
+from analyzer.game.keys import HOUSE_RULES, KEYS
 from analyzer.game.model import Game, OpenItem, raises_meant, tables_meant
 from analyzer.game.paytable import ANTE_PLAY, OF_WAGERS, SECTIONS, section_of
-from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.settlement import ANTE, PLAY
 from analyzer.gamefiles.catalog import vouched
 from analyzer.gamefiles.names import section_names
@@ -37,14 +37,16 @@ from analyzer.gamefiles.settings import (
 from analyzer.output.text import printable
 
 RULE_KEYS = ("rules.", "table.max_payout")
-Settings = Mapping[str, object] | Iterable[str]  # {"rules.ties": "player"}, or "rules.ties=player"
+Assignments = (
+    Mapping[str, object] | Iterable[str]
+)  # {"rules.ties": "player"}, or "rules.ties=player"
 
 
 class Changes(TypedDict, total=False):
     pays: Iterable[str]  # shorthands, each replacing or adding one table
-    settings: Settings
-    stakes: Settings
-    claims: Settings
+    settings: Assignments
+    stakes: Assignments
+    claims: Assignments
     threshold: str | None
     pick: Pick
     read_as: str | None
@@ -245,9 +247,10 @@ def _entry(one: OpenItem) -> dict[str, object]:
 
 
 def _setting_value(path: str, text: str) -> object:
-    if path in ("rules.fold_forfeits", "rules.removed"):
-        return text.split(",")
-    return _number_or_text(text) if path.startswith(("stakes.", "table.", "rules.decks")) else text
+    saved_as = KEYS[path].saved_as if path in KEYS else "text"
+    if saved_as == "number" or path.startswith("stakes."):
+        return _number_or_text(text)
+    return text.split(",") if saved_as == "list" else text
 
 
 def _number_or_text(text: str) -> int | float | str:

@@ -147,7 +147,7 @@ class Reading(Answer):
             return noted(game)
         # A source's rule may be for a table that was not picked.
         forfeits = tuple(bet for bet in game.rules.fold_forfeits if bet in paytables)
-        game = game._replace(rules=game.rules._replace(fold_forfeits=forfeits))
+        game = game.having(fold_forfeits=forfeits)
         parts = [*(table.remarks for table in tables), game.stated]
         doubts = dict.fromkeys(doubt for part in parts for doubt in part.doubts)
         figures = [figure for part in parts for figure in part.figures]

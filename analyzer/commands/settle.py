@@ -151,9 +151,9 @@ def settlement_blocks(settled: Settlement) -> list[Block]:
         for name, wager in cashier.wagers.items()
         if wager.pays  # a game with no Ante Bonus needs no row for it
     ]
-    if game.max_payout is not None:
+    if (cap := game.settings.max_payout) is not None:
         cut = settled.net[CAP]
-        why = f"winnings are {'cut to' if cut else 'within'} the cap of {money(game.max_payout)}"
+        why = f"winnings are {'cut to' if cut else 'within'} the cap of {money(cap)}"
         rows.append(["Cap", "", whole(cut, signed=True), why])
     rows.append(["Total", "", whole(settled.total, signed=True), ""])
     return [Paragraph(words), Table(("Bet", "Stake", "Net", "Why"), rows)]

@@ -182,10 +182,10 @@ def strategy(game: Source) -> StrategyGuide:
     """The play for the Ante alone, the hands on each side of its threshold, and shortcuts."""
     analysis = BetAnalysis(game := load(game), ANTE_PLAY)
     assert analysis.strategy
-    best = BetAnalysis(game._replace(threshold=None), ANTE_PLAY).house_edge
+    best = BetAnalysis(game.having(threshold=None), ANTE_PLAY).house_edge
     shortcuts = [Shortcut("Best play", best, Fraction(0))]
     for name, floor in SHORTCUTS.items():
-        edge = BetAnalysis(game._replace(threshold=parse_floor(floor)), ANTE_PLAY).house_edge
+        edge = BetAnalysis(game.having(threshold=parse_floor(floor)), ANTE_PLAY).house_edge
         shortcuts.append(Shortcut(name, edge, edge - best))
     borderline = _borderline(game, analysis.strategy)
     in_round = Round(game).strategy if round_differs(game) else None
@@ -262,7 +262,7 @@ def _advise(game: Game, hand: Hand, view: View | None) -> Advice:
     for result, n in enumerator_for(game, [ANTE_PLAY]).tally(hand).deals(view).items():
         qualifies, verdict = Showdown.of(result)
         dealer[verdict if qualifies else "unqualified"] += n
-    in_round = _worth(game._replace(threshold=None), hand, view) if round_differs(game) else None
+    in_round = _worth(game.having(threshold=None), hand, view) if round_differs(game) else None
     return Advice(
         game=game,
         hand=hand,
@@ -319,7 +319,7 @@ def strategy_blocks(guide: StrategyGuide) -> list[Block]:
 
 
 def play_blocks(strategy: Strategy) -> list[Block]:
-    title = "Best play" if strategy.game.threshold is None else "The fixed rule"
+    title = "Best play" if strategy.game.settings.threshold is None else "The fixed rule"
     return [*chart_blocks(strategy, title), *map(Paragraph, forced_folds(strategy.game))]
 
 
@@ -484,7 +484,7 @@ def _why(advice: Advice) -> str:
         )
     else:
         why = f"{_doing(game, others[0]).capitalize()} is worth no more than {_doing(game, best)}."
-    if game.threshold is not None:
+    if game.settings.threshold is not None:
         why = f"The decision follows the fixed threshold. {why}"
     if advice.in_round:
         action = advice.in_round.action

@@ -176,7 +176,7 @@ def _results(game: Game) -> Iterator[tuple[Case, Action]]:
     """A deal for every line of every table, against every end of the showdown and every action."""
     # The Ante brings the showdown and the player's own hand, which are worth testing in any game.
     has_ante = ANTE_PLAY in game.staked
-    full = with_ante(game)._replace(rules=game.rules._replace(sees=()))
+    full = with_ante(game).having(sees=())
     full = full if has_ante else full._replace(raises={})
     covered: set[object] = set()
     for group in in_groups(game, game.staked):

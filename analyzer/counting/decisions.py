@@ -39,7 +39,7 @@ class Decided(NamedTuple):
 def decide(game: Game, batches: list[Tallies] | None = None) -> list[Decided]:
     """The play that is best for all the stakes together, or that the game's threshold sets."""
     total = Cashier(game).total
-    threshold = game.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
+    threshold = game.settings.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
     rules = Rules(ace_low=game.rules.ace_low, ranking=game.rules.ranking, sees=game.rules.sees)
     decided = []
     for batch in watched("Deciding", batches or enumerator_for(game, game.staked).tallies):

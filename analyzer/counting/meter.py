@@ -13,7 +13,11 @@ def metered(game: Game) -> Game:
     In the long run the meter pays out what goes in: a share of each stake, and the seed whenever
     the whole jackpot is won.
     """
-    if game.seed is None or game.contribution is None or len(game.jackpot_bets) != 1:
+    if (
+        game.settings.seed is None
+        or game.settings.contribution is None
+        or len(game.jackpot_bets) != 1
+    ):
         return game if game.average_jackpot is None else game._replace(average_jackpot=None)
     (bet,) = game.jackpot_bets
     pays, counts = game.pays(bet), line_counts(game, bet.section)
@@ -28,5 +32,5 @@ def metered(game: Game) -> Game:
             "Check its lines, or take out table.seed and table.contribution."
         )
     emptied = sum(chance for share, chance in shares if share == 1)
-    paid_in = game.contribution * game.stake_or_unit(bet) + game.seed * emptied
+    paid_in = game.settings.contribution * game.stake_or_unit(bet) + game.settings.seed * emptied
     return game._replace(average_jackpot=paid_in / sum(share * chance for share, chance in shares))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from analyzer.english import brief, counted, listing
 from analyzer.errors import InputError, argument, in_advice
 from analyzer.exact import Claim
-from analyzer.game.cards import Hand, Shape, Shoe, spell
+from analyzer.game.cards import Hand, Shoe, spell
 from analyzer.game.conditions import (
     ALWAYS,
     READY_LINES,
@@ -37,7 +37,7 @@ from analyzer.game.paytable import (
     section_of,
 )
 from analyzer.game.referee import Deal
-from analyzer.game.rules import Rules
+from analyzer.game.rules import Rules, Settings
 
 # What a source says beside its pays. Its rules are applied, and its figures are checked.
 
@@ -148,18 +148,13 @@ class Game(NamedTuple):
     paytables: Mapping[str, Paytable] = {}  # by section
     rules: Rules = Rules()
     stakes: Mapping[str, Fraction] = {}  # by Bet.stake
-    max_payout: Fraction | None = None
-    jackpot: Fraction | None = None  # the meter today
-    players: int = 1
-    threshold: Shape | None = None  # "play this or better", in place of best play
+    settings: Settings = Settings()
     claims: Mapping[str, Claim] = {}  # by figure
     notes: tuple[str, ...] = ()  # on whatever in its source needs attention
     remarks: Remarks | None = None  # None for a game file, which says all that it means
     lines: Mapping[str, Line] = {}  # the user's, in the order written
     raises: Mapping[int, Line] = {}  # when each size of Play is allowed; empty for the usual
-    seed: Fraction | None = None  # what the meter starts from
-    contribution: Fraction | None = None  # the share of each stake that is added to it
-    average_jackpot: Fraction | None = None  # counted from those two, by `metered`
+    average_jackpot: Fraction | None = None  # from the seed and the contribution, by `metered`
     open: tuple[OpenItem, ...] = ()  # what a game file kept open of its source
     rules_accepted: bool = False  # a person has read the unread text, and the rules are as shown
 
@@ -200,12 +195,12 @@ class Game(NamedTuple):
     @property
     def meter(self) -> Fraction | None:
         """The jackpot that figures are for: today's if it is given, and otherwise the average."""
-        return self.average_jackpot if self.jackpot is None else self.jackpot
+        return self.average_jackpot if self.settings.jackpot is None else self.settings.jackpot
 
     @property
     def is_at_its_average(self) -> bool:
         """Whether `meter` is the average, which no one win ever pays."""
-        return self.jackpot is None and self.average_jackpot is not None
+        return self.settings.jackpot is None and self.average_jackpot is not None
 
     @property
     def sections(self) -> list[Section]:
@@ -261,11 +256,11 @@ class Game(NamedTuple):
     def entangles(self, bets: Iterable[Bet]) -> bool:
         """Whether a cap or a forfeit makes these bets more than the sum of their own figures."""
         forfeits = self.rules.fold_forfeits
-        return self.max_payout is not None or any(bet.name in forfeits for bet in bets)
+        return self.settings.max_payout is not None or any(bet.name in forfeits for bet in bets)
 
     def alone(self, bet: Bet) -> "Game":
         """The game with only this bet staked, and no cap."""
-        return self._replace(stakes={bet.stake: self.stake_or_unit(bet)}, max_payout=None)
+        return self._replace(stakes={bet.stake: self.stake_or_unit(bet)}).having(max_payout=None)
 
     def pays(self, bet: Bet) -> Paytable:
         self.require(bet)
@@ -291,6 +286,18 @@ class Game(NamedTuple):
         section = table.section if isinstance(table, Bet) else table
         stake, staked = self.stake_or_unit(bet_of(section)), section.staked
         return pay.net(stake, self.meter, staked=staked) / stake if pay else Fraction(-staked)
+
+    def value_of(self, path: str) -> object:
+        """That of one of KEYS, such as `table.players`."""
+        section, _, name = path.partition(".")
+        return getattr(self.rules if section == "rules" else self.settings, name)
+
+    def having(self, **values: object) -> "Game":
+        """The game with other values for some of KEYS, each named without its section."""
+        rules = {name: values.pop(name) for name in Rules._fields if name in values}
+        return self._replace(
+            rules=self.rules._replace(**rules), settings=self.settings._replace(**values)
+        )
 
     def with_pays(self, section: str, pays: Paytable) -> "Game":
         return self._replace(paytables={**self.paytables, section: pays})
@@ -339,16 +346,16 @@ class Game(NamedTuple):
     def _gaps_in_the_meter(self) -> Iterator[str]:
         if not (bets := self.jackpot_bets):
             return
-        if self.seed is None and self.contribution is None:
-            if self.jackpot is None:
+        if self.settings.seed is None and self.settings.contribution is None:
+            if self.settings.jackpot is None:
                 either = f"table.jackpot, or {argument('settings', {'table.jackpot': 10000})}"
                 growing = in_advice("table.seed and table.contribution", "growth")
                 yield (
                     "a line pays the jackpot, but there is no meter. "
                     f"Add {in_advice(either, 'jackpot')}. For its average, give {growing}."
                 )
-        elif self.seed is None or self.contribution is None:
-            key, example = ("seed", 1000) if self.seed is None else ("contribution", "17%")
+        elif self.settings.seed is None or self.settings.contribution is None:
+            key, example = ("seed", 1000) if self.settings.seed is None else ("contribution", "17%")
             either = f"table.{key}, or {argument('settings', {f'table.{key}': example})}"
             yield f"a growing meter has a seed and a contribution. Add {in_advice(either, key)}."
         elif len(bets) > 1 or ANTE_PLAY in bets:
@@ -375,16 +382,19 @@ class Game(NamedTuple):
             )
         elif rules.shoe.size < 6:
             yield f"rules.removed leaves {rules.shoe.size} of the 6 cards that a deal needs."
-        for key, floor in (("rules.qualifier", rules.qualifier), ("the threshold", self.threshold)):
+        for key, floor in (
+            ("rules.qualifier", rules.qualifier),
+            ("the threshold", self.settings.threshold),
+        ):
             if floor and floor.suited and len(set(floor.ranks)) < 3 and rules.decks == 1:
                 yield f"{key} is {floor}, which one deck cannot deal. Name another hand."
 
     @property
     def too_many_players(self) -> str:
         """In words, if the shoe cannot deal to them all. Envy pays are counted all the same."""
-        shoe = self.rules.shoe
-        words = f"{shoe.size} cards deal to {counted(shoe.seats, 'player')}, not to {self.players}"
-        return words if self.players > shoe.seats else ""
+        shoe, players = self.rules.shoe, self.settings.players
+        words = f"{shoe.size} cards deal to {counted(shoe.seats, 'player')}, not to {players}"
+        return words if players > shoe.seats else ""
 
     def checked(self) -> "Game":
         if gaps := self.gaps():

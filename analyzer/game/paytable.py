@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from analyzer.exact import Exact, plain
 from analyzer.game.conditions import Ladder, Line, parse_condition
-from analyzer.game.rules import BUILTIN
+from analyzer.game.keys import BUILTIN
 
 PayValue = tuple[Fraction, str]  # its amount and kind, whatever its currency, "to" or "for"
 

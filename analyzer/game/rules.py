@@ -1,47 +1,14 @@
-"""House rules and table settings."""
+"""The values that a game gives to its keys, and what follows from its rules."""
 
-import os
-import tomllib
 from collections import namedtuple
-from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from analyzer.exact import Exact
-from analyzer.game.cards import QUEEN, Card, Hand, Shape, Shoe, View, shape_of
+from analyzer.game.cards import Card, Hand, Shape, Shoe, View, shape_of
 from analyzer.game.conditions import QUALIFIER
+from analyzer.game.keys import HOUSE_RULES, KEYS, Choice
 from analyzer.game.ranking import Ranking, Strength, ranking_for
-
-with open(os.path.join(os.path.dirname(__file__), "builtin.toml"), "rb") as _file:
-    BUILTIN: dict[str, Any] = tomllib.load(_file, parse_float=Fraction)
-
-
-class Choice(NamedTuple):
-    """One value of a house rule. `builtin.toml` explains the fields."""
-
-    option: str
-    clause: str
-    pays: Mapping[str, Mapping[str, Exact]] = {}  # by wager, and by line of the showdown
-    only_with: Mapping[str, str] = {}  # a wager that is paid only if another wins
-
-
-class HouseRule(NamedTuple):
-    title: str
-    choices: dict[str, Choice]  # the default first
-    when: str
-
-    @property
-    def wagers(self) -> set[str]:
-        """Those whose pays it sets."""
-        return {wager for choice in self.choices.values() for wager in choice.pays}
-
-
-def _house_rule(title: str, choices: dict[str, Any], when: str = "") -> HouseRule:
-    return HouseRule(title, {name: Choice(**keys) for name, keys in choices.items()}, when)
-
-
-HOUSE_RULES = {name: _house_rule(**keys) for name, keys in BUILTIN["rules"].items()}
 
 
 class Dealing(NamedTuple):
@@ -60,28 +27,30 @@ class Dealing(NamedTuple):
         return (self.ranking.categories.index(hands),)
 
 
-_USUAL = {
-    "qualifier": Shape((QUEEN,)),
-    **{name: next(iter(rule.choices)) for name, rule in HOUSE_RULES.items()},
-    "sees": (),
-    "fold_forfeits": (),
-    "decks": 1,
-    "removed": (),
-}
-_Keys = cast(Any, namedtuple("_Keys", _USUAL, defaults=_USUAL.values()))
+def _fields(*sections: str) -> Any:
+    """A named tuple with a field for each key of these sections."""
+    paths = (path for path in KEYS if path.partition(".")[0] in sections)
+    defaults = {path.partition(".")[2]: KEYS[path].default for path in paths}
+    return namedtuple("Fields", defaults, defaults=defaults.values())
 
 
-class Rules(_Keys):  # type: ignore[misc, valid-type]
-    """The keys of [rules]. Each of HOUSE_RULES is a field, so that a new one needs no code."""
+class Settings(_fields("table", "strategy")):  # type: ignore[misc]
+    """The keys of [table] and [strategy]. The annotations serve only the type checker."""
+
+    __slots__ = ()
+    max_payout: Fraction | None
+    jackpot: Fraction | None
+    seed: Fraction | None
+    contribution: Fraction | None
+    players: int
+    threshold: Shape | None
+
+
+class Rules(_fields("rules")):  # type: ignore[misc]
+    """The keys of [rules]. The annotations serve only the type checker."""
 
     __slots__ = ()
     qualifier: Shape
-    ties: str
-    unqualified_ante: str
-    unqualified_play: str
-    ante_bonus_on: str
-    ace_low: str
-    ranking: str
     sees: tuple[View, ...]  # empty when the player sees nothing
     fold_forfeits: tuple[str, ...]
     decks: int
@@ -93,7 +62,7 @@ class Rules(_Keys):  # type: ignore[misc, valid-type]
     @property
     def unusual(self) -> list[str]:
         """The keys that are not at their defaults."""
-        return [key for key, usual in _USUAL.items() if getattr(self, key) != usual]
+        return [key for key, usual in self._field_defaults.items() if getattr(self, key) != usual]
 
     @property
     def order(self) -> Ranking:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from analyzer.exact import Exact
 from analyzer.game.conditions import Ladder
+from analyzer.game.keys import BUILTIN, HOUSE_RULES
 from analyzer.game.model import Game
 from analyzer.game.paytable import (
     ANTE_PLAY,
@@ -19,7 +20,7 @@ from analyzer.game.paytable import (
     section_of,
 )
 from analyzer.game.referee import Result
-from analyzer.game.rules import BUILTIN, HOUSE_RULES, Rules
+from analyzer.game.rules import Rules
 
 # A game as a list of wagers: money that rides on the lines of one table.
 
@@ -142,8 +143,8 @@ class Cashier:
         """What each wager nets and, where there is a cap, what that takes off."""
         lines = self.paid_lines(result, action)
         nets = {name: self._net(name, line, action) for name, line in lines.items()}
-        if self.game.max_payout is not None:
-            nets[CAP] = min(self.game.max_payout - self.winnings(nets), Fraction(0))
+        if self.game.settings.max_payout is not None:
+            nets[CAP] = min(self.game.settings.max_payout - self.winnings(nets), Fraction(0))
         return nets
 
     def winnings(self, nets: Mapping[str, Exact]) -> Exact:

@@ -34,6 +34,7 @@ from analyzer.game.conditions import (
     Negation,
     Relation,
 )
+from analyzer.game.keys import HOUSE_RULES
 from analyzer.game.model import Game
 from analyzer.game.paytable import (
     ANTE_PLAY,
@@ -47,7 +48,7 @@ from analyzer.game.paytable import (
     Section,
 )
 from analyzer.game.referee import SIGNS
-from analyzer.game.rules import HOUSE_RULES, Rules
+from analyzer.game.rules import Rules
 from analyzer.game.settlement import ANTE, FOLD, PLAY, Action
 
 # Lines, hands and what is seen, in words.
@@ -448,29 +449,30 @@ def _raise_words(size: int, line: Line) -> str:
 def _table_clauses(game: Game) -> Iterator[str]:
     if forfeits := [bet for bet in game.bets if bet.name in game.rules.fold_forfeits]:
         yield forfeit_words(forfeits)
-    if game.max_payout is not None:
+    if (cap := game.settings.max_payout) is not None:
         aside = ", the progressive aside" if PROGRESSIVE in game.bets else ""
-        yield f"one player's winnings in a round are capped at {money(game.max_payout)}{aside}"
+        yield f"one player's winnings in a round are capped at {money(cap)}{aside}"
 
 
 def _meter_clauses(game: Game) -> Iterator[str]:
     """The meter, and the players, who bring envy pays."""
-    players, growth = f"{counted(game.players, 'player')} at the table", growth_words(game)
+    players, growth = f"{counted(game.settings.players, 'player')} at the table", growth_words(game)
     beside = f", with {players}" if game.meter is not None and PROGRESSIVE in game.bets else ""
-    if game.jackpot is not None:
-        yield f"the meter is {money(game.jackpot)}{beside}"
+    if game.settings.jackpot is not None:
+        yield f"the meter is {money(game.settings.jackpot)}{beside}"
         yield from [f"it {growth}"] if growth else []
     elif game.average_jackpot is not None:
         average = about(game.average_jackpot)
         yield f"the meter {growth}, and is taken at its average of {average}{beside}"
-    if game.players > 1 and not beside:
+    if game.settings.players > 1 and not beside:
         yield f"there are {players}"
 
 
 def growth_words(game: Game) -> str:
-    if game.seed is None or game.contribution is None or not game.jackpot_bets:
+    seed, contribution = game.settings.seed, game.settings.contribution
+    if seed is None or contribution is None or not game.jackpot_bets:
         return ""
-    return f"starts at {money(game.seed)} and gains {plain_rate(game.contribution)} of each stake"
+    return f"starts at {money(seed)} and gains {plain_rate(contribution)} of each stake"
 
 
 def line_clauses(game: Game) -> Iterator[str]:

@@ -114,5 +114,13 @@ def vouched(entry: Game, after: Game) -> Game:
 
 def _terms(game: Game, bet: Bet) -> tuple[object, ...]:
     """What a bet's own figures depend on, beside pays and rules."""
-    money = (game.stakes.get(bet.stake), game.jackpot, game.seed, game.contribution, game.players)
-    return money if game.needs_stake(bet) else None, game.threshold if bet == ANTE_PLAY else None
+    money = (
+        game.stakes.get(bet.stake),
+        game.settings.jackpot,
+        game.settings.seed,
+        game.settings.contribution,
+        game.settings.players,
+    )
+    return money if game.needs_stake(
+        bet
+    ) else None, game.settings.threshold if bet == ANTE_PLAY else None

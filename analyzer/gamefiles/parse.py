@@ -10,6 +10,7 @@ from analyzer.errors import InputError, at, quote, unknown
 from analyzer.exact import LARGEST, Numeral, as_text, parse_whole
 from analyzer.game.model import OPEN_CODES, Game, OpenItem, Quote
 from analyzer.game.paytable import SECTIONS
+from analyzer.game.rules import Settings
 from analyzer.gamefiles.names import SECTION_NAMES
 from analyzer.gamefiles.settings import (
     DEFINITIONS,
@@ -26,7 +27,8 @@ from analyzer.gamefiles.settings import (
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 6
 OPEN_KEYS = ("code", "line", "text", "reason")
-OPTIONAL = ("source", "max_payout", "jackpot", "seed", "contribution")  # JSON may set these to null
+# JSON may set these to null.
+OPTIONAL = ("source", *(name for name, usual in Settings._field_defaults.items() if usual is None))
 
 
 def syntax_of(text: str) -> str | None:

@@ -9,6 +9,7 @@ from analyzer.counting.meter import metered
 from analyzer.counting.strategy import Strategy
 from analyzer.english import counted, listing
 from analyzer.errors import Alert, in_advice
+from analyzer.game.keys import FORFEITS, HOUSE_RULES, KEYS
 from analyzer.game.model import (
     DOUBTFUL_READING,
     UNREAD_RULE,
@@ -19,13 +20,11 @@ from analyzer.game.model import (
     StatedRule,
 )
 from analyzer.game.paytable import ANTE_PLAY, BETS, PAIR_PLUS
-from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.words import ranks_three_cards, rule_clause
-from analyzer.gamefiles.settings import value_of, with_keys, with_setting
+from analyzer.gamefiles.settings import with_keys, with_setting
 from analyzer.output.document import Data, Paragraph
 
-ADVICE, BEST_PLAY = "which hands to play", "best play"  # as stated/grammar.toml calls them
-FORFEITS = "rules.fold_forfeits"
+ADVICE, BEST_PLAY = "which hands to play", "best play"  # as paste/grammar.toml calls them
 QUOTED = 3  # sentences of unread text in a note
 
 
@@ -100,8 +99,8 @@ def _why_not_best(game: Game, rule: StatedRule, fix: str) -> str:
     """Advice is no rule of the house, so it is not applied. It is in force if it is best play."""
     if ANTE_PLAY not in game.bets or (rule.what == ADVICE and is_in_force(game, rule)):
         return ""
-    advised = with_keys(game, filter(None, [rule.setting])).threshold
-    free = None if game.gaps() else metered(game._replace(threshold=None))
+    advised = with_keys(game, filter(None, [rule.setting])).settings.threshold
+    free = None if game.gaps() else metered(game.having(threshold=None))
     best = Strategy(free, decide(free.alone(ANTE_PLAY))) if free else None
     if best and best.threshold == advised:
         return ""
@@ -163,7 +162,7 @@ def bases(game: Game) -> list[RuleBasis]:
     rules = (rule for rule in reversed(game.stated.rules) if is_in_force(game, rule))
     stated = {rule.setting[0]: rule.quote.line for rule in rules if rule.setting}
     given = {*game.stated.given, *(f"rules.{key}" for key in game.rules.unusual)}
-    given |= set() if game.max_payout is None else {CAP}
+    given |= set() if game.settings.max_payout is None else {CAP}
     return [
         RuleBasis(key, "stated", stated[key])
         if key in stated
@@ -214,7 +213,7 @@ def _clause(game: Game, one: RuleBasis) -> str:
 
 def rules_data(game: Game) -> list[Data]:
     return [
-        {"key": key, "value": value_of(game, key), "basis": basis, "line": line}
+        {"key": key, "value": KEYS[key].text(game.value_of(key)), "basis": basis, "line": line}
         for key, basis, line in bases(game)
     ]
 

@@ -3,27 +3,17 @@
 import keyword
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
 from analyzer.english import key_of, listing
 from analyzer.errors import InputError, at, quote, unknown
-from analyzer.exact import as_text, parse_money, parse_stated, parse_whole, plain, plain_rate
-from analyzer.game.cards import (
-    DECK,
-    MAX_DECKS,
-    Card,
-    hand_of,
-    parse_floor,
-    parse_views,
-    short_card,
-    spell,
-)
+from analyzer.exact import as_text, parse_money, parse_stated, parse_whole, plain
 from analyzer.game.conditions import PLAYER, RESERVED, Line, facts, parse_condition
+from analyzer.game.keys import FORFEITS, KEYS
 from analyzer.game.model import Game, a_table
 from analyzer.game.paytable import ANTE_PLAY, BETS, OF_BETS, OF_WAGERS, SECTIONS, section_of
 from analyzer.game.ranking import OTHER
-from analyzer.game.rules import HOUSE_RULES, Rules
 from analyzer.game.settlement import ANTE, PLAY
 from analyzer.gamefiles.names import (
     SECTION_NAMES,
@@ -39,7 +29,6 @@ LINES, RAISES = "lines", "raises"
 SETTINGS = ("rules", "stakes", "table", "strategy", "claims")  # these may name a bet or its lines
 DEFINITIONS = (LINES, "bets", "wagers", RAISES)
 MAX_TEXT = 2000
-MAX_PLAYERS = 100
 
 Setting = tuple[str, object]  # a path such as `rules.ties`, and a value
 
@@ -133,6 +122,8 @@ def _with_key(game: Game, section: str, key: str, value: object) -> Game:
         if len(text) > MAX_TEXT:
             raise InputError(f"the text is too long. The limit is {MAX_TEXT:,} characters.")
         return game._replace(name=text) if section == "name" else game._replace(source=text)
+    if section in _KEYS:
+        return _with_value(game, section, key, value)
     if section in _SETTERS:
         return _SETTERS[section](game, key, value)
     if section in SECTIONS and section not in game.paytables:
@@ -262,65 +253,22 @@ def _condition_text(value: object) -> str:
 # The keys of each section.
 
 
-def _rule(game: Game, key: str, value: object) -> Game:
-    parsed: Any
-    if key in HOUSE_RULES:
-        parsed = key_of(as_text(value))
-        if parsed not in HOUSE_RULES[key].choices:
-            raise unknown("value", value, HOUSE_RULES[key].choices)
-    else:
-        parsed = _RULE_READERS[key](game, value)
-    return game._replace(rules=game.rules._replace(**{key: parsed}))
+def _with_value(game: Game, section: str, key: str, given: object) -> Game:
+    value: Any = KEYS[path := f"{section}.{key}"].value(given)
+    return game.having(**{key: _side_bets(game, value) if path == FORFEITS else value})
 
 
-def _items(value: object) -> list[str]:
-    """A list as a file gives it, or as an option does: in text, with or without its brackets."""
-    if not isinstance(value, list | tuple):
-        value = re.sub(r"""[\[\]"']""", "", as_text(value)).split(",")
-    return [item for item in map(as_text, value) if item.lower() not in ("", "none")]
-
-
-def _forfeits(game: Game, value: object) -> tuple[str, ...]:
-    names = {bet_named(name, game).name for name in _items(value)}
+def _side_bets(game: Game, typed: Iterable[str]) -> tuple[str, ...]:
+    names = {bet_named(name, game).name for name in typed}
     if ANTE_PLAY.name in names:
         side_bets = [name for name in BETS if name != ANTE_PLAY.name]
         raise InputError(f"a fold always loses the Ante. List side bets: {listing(side_bets)}.")
     return *(name for name in BETS if name in names), *sorted(names - BETS.keys())
 
 
-def _removed(game: Game, value: object) -> tuple[Card, ...]:
-    cards = []
-    for word in " ".join(_items(value)).split():
-        if (card := short_card(word)) is None:
-            raise InputError(f'{quote(word)} is not one card. List each, as in ["As", "10d"].')
-        cards.append(card)
-    return hand_of(cards)
-
-
 def _stake(game: Game, key: str, value: object) -> Game:
     stakes = {**game.stakes, key: parse_money(value)}
     return game._replace(stakes={bet: stake for bet, stake in stakes.items() if stake})
-
-
-def _table(game: Game, key: str, value: object) -> Game:
-    if key == "players":
-        return game._replace(players=parse_whole(value, 1, MAX_PLAYERS))
-    parse = _share if key == "contribution" else parse_money
-    amount: Any = None if as_text(value).lower() == "none" else parse(value)
-    if key == "max_payout" and amount == 0:
-        raise InputError(f'a cap of {quote(value)} would pay nothing. For no cap write "none".')
-    return game._replace(**{key: amount})
-
-
-def _share(value: object) -> Fraction:
-    if not 0 <= (share := parse_stated(value, rate=True).value) <= 1:
-        raise InputError(f"{quote(value)} is no share of a stake. Write one from 0% to 100%.")
-    return share
-
-
-def _strategy(game: Game, key: str, value: object) -> Game:
-    text = as_text(value)
-    return game._replace(threshold=None if text.lower() == "best" else parse_floor(text))
 
 
 def _claim(game: Game, key: str, value: object) -> Game:
@@ -331,25 +279,14 @@ def _claim(game: Game, key: str, value: object) -> Game:
     return game._replace(claims={**game.claims, key: claim})
 
 
-_RULE_READERS: dict[str, Callable[[Game, object], object]] = {
-    "qualifier": lambda game, value: parse_floor(as_text(value)),
-    "sees": lambda game, value: parse_views(as_text(value)),
-    "fold_forfeits": _forfeits,
-    "decks": lambda game, value: parse_whole(value, 1, MAX_DECKS),
-    "removed": _removed,
-}
 _SETTERS: dict[str, Callable[[Game, str, object], Game]] = {
-    "rules": _rule,
     "stakes": _stake,
-    "table": _table,
-    "strategy": _strategy,
     "claims": _claim,
     RAISES: with_raise,
 }
 _KEYS = {
-    "rules": Rules._fields,
-    "table": ("max_payout", "jackpot", "seed", "contribution", "players"),
-    "strategy": ("threshold",),
+    section: [path.partition(".")[2] for path in paths]
+    for section, paths in groupby(sorted(KEYS, key=head_of), head_of)
 }
 _SPELLERS: dict[str, Callable[[Game, str], str]] = {
     "claims": lambda game, key: str(figure_named(key, game)),
@@ -361,42 +298,18 @@ _SPELLERS: dict[str, Callable[[Game, str], str]] = {
 
 def settings_of(game: Game) -> Iterator[tuple[str, str]]:
     """Every key beside the pays that is not at its default, as `--set` would spell it."""
-    yield from ((f"lines.{name}", line.text) for name, line in game.lines.items())
-    yield from ((f"raises.{size}", line.text) for size, line in game.raises.items())
-    yield from ((f"rules.{key}", _rule_text(game.rules, key)) for key in game.rules.unusual)
-    for bet in game.bets:
-        if bet.stake in game.stakes:
-            yield f"stakes.{bet.stake}", plain(game.stakes[bet.stake])
-    for key in ("max_payout", "jackpot", "seed"):
-        if (money := getattr(game, key)) is not None:
-            yield f"table.{key}", plain(money)
-    if game.contribution is not None:
-        yield "table.contribution", plain_rate(game.contribution)
-    if game.players != 1:
-        yield "table.players", str(game.players)
-    if game.threshold is not None:
-        yield "strategy.threshold", str(game.threshold) or "none"
-
-
-def value_of(game: Game, key: str) -> str:
-    """Of one rule or of the cap, whether it is at its default or not."""
-    if key.startswith("rules."):
-        return _rule_text(game.rules, key.removeprefix("rules.")) or (
-            "nothing" if "sees" in key else "none"
-        )
-    return dict(settings_of(game)).get(key, "none")
+    texts = {f"lines.{name}": line.text for name, line in game.lines.items()}
+    texts |= {f"raises.{size}": line.text for size, line in game.raises.items()}
+    texts |= {f"stakes.{bet.stake}": plain(game.stakes[bet.stake]) for bet in game.staked}
+    for path, key in KEYS.items():
+        if (value := game.value_of(path)) != key.default:
+            texts[path] = key.write(value)
+    yield from sorted(
+        texts.items(), key=lambda item: (LINES, RAISES, *SETTINGS).index(head_of(item[0]))
+    )
 
 
 def settings_to_type(game: Game) -> Iterator[tuple[str, str]]:
     """The same, less the last group of ranks that can be seen, which goes without saying."""
     for key, value in settings_of(game):
         yield key, (value.rpartition(",")[0] or value) if key == "rules.sees" else value
-
-
-def _rule_text(rules: Rules, key: str) -> str:
-    if key == "sees":
-        return "card" if len(rules.sees) == len(DECK) else ",".join(v.name for v in rules.sees)
-    if key == "removed":
-        return ",".join(spell([card]) for card in rules.removed)
-    value = getattr(rules, key)
-    return ",".join(value) if key == "fold_forfeits" else str(value) or "none"

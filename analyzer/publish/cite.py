@@ -240,10 +240,12 @@ def _in_brief(name: FigureName, terms: _Terms) -> str:
 def _given(name: FigureName, terms: _Terms) -> Iterator[str]:
     game = terms.game
     # With nobody else at the table, envy pays are never paid.
-    for section in (section for section in game.sections if section != ENVY or game.players > 1):
+    for section in (
+        section for section in game.sections if section != ENVY or game.settings.players > 1
+    ):
         yield from [] if section in game.wager_sections else [_pays(game, section)]
     yield from meter_words(game) if terms.in_round else amount_words(game)
-    if name.measure == THRESHOLD and game.threshold is None:
+    if name.measure == THRESHOLD and game.settings.threshold is None:
         yield "best play"
     elif terms.strategy:
         yield strategy_words(game, terms.strategy).replace("(play ", "(")

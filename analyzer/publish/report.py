@@ -291,8 +291,8 @@ def _method(game: Game) -> str:
         f"Each of the {shoe.hands:,} player hands was counted against each of the "
         f"{shoe.deals // shoe.hands:,} dealer hands that remain: {shoe.deals:,} equally likely "
         "deals. Nothing is sampled. Hands that are equal up to suits share a count."
-        f"{choice * (ANTE_PLAY in game.bets and game.threshold is None)} Figures are exact "
-        "fractions, rounded once for display, except where marked approximate."
+        f"{choice * (ANTE_PLAY in game.bets and game.settings.threshold is None)} Figures are "
+        "exact fractions, rounded once for display, except where marked approximate."
     )
 
 
@@ -406,7 +406,7 @@ def _ordinary(game: Game) -> Iterator[Settlement]:
 def _from_vectors(game: Game) -> Iterator[Settlement]:
     """Only the deals are wanted, so the bets need not be played as one."""
     settle = settling(game)
-    apart = game._replace(max_payout=None, rules=game.rules._replace(fold_forfeits=()))
+    apart = game.having(max_payout=None, fold_forfeits=())
     for _, case, _ in vectors(apart):
         yield settle(case.player, case.dealer, case.action)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from analyzer.errors import InputError, Value
-from analyzer.game.cards import MAX_DECKS
+from analyzer.exact import as_text
+from analyzer.game.keys import FORFEITS, KEYS, Key
 from analyzer.game.model import Game
 from analyzer.game.paytable import (
     ANTE_PLAY,
@@ -18,12 +19,12 @@ from analyzer.game.paytable import (
     bet_of,
     section_of,
 )
-from analyzer.game.rules import HOUSE_RULES, HouseRule
 from analyzer.gamefiles.pays import pay_text
 from analyzer.gamefiles.settings import (
     LINES,
     MAX_LINES,
     RAISES,
+    TEXT_KEYS,
     defining,
     full_key,
     line_key,
@@ -33,36 +34,8 @@ from analyzer.gamefiles.settings import (
     with_setting,
 )
 
-
-class Control(NamedTuple):
-    label: str
-    hint: str = ""
-    blank: str = ""  # what holds while it is empty
-    choices: Mapping[str, str] = {}  # the words for each value that it can take, the default first
-
-
-def _of_rule(rule: HouseRule) -> Control:
-    return Control(rule.title, choices={name: one.option for name, one in rule.choices.items()})
-
-
-# Each is the key of a game file, and they stand in the order of the form.
-FIELDS = {
-    "name": Control("Name"),
-    "rules.qualifier": Control(
-        "Dealer qualifies with", "A rank, a hand such as Q-6-4, or none", "Q"
-    ),
-    **{f"rules.{name}": _of_rule(rule) for name, rule in HOUSE_RULES.items()},
-    "rules.decks": Control("Decks", choices={str(n): str(n) for n in range(1, MAX_DECKS + 1)}),
-    "rules.removed": Control("Cards out of play", "Such as As Kd", "none"),
-    "rules.sees": Control("Dealer card seen", "card, or only its group of ranks: JQK", "nothing"),
-    "strategy.threshold": Control("Weakest hand played", "A fixed rule, such as K", "best"),
-    "table.max_payout": Control("Most paid in one round", blank="none"),
-    "table.jackpot": Control("Jackpot meter", "Leave it empty for the average", "none"),
-    "table.seed": Control("Seed of the meter", "What it starts from", "none"),
-    "table.contribution": Control("Contribution", "The meter's share of a stake: 17%", "none"),
-    "table.players": Control("Players", "For envy pays and the whole table", "1"),
-    "source": Control("Source"),
-}
+_TEXTS = {name: Key(name.title(), "text", as_text, default_text="") for name in TEXT_KEYS}
+FIELDS = {path: key for path, key in (KEYS | _TEXTS).items() if path != FORFEITS}
 # A forfeit is not among these, since each side bet has a box of its own for it.
 GROUPS = {
     "about": ["name"],
@@ -87,8 +60,8 @@ _CONTROLS = {
 }
 
 
-def field_of(path: str) -> Control:
-    return FIELDS.get(path) or Control(path)
+def field_of(path: str) -> Key:
+    return FIELDS.get(path) or Key(path, "text", as_text, default_text="")
 
 
 def on_the_page(name: str, value: Value) -> str:
@@ -210,7 +183,7 @@ class Filled:
                 self._read_table(nth, part)
             else:
                 self._read_pairs(nth, part, "" if part.kind in GROUPS else f"{part.kind}.")
-        self.game = with_setting(self.game, "rules.fold_forfeits", self._forfeits)
+        self.game = with_setting(self.game, FORFEITS, self._forfeits)
 
     def _read_lines(self, nth: int, part: Fieldset) -> None:
         texts: dict[str, str] = {}

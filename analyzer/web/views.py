@@ -86,7 +86,7 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
             bets=[(one, _returns(one), _citable(one)) for one in bets],
             more=lambda one: [figures_table(one), return_chart(one, Layout())],
             round=round_blocks(whole) if whole else None,
-            table=partial(table_blocks, whole) if whole and game.players > 1 else None,
+            table=partial(table_blocks, whole) if whole and game.settings.players > 1 else None,
             unfolded=unfolded,
         ),
         "play": _play(ante, whole, unfolded) if ante else "",

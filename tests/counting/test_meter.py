@@ -112,7 +112,7 @@ def test_envy_has_a_row_and_the_figures_agree(cli):
     data = cli.json(f"analyze {game}")["bets"]["progressive"]
     assert plain.exact(data["house_edge"]) == plain.exact(data["element_of_risk"]) == edge
     rows = csv.reader(cli(f"analyze {game} --format csv --places 9").stdout.splitlines())
-    shares = {row[0]: float(row[5][:-1]) / 100 for row in rows if len(row) == 6 and "%" in row[5]}
+    shares = {row[1]: float(row[-1][:-1]) / 100 for row in rows if "%" in row[-1]}
     assert shares.pop("Total") == pytest.approx(-edge) == sum(shares.values())
     assert shares["Envy"] == pytest.approx(envy)
     cli(f"report {game} --no-verify -o report.xlsx")

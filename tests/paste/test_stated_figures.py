@@ -248,7 +248,7 @@ def test_a_page_with_no_pays_takes_them_as_options(cli, said):
 def test_our_own_return_tables_read_back_and_are_confirmed(cli, write, name, style):
     game = analyzer.load(name)
     stakes = " ".join(f"--stake {bet}={stake}" for bet, stake in game.stakes.items())
-    meter = f"--set table.jackpot={game.jackpot}" if game.jackpot else ""
+    meter = f"--set table.jackpot={game.settings.jackpot}" if game.settings.jackpot else ""
     page = cli(f"analyze {name} --format {style}").stdout
     path = write(f"page.{style.replace('markdown', 'md')}", page)
     paid = {name: pays for name, pays in game.paytables.items() if (name, style) != ("envy", "csv")}

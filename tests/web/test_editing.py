@@ -17,7 +17,7 @@ import inventions
 from analyzer.errors import advice_as
 from analyzer.game.paytable import Pay
 from analyzer.web import jobs, sources, views
-from analyzer.web.form import GROUPS, Filled, Pair, form_of, on_the_page
+from analyzer.web.form import Filled, Pair, form_of, on_the_page
 from analyzer.web.state import State, Written
 from documents import pdf, run, word_file, workbook
 from effort import seeds
@@ -87,13 +87,6 @@ def test_an_invented_game_comes_through_the_form_whole(seed):
     state, editors = edit(State(written=Written.of(game)), typed(form_of(game)))
     assert editors["errors"] == {}
     assert state.written.typed() == game._replace(notes=())
-
-
-def test_the_form_has_a_field_for_every_setting():
-    from analyzer.gamefiles.settings import _KEYS
-
-    keys = {f"{section}.{key}" for section, keys in _KEYS.items() for key in keys}
-    assert keys - {path for paths in GROUPS.values() for path in paths} == {"rules.fold_forfeits"}
 
 
 def test_a_catalog_game_keeps_its_source_and_figures_only_while_it_is_unchanged():

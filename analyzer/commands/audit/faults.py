@@ -11,11 +11,11 @@ from analyzer.commands.audit.rows import Rows
 from analyzer.commands.audit.settle import CENT, Fate, Logging, Omission, Settled, Settler
 from analyzer.exact import plain
 from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, TWO, Ranks, Shape
+from analyzer.game.keys import HOUSE_RULES
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet, Pay, Paytable, Section
 from analyzer.game.ranking import POKER, WHEEL, Ranking, Strength
 from analyzer.game.referee import Result
-from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.settlement import CAP, Action, Cashier
 from analyzer.game.words import choice_words, forfeit_words, hand_name, lower_label, qualifier_words
 
@@ -151,7 +151,7 @@ class Fault(NamedTuple):
 
 def _rule(clause: str, **rules: Any) -> Fault:
     words = f"a game in which {clause}"
-    return Fault(words, lambda game: game._replace(rules=game.rules._replace(**rules)))
+    return Fault(words, lambda game: game.having(**rules))
 
 
 def _table(words: str, section: Section, lines: Paytable) -> Fault:
@@ -163,7 +163,7 @@ def _table(words: str, section: Section, lines: Paytable) -> Fault:
 def _cap(cap: Fraction | None) -> Fault:
     words = "no cap being applied" if cap is None else f"a cap of {plain(cap, grouped=True)}"
     # Some cap explains any one underpayment, so two rounds must agree on it.
-    return Fault(words, lambda game: game._replace(max_payout=cap), least=2)
+    return Fault(words, lambda game: game.having(max_payout=cap), least=2)
 
 
 def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
@@ -228,7 +228,7 @@ def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:
     results = list(settler.judge.results)
     for place, kind in enumerate(settled.kinds.tolist()):
         stakes = {bet.stake: stake for bet in game.bets if (stake := rows.sum_of(bet.stake, place))}
-        cashier = Cashier(game._replace(stakes=stakes, jackpot=rows.sum_of(METER, place)))
+        cashier = Cashier(game._replace(stakes=stakes).having(jackpot=rows.sum_of(METER, place)))
         excess = settled.prices.money(settled.logged[place] - settled.expected[place], rows)
         if abs(excess) >= CENT:
             yield from _fitted(cashier, results[kind], int(rows.action[place]), excess)

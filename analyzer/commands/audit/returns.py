@@ -48,7 +48,7 @@ class BetReturn:
 
 class Returns:
     def __init__(self, game: Game) -> None:
-        self._game = game._replace(threshold=None)
+        self._game = game.having(threshold=None)
         self._bets = {bet.name: BetReturn(bet) for bet in game.bets}
         self._per_unit = lru_cache(maxsize=20_000)(self._figures)
         self._staked = {name: np.zeros(SLOTS) for name in self._bets}  # so far, in each round

@@ -205,7 +205,7 @@ class Prices:
     """Money comes out in units that are `finer` times as many as those of the rows."""
 
     def __init__(self, game: Game, ladders: tuple[Ladder, ...], bets: list[Bet]) -> None:
-        wagers, self._cap = wagers_of(game, bets), game.max_payout
+        wagers, self._cap = wagers_of(game, bets), game.settings.max_payout
         amounts = [self._cap or 0, *(pay.amount for w in wagers for pay in w.pays.values())]
         self.finer = lcm(*(amount.denominator for amount in amounts))
         self._actions = range(max(FOLD, STAY, *game.allowed) + 1)
@@ -447,7 +447,7 @@ class Meters:
     """A meter starts from its seed, and falls below that only when a share of it is won."""
 
     def __init__(self, game: Game) -> None:
-        self._seed = game.seed or Fraction(0)
+        self._seed = game.settings.seed or Fraction(0)
         self._left: dict[str, Fraction] = {}  # by table: what the last win left on the meter
 
     def add(self, settled: Settled) -> dict[int, BadRow]:

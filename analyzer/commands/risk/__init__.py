@@ -116,7 +116,7 @@ class Risk(Answer):
         if (
             PROGRESSIVE in self.game.staked
             and self.game.paytables.get(ENVY.name)
-            and self.game.players > 1
+            and self.game.settings.players > 1
         ):
             intro += " Envy pays rest on cards outside the deal, and are left out."
         if any(bet in self.game.staked for bet in self.game.jackpot_bets):
@@ -132,7 +132,7 @@ class Risk(Answer):
         data = {
             "rounds": self.rounds,
             "side": "banker" if self.banker else "player",
-            "players": self.game.players,
+            "players": self.game.settings.players,
             "approximate": _is_approximate(self),
             "bankroll": self.bankroll,
             "mean": self.mean,
@@ -208,7 +208,7 @@ def risk(
             )
 
     meter = _rounded_meter(game)
-    on_grid = seat if meter is None else Round(game._replace(jackpot=meter))
+    on_grid = seat if meter is None else Round(game.having(jackpot=meter))
     player = _Side(Moves.of(on_grid.distribution), seat.distribution.mean, seat.variance)
     bank = cache(lambda: _bank(seat, on_grid))
     results = bank() if banker else player
@@ -262,14 +262,14 @@ def _rounded_meter(game: Game) -> Fraction | None:
 def _bank(seat: Round, on_grid: Round) -> _Side:
     """It pays all that the seats win, and takes all that they lose."""
     game, results = seat.game, seat.distribution
-    if game.players == 1:
+    if game.settings.players == 1:
         moves = Moves.of(on_grid.distribution)
         return _Side(moves.for_the_other_side(), -results.mean, results.variance)
     if game.too_many_players:
         raise InputError(f"{game.too_many_players}. Lower table.players.")
     pairs = list(two_seats(on_grid.game, on_grid.strategy))
-    moves = of_all_seats(game.players, on_grid.distribution, pairs)
-    table = full_table(game.players, results, pairs) if on_grid is seat else seat.table
+    moves = of_all_seats(game.settings.players, on_grid.distribution, pairs)
+    table = full_table(game.settings.players, results, pairs) if on_grid is seat else seat.table
     assert table is not None
     return _Side(moves.for_the_other_side(), -table.mean, table.variance)
 
@@ -335,7 +335,7 @@ def _ruin(risk: Risk) -> str:
 
 
 def _whose(risk: Risk) -> str:
-    if (seats := risk.game.players) == 1:
+    if (seats := risk.game.settings.players) == 1:
         return f"Results are those of the {'bank' if risk.banker else 'player'}."
     if risk.banker:
         return f"Results are those of the bank, against {seats} players who each stake this."
@@ -345,7 +345,7 @@ def _whose(risk: Risk) -> str:
 def _has_many_seats(risk: Risk) -> bool:
     """Two seats are counted exactly."""
     has_bank = risk.banker or (risk.reserves is not None and risk.reserves.banker is not None)
-    return risk.game.players > 2 and has_bank
+    return risk.game.settings.players > 2 and has_bank
 
 
 def _is_approximate(risk: Risk) -> bool:
@@ -368,7 +368,7 @@ def _method(risk: Risk) -> str:
 
 
 def risk_table(risk: Risk) -> Table:
-    is_exact, seats = isinstance(risk.mean, Fraction), risk.game.players
+    is_exact, seats = isinstance(risk.mean, Fraction), risk.game.settings.players
     of_the_bank = APPROXIMATE if _is_approximate(risk) else FLOAT
     of_the_player = FLOAT if risk.rounded_meter is None else APPROXIMATE
     method = of_the_bank if risk.banker else of_the_player

@@ -217,7 +217,7 @@ def _forfeit(one: BetAnalysis, stated: list[Judged]) -> Iterator[Finding]:
     names = {f"{one.bet.name}.{figure.name.measure}" for figure in headline(one)}
     held = (check for check in stated if isinstance(check, Check) and check.holds)
     if one.bet.name in one.game.rules.fold_forfeits and any(c.what in names for c in held):
-        edge = edge_as_dealt(BetAnalysis(one.game._replace(max_payout=None), one.bet)).value
+        edge = edge_as_dealt(BetAnalysis(one.game.having(max_payout=None), one.bet)).value
         if edge != one.house_edge:
             yield Finding(
                 UNCHECKED_FIGURE,
@@ -227,7 +227,7 @@ def _forfeit(one: BetAnalysis, stated: list[Judged]) -> Iterator[Finding]:
 
 
 def _cap(analysis: Analysis) -> Iterator[Finding]:
-    cap = analysis.game.max_payout
+    cap = analysis.game.settings.max_payout
     if cap is not None and analysis.round and (cost := analysis.round.cap_cost):
         yield Finding(
             "cap_lowers_return",

@@ -9,9 +9,9 @@ from analyzer.commands.validate.limits import cap_needs_a_stake, edge_as_dealt
 from analyzer.counting.enumerator import meeting_lines
 from analyzer.english import listing
 from analyzer.game.conditions import QUALIFIER, Relation, relations, rewritten
+from analyzer.game.keys import HOUSE_RULES
 from analyzer.game.model import Game, condition_meant, pays_meant, raises_meant, tables_meant
 from analyzer.game.paytable import ANTE_PLAY, ENVY, LOSE, Bet
-from analyzer.game.rules import HOUSE_RULES
 from analyzer.game.settlement import Wager, ladders_of, wagers_of
 from analyzer.game.words import lower_label, rule_clause
 from analyzer.gamefiles.remarks import CAP, bases
@@ -106,7 +106,7 @@ def _differing_rules(one: BetAnalysis, other: Game, *, assumed: bool = False) ->
     for key, theirs in other.rules._asdict().items():
         is_its_own = assumed or other.remarks is None or f"rules.{key}" in own
         if is_its_own and theirs != getattr(game.rules, key):
-            changed = game._replace(rules=game.rules._replace(**{key: theirs}))
+            changed = game.having(**{key: theirs})
             if (
                 any(changed.gaps_in_the_shoe())
                 or f"rules.{key}" in _reordered(game, other, bet)
@@ -116,11 +116,11 @@ def _differing_rules(one: BetAnalysis, other: Game, *, assumed: bool = False) ->
     forfeits = {bet.name in each.rules.fold_forfeits for each in (game, other)}
     if len(forfeits) > 1 and (other.remarks is None or bet.name in other.rules.fold_forfeits):
         yield "rules.fold_forfeits"
-    if bet.capped and game.max_payout != other.max_payout and CAP in own:
+    if bet.capped and game.settings.max_payout != other.settings.max_payout and CAP in own:
         yield CAP
-    if any(pay.kind == "jackpot" for pay in one.pays.values()) and other.seed is not None:
-        keys = ("seed", "contribution")
-        yield from (f"table.{key}" for key in keys if getattr(game, key) != getattr(other, key))
+    if any(pay.kind == "jackpot" for pay in one.pays.values()) and other.settings.seed is not None:
+        keys = ("table.seed", "table.contribution")
+        yield from (key for key in keys if game.value_of(key) != other.value_of(key))
 
 
 def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Finding]:
@@ -154,7 +154,7 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Fin
         stated = one.bet.section.shorthand(floor.pays(one.bet))
         yield _list_check(one, "minimum", stated, not short)
         yield from short
-        if one.game.max_payout != floor.max_payout:
+        if one.game.settings.max_payout != floor.settings.max_payout:
             yield from cap_needs_a_stake(one, "the minimum")
         # The rules on what the Ante and the Play are paid were compared above, as pays.
         paying = [name for name, rule in HOUSE_RULES.items() if rule.wagers]
@@ -196,11 +196,11 @@ def _costly_rules(one: BetAnalysis, floor: Game) -> Iterator[str]:
     least = game if least.gaps() else least  # its prizes may need a stake or a meter
 
     def edge(priced: Game) -> Fraction:
-        return edge_as_dealt(BetAnalysis(priced._replace(threshold=None), bet)).value
+        return edge_as_dealt(BetAnalysis(priced.having(threshold=None), bet)).value
 
     names = ["fold_forfeits", *(name for name, rule in HOUSE_RULES.items() if not rule.wagers)]
-    others = {CAP: least._replace(max_payout=floor.max_payout)} | {
-        f"rules.{name}": least._replace(rules=least.rules._replace(**{name: theirs}))
+    others = {CAP: least.having(max_payout=floor.settings.max_payout)} | {
+        f"rules.{name}": least.having(**{name: theirs})
         for name, theirs in floor.rules._asdict().items()
         if name in names
     }

@@ -87,7 +87,7 @@ class Edge(NamedTuple):
 def edge_as_dealt(one: BetAnalysis) -> Edge:
     """The house edge under the cap, which needs a stake, and with what a fold forfeits."""
     game, bet = one.game, one.bet
-    is_capped = game.max_payout is not None and bet.capped and bet in game.staked
+    is_capped = game.settings.max_payout is not None and bet.capped and bet in game.staked
     is_forfeited = bet.name in game.rules.fold_forfeits
     if not (is_capped or is_forfeited):
         return Edge(one.house_edge)
@@ -103,19 +103,19 @@ def edge_as_dealt(one: BetAnalysis) -> Edge:
 def least_edge(one: BetAnalysis) -> Edge:
     """The house edge against best play. A cap or a forfeit is no help, as some stakes escape it."""
     game = one.game
-    if one.bet == ANTE_PLAY and game.threshold is not None:
-        best = BetAnalysis(game._replace(threshold=None), one.bet)
+    if one.bet == ANTE_PLAY and game.settings.threshold is not None:
+        best = BetAnalysis(game.having(threshold=None), one.bet)
         return Edge(best.house_edge, " under best play")
     return Edge(one.house_edge)
 
 
 def cap_needs_a_stake(one: BetAnalysis, checked: str) -> Iterator[Finding]:
     game, bet = one.game, one.bet
-    if game.max_payout is not None and bet.capped and bet not in game.staked:
+    if game.settings.max_payout is not None and bet.capped and bet not in game.staked:
         yield Finding(
             "unchecked_figure",
             f"{bet.title} was held to {checked} without the cap of "
-            f"{plain(game.max_payout, grouped=True)}, whose cost depends on the stake. "
+            f"{plain(game.settings.max_payout, grouped=True)}, whose cost depends on the stake. "
             f"Add the largest one, as in {in_advice(f'--stake {bet.stake}=100', 'stakes')}.",
         )
 
@@ -128,7 +128,7 @@ def within_limits(one: BetAnalysis, limits: list[Limit]) -> Iterator[Check | Fin
         yield from cap_needs_a_stake(one, "the limits")
     meters = {"": one}
     if limits and one.average_jackpot is not None and not game.is_at_its_average:
-        meters[" at the average meter"] = BetAnalysis(game._replace(jackpot=None), bet)
+        meters[" at the average meter"] = BetAnalysis(game.having(jackpot=None), bet)
     for limit in limits:
         worst, edge_of = (max, edge_as_dealt) if limit.is_ceiling else (min, least_edge)
         edges = ((edge_of(priced), meter) for meter, priced in meters.items())

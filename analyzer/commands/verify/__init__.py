@@ -157,19 +157,19 @@ def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: 
 
 def _is_steady(game: Game, bet: Bet, ledger: Ledger, average: Fraction) -> bool:
     """Whether a meter of this size is expected to gain as much in a round as it loses."""
-    stake, seed, lost = game.stake_or_unit(bet), game.seed or 0, Fraction(0)
-    at_one, empty = (game._replace(jackpot=Fraction(meter)) for meter in (1, 0))
+    stake, seed, lost = game.stake_or_unit(bet), game.settings.seed or 0, Fraction(0)
+    at_one, empty = (game.having(jackpot=Fraction(meter)) for meter in (1, 0))
     for (result, _), n in ledger.deals.items():
         share = returned(at_one, bet.section, result, stake)
         share -= returned(empty, bet.section, result, stake)
         lost += n * (share * average - seed * (share == 1))
-    return lost == (game.contribution or 0) * stake * ledger.deals.total()
+    return lost == (game.settings.contribution or 0) * stake * ledger.deals.total()
 
 
 def _envy(game: Game, ledger: Ledger) -> Fraction:
     deals = ledger.deals.items()
     money = sum(n * returned(game, ENVY, result, Fraction(0)) for (result, _), n in deals)
-    return Fraction(money * (game.players - 1), ledger.deals.total())
+    return Fraction(money * (game.settings.players - 1), ledger.deals.total())
 
 
 def verification_blocks(verification: Verification) -> list[Block]:
@@ -179,7 +179,7 @@ def verification_blocks(verification: Verification) -> list[Block]:
         if verification.ok
         else "The two counts differ: do not use these figures."
     )
-    if verification.game.players > 1 and verification.game.stakes:
+    if verification.game.settings.players > 1 and verification.game.stakes:
         result += " That is for one seat: the figures of the full table were not recounted."
     if hands := verification.differing_hands:
         result += f" The tallies differ for {counted(len(hands), 'hand')}, such as {hands[0]}."

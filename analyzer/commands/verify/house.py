@@ -143,7 +143,11 @@ def net(game: Game, result: Result, raised: int) -> Fraction:
         else:
             nets.append(returned(game, bet.section, result, stake) - stake)
     won, lost = sum(n for n in nets if n > 0), sum(n for n in nets if n < 0)
-    return uncapped + lost + (won if game.max_payout is None else min(won, game.max_payout))
+    return (
+        uncapped
+        + lost
+        + (won if game.settings.max_payout is None else min(won, game.settings.max_payout))
+    )
 
 
 def _with_the_ante(
@@ -169,7 +173,7 @@ class Ledger:
     def __init__(self, game: Game, hands: AllHands) -> None:
         self._net = cache(lambda result, raised: net(game, result, raised))
         self._hands = hands
-        self._has_ante, self._threshold = "ante" in game.stakes, game.threshold
+        self._has_ante, self._threshold = "ante" in game.stakes, game.settings.threshold
         self.deals: Counter[tuple[Result, int]] = Counter()
         views = [view.cards for view in game.rules.sees]
         alike = [[any(v >> a & v >> b & 1 for v in views) for a in range(52)] for b in range(52)]
