@@ -11,6 +11,9 @@ from analyzer.english import listing
 class InputError(ValueError):
     """Input that cannot be used. The message names the place and the fix."""
 
+    key = ""  # of a game, if the error is in one; an editor can then point at it
+    reason = ""  # the message without that key
+
 
 class CallError(InputError, TypeError):
     """An argument of the wrong name or type. Python would raise a TypeError, so it is one too."""
@@ -23,6 +26,17 @@ def at(place: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+@contextmanager
+def at_key(key: str, *, names_it: bool = True) -> Iterator[None]:
+    """The same for a key of a game, which the error keeps."""
+    try:
+        yield
+    except InputError as error:
+        placed = InputError(f"{key[:80]}: {error}" if names_it else str(error))
+        placed.key, placed.reason = key, str(error)
+        raise placed from None
 
 
 def quote(text: object, limit: int = 70) -> str:

@@ -173,7 +173,7 @@ class Reading(Answer):
         if self.unread:
             lead = "This text could not be understood, and may change the game:"
             blocks += [Paragraph(lead, warns=True), self._unread_table()]
-        notes = [*self.notes, *map(capitalized, self._bare.gaps())]
+        notes = [*self.notes, *(capitalized(gap.words) for gap in self._bare.gaps())]
         return Document(blocks, self._data() | {"notes": notes}, notes)
 
     def named_tables(self, layout: Layout) -> Tables:

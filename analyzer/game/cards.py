@@ -156,7 +156,7 @@ class Shoe(NamedTuple):
 
 # Cards, hands, thresholds and views as people type them.
 
-MAX_CHARACTERS = 1000  # of cards that are not plainly written
+MAX_CHARACTERS = 1000
 _RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace"
 _RANK = {"10": 8, "deuce": 0} | {
     word: rank for words in (RANKS.lower(), _RANK_WORDS.split()) for rank, word in enumerate(words)
@@ -167,8 +167,7 @@ _SUIT = {
     for words in (SUITS, "♣♦♥♠", "♧♢♡♤", _SUIT_WORDS, [word + "s" for word in _SUIT_WORDS])
     for suit, word in enumerate(words)
 }
-_PIECE = "|".join(sorted(_RANK | _SUIT, key=len, reverse=True)) + r"|of|\w"
-_PLAIN_CARD = r"(?:10|\w)[cdhs♣♦♥♠]|[\w♣♦♥♠♧♢♡♤]"
+_PIECE = re.compile("|".join(sorted(_RANK | _SUIT, key=len, reverse=True)) + r"|of|\w")
 _CARD = {
     spelling: 4 * _RANK[rank] + _SUIT[suit]
     for rank, suit in product([*RANKS.lower(), "10"], [*SUITS, *"♣♦♥♠"])
@@ -177,7 +176,7 @@ _CARD = {
 
 
 def _pieces(text: str) -> list[str]:
-    return [piece for piece in re.findall(_PIECE, text.lower()) if piece != "of"]
+    return [piece for piece in _PIECE.findall(text.lower()) if piece != "of"]
 
 
 def read_cards(text: str) -> list[Card]:
@@ -186,14 +185,8 @@ def read_cards(text: str) -> list[Card]:
     >>> spell(read_cards("Q♠, 10H, four of diamonds"))
     'Qs Th 4d'
     """
-    try:
-        return [*map(_CARD.__getitem__, text.lower().split())]
-    except KeyError:
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(f'{quote(text)} is too long. Write cards as in "Qs 6h 4d".') from None
-        words = re.findall(_PLAIN_CARD, text.lower())
-    if all(word in _CARD for word in words):  # such as "QsTh,4d"
-        return [_CARD[word] for word in words]
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f'{quote(text)} is too long. Write cards as in "Qs 6h 4d".')
     pieces = _pieces(text)
     cards = []
     for first, second in zip(pieces[::2], [*pieces[1::2], ""], strict=False):

@@ -99,7 +99,6 @@ class StatedRule(NamedTuple):
     quote: Quote
     what: str  # in words
     setting: tuple[str, str] | None  # the key and value that apply it, if any can
-    truth: str = ""  # never set, but released links have a place for it
 
 
 class OpenItem(NamedTuple):
@@ -114,7 +113,7 @@ class OpenItem(NamedTuple):
 
 
 class Remarks(NamedTuple):
-    """All of these that go with one game or one table. Links hold the fields by their order."""
+    """All of these that go with one game or one table."""
 
     doubts: tuple[Doubt, ...] = ()
     figures: tuple[StatedFigure, ...] = ()
@@ -140,6 +139,13 @@ class FoundTable(NamedTuple):
 # A whole game: its paytables, rules, stakes, and what people claim of it.
 
 USUAL_RAISES = {1: ALWAYS}
+
+
+class Gap(NamedTuple):
+    """What must be added or corrected before a game makes sense."""
+
+    words: str
+    key: str = ""  # of a game file, or a section in brackets, if the fix belongs at one
 
 
 class Game(NamedTuple):
@@ -314,55 +320,68 @@ class Game(NamedTuple):
     def _pays_of(self, bet: Bet) -> list[Pay]:
         return [pay for s in self.sections_of(bet) for pay in self.paytables[s.name].values()]
 
-    def gaps(self) -> list[str]:
-        """What must be added or mended before the game makes sense."""
+    def gaps(self) -> list[Gap]:
         if not self.paytables:
-            return ["it has no paytable. Add a section such as [pair_plus] or [ante_bonus]."]
+            return [Gap("it has no paytable. Add a section such as [pair_plus] or [ante_bonus].")]
         return [*self._gaps_in_bets(), *self._gaps_in_the_meter(), *self.gaps_in_the_shoe()]
 
-    def _gaps_in_bets(self) -> Iterator[str]:
+    def _gaps_in_bets(self) -> Iterator[Gap]:
         bets = self.bets
         if ENVY.name in self.paytables and PROGRESSIVE not in bets:
-            yield f"envy pays go with a progressive bet. Add {in_advice('[progressive]', 'pays')}."
+            yield Gap(
+                f"envy pays go with a progressive bet. Add {in_advice('[progressive]', 'pays')}."
+            )
         for bet in bets:
             if bet.stake not in self.stakes and self.needs_stake(bet):
                 either = f"stakes.{bet.stake}, or {argument('stakes', {bet.stake: 1})}"
-                yield (
+                yield Gap(
                     f"{bet.title} pays sums of money, so its return depends on the stake. "
-                    f"Add {in_advice(either, 'stakes')}."
+                    f"Add {in_advice(either, 'stakes')}.",
+                    f"stakes.{bet.stake}",
                 )
         for bet in BETS.values():
             if bet not in bets and (uses := self._uses_of(bet)):
-                yield (
+                yield Gap(
                     f"{bet.title} is not offered, but it is named by {listing(uses, 'and')}. "
                     f"Add [{bet.section.name}] or {a_table(bet.section)}, or take that out."
                 )
         for section in self.sections:
             if not section.tried and not self.paytables[section.name]:
-                yield f"[{section.name}] has no line. Add one, such as {section.name}.pair = 1."
+                yield Gap(
+                    f"[{section.name}] has no line. Add one, such as {section.name}.pair = 1.",
+                    f"[{section.name}]",
+                )
             for line in sorted(self.lines.keys() & section.tried):
-                yield f"lines.{line} has the name of a line of [{section.name}]. Rename it."
+                yield Gap(
+                    f"lines.{line} has the name of a line of [{section.name}]. Rename it.",
+                    f"lines.{line}",
+                )
 
-    def _gaps_in_the_meter(self) -> Iterator[str]:
+    def _gaps_in_the_meter(self) -> Iterator[Gap]:
         if not (bets := self.jackpot_bets):
             return
         if self.settings.seed is None and self.settings.contribution is None:
             if self.settings.jackpot is None:
                 either = f"table.jackpot, or {argument('settings', {'table.jackpot': 10000})}"
                 growing = in_advice("table.seed and table.contribution", "growth")
-                yield (
+                yield Gap(
                     "a line pays the jackpot, but there is no meter. "
-                    f"Add {in_advice(either, 'jackpot')}. For its average, give {growing}."
+                    f"Add {in_advice(either, 'jackpot')}. For its average, give {growing}.",
+                    "table.jackpot",
                 )
         elif self.settings.seed is None or self.settings.contribution is None:
             key, example = ("seed", 1000) if self.settings.seed is None else ("contribution", "17%")
             either = f"table.{key}, or {argument('settings', {f'table.{key}': example})}"
-            yield f"a growing meter has a seed and a contribution. Add {in_advice(either, key)}."
+            yield Gap(
+                f"a growing meter has a seed and a contribution. Add {in_advice(either, key)}.",
+                f"table.{key}",
+            )
         elif len(bets) > 1 or ANTE_PLAY in bets:
-            yield (
+            yield Gap(
                 "a growing meter belongs to one side bet, but the jackpot is paid by "
                 f"{listing([bet.title for bet in bets], 'and')}. Give table.jackpot in place of "
-                "table.seed and table.contribution."
+                "table.seed and table.contribution.",
+                "table.jackpot",
             )
 
     def _uses_of(self, bet: Bet) -> list[str]:
@@ -373,21 +392,25 @@ class Game(NamedTuple):
         }
         return [use for use, present in uses.items() if present]
 
-    def gaps_in_the_shoe(self) -> Iterator[str]:
+    def gaps_in_the_shoe(self) -> Iterator[Gap]:
         rules = self.rules
         if (card := Shoe.of(rules.decks).lacks(rules.removed)) is not None:
-            yield (
+            yield Gap(
                 f"rules.removed names {spell([card])} {rules.removed.count(card)} times, but "
-                f"rules.decks is {rules.decks}. Each mention removes one copy."
+                f"rules.decks is {rules.decks}. Each mention removes one copy.",
+                "rules.removed",
             )
         elif rules.shoe.size < 6:
-            yield f"rules.removed leaves {rules.shoe.size} of the 6 cards that a deal needs."
+            yield Gap(
+                f"rules.removed leaves {rules.shoe.size} of the 6 cards that a deal needs.",
+                "rules.removed",
+            )
         for key, floor in (
             ("rules.qualifier", rules.qualifier),
-            ("the threshold", self.settings.threshold),
+            ("strategy.threshold", self.settings.threshold),
         ):
             if floor and floor.suited and len(set(floor.ranks)) < 3 and rules.decks == 1:
-                yield f"{key} is {floor}, which one deck cannot deal. Name another hand."
+                yield Gap(f"{key} is {floor}, which one deck cannot deal. Name another hand.", key)
 
     @property
     def too_many_players(self) -> str:
@@ -398,7 +421,7 @@ class Game(NamedTuple):
 
     def checked(self) -> "Game":
         if gaps := self.gaps():
-            raise InputError(f"{self.name}: {' Also, '.join(gaps)}")
+            raise InputError(f"{self.name}: {' Also, '.join(gap.words for gap in gaps)}")
         return self
 
 

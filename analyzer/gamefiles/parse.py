@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from analyzer.english import key_of
-from analyzer.errors import InputError, at, quote, unknown
+from analyzer.errors import InputError, at, at_key, quote, unknown
 from analyzer.exact import LARGEST, Numeral, as_text, parse_whole
 from analyzer.game.model import OPEN_CODES, Game, OpenItem, Quote
 from analyzer.game.paytable import SECTIONS
@@ -69,17 +69,23 @@ def parse_game(text: str, syntax: str, name: str) -> Game:
     if not isinstance(document, dict):
         raise InputError('a game is an object, such as {"pair_plus": {"pair": 1}}.')
 
-    with at("[[open]]"):
+    with at_key("open", names_it=False), at("[[open]]"):
         game, settings = Game(name=name, open=_open(document.pop("open", []))), list[Setting]()
     for key, value in document.items():
-        section = section_key(key.partition(".")[0])
+        with at_key(key, names_it=False):
+            section = _section(key, value)
         if section in SECTIONS and section not in game.paytables:
             game = game.with_pays(section, {})
-        if "." not in key and section not in TEXT_KEYS and not isinstance(value, dict):
-            raise InputError(f"{key} must be a section: write [{section}] and its keys below it.")
         game = with_ante(game) if section == RAISES else game
         settings += _flatten(key, value)
     return with_keys(with_conditions(game, settings, once=True), settings, once=True)
+
+
+def _section(key: str, value: object) -> str:
+    section = section_key(key.partition(".")[0])
+    if "." not in key and section not in TEXT_KEYS and not isinstance(value, dict):
+        raise InputError(f"{key} must be a section: write [{section}] and its keys below it.")
+    return section
 
 
 def _open(entries: Any) -> tuple[OpenItem, ...]:
@@ -131,15 +137,31 @@ def _toml(text: str) -> dict[str, Any]:
     # tomllib takes quadratic time over a long dotted key.
     if text.count(".") > 500 and re.search(r"(?m)^(?:[^#=.\n]*+\.){50}", text):
         raise _too_deep()
-    try:
-        return tomllib.loads(text, parse_float=Numeral)
-    except tomllib.TOMLDecodeError:
-        # TOML wants quotes round a key with spaces; people do not write them.
-        spaced = r"(?m)^([ \t]*+\[?[ \t]*+)(\w[\w.-]*+(?: ++\w[\w.-]*+)++)(?=[ \t]*+[=\]])"
-        joined = re.sub(
-            spaced, lambda key: key[1] + key[2].replace(" ", "_"), text.replace("\u00a0", " ")
-        )
-        return tomllib.loads(joined, parse_float=Numeral)
+    return tomllib.loads(as_toml(text), parse_float=Numeral)
+
+
+_TEXT_OR_KEY = re.compile(
+    r"""(?P<text> \"{3}[\s\S]*?\"{3} | '{3}[\s\S]*?'{3}
+               | "(?:\\.|[^"\\\n])*+"? | '[^'\n]*+'? | \#.* )
+      | ^(?P<lead> [^\S\n]*+ \[? [^\S\n]*+ )
+        (?P<key> \w[\w.-]*+ (?:[ \xa0]++\w[\w.-]*+)++ ) (?=[^\S\n]*+[=\]])
+      | \xa0""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def as_toml(text: str) -> str:
+    r"""A game file may have what TOML does not: spaces in a bare key, and spaces that do not break.
+
+    >>> as_toml('[pair plus]\nstraight flush =\xa040 # a b = c')
+    '[pair_plus]\nstraight_flush = 40 # a b = c'
+    """
+
+    def standard(found: re.Match[str]) -> str:
+        key = found["key"] and found["lead"].replace("\xa0", " ") + "_".join(found["key"].split())
+        return found["text"] or key or " "
+
+    return _TEXT_OR_KEY.sub(standard, text)
 
 
 def _json(text: str) -> object:

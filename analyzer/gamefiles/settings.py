@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from analyzer.english import key_of, listing
-from analyzer.errors import InputError, at, quote, unknown
+from analyzer.errors import InputError, at_key, quote, unknown
 from analyzer.exact import as_text, parse_money, parse_stated, parse_whole, plain
 from analyzer.game.conditions import PLAYER, RESERVED, Line, facts, parse_condition
 from analyzer.game.keys import FORFEITS, KEYS
@@ -88,7 +88,7 @@ def with_conditions(game: Game, settings: Iterable[Setting], *, once: bool = Fal
     texts: dict[str, object] = {}
     for path, value in settings:
         if head_of(path) == LINES:
-            with at(path[:80]):
+            with at_key(path):
                 if (name := full_key(game, path)[1]) in texts and once:
                     raise _twice(LINES, name)
                 texts[name] = value
@@ -100,7 +100,7 @@ def with_keys(game: Game, settings: Iterable[Setting], *, once: bool = False) ->
     seen = set()
     for path, value in sorted(settings, key=lambda setting: head_of(setting[0]) in SETTINGS):
         if head_of(path) != LINES:
-            with at(path[:80]):
+            with at_key(path):
                 if (key := full_key(game, path)) in seen and once:
                     raise _twice(*key)
                 seen.add(key)
@@ -198,12 +198,12 @@ def defining(game: Game, values: Mapping[str, object]) -> Game:
         raise InputError(f"[lines] may have {MAX_LINES} lines. Take out those that are not used.")
     lines: dict[str, Line] = {}
     for name, value in texts.items():
-        with at(f"lines.{name}"):
+        with at_key(f"lines.{name}"):
             text = _condition_text(value)
             lines[name] = Line(name, parse_condition(text, lines, later=texts), text)
     changed = game._replace(lines=lines)
     for size, line in game.raises.items():
-        with at(f"raises.{size}"):
+        with at_key(f"raises.{size}"):
             changed = with_raise(changed, str(size), line.text)
     return changed
 

@@ -1,11 +1,10 @@
 """What a person can do to the page. Each change takes one state to the next."""
 
-import re
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from analyzer.errors import InputError, advice_as, unknown
+from analyzer.errors import InputError, unknown
 from analyzer.game.conditions import READY_LINES
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, OF_BETS, OF_WAGERS, SECTIONS
@@ -19,10 +18,10 @@ from analyzer.web.form import (
     form_of,
     id_of,
     line_name,
-    on_the_page,
     paytable_part,
 )
-from analyzer.web.state import MAX_KEPT, Model, State, Written, error_in, line_of
+from analyzer.web.state import MAX_KEPT, Model, State, Written, error_in
+from analyzer.web.toml_lines import line_of
 from analyzer.web.views import drawn, sentence
 
 NEW_NAMES = {OF_BETS: "my_bet", OF_WAGERS: "blind"}
@@ -259,31 +258,28 @@ class Editors(Model):
 def editors(desk: Desk) -> Editors:
     written = desk.state.written
     shown = Editors(file=written.text if "file" in desk.redraw else None, focus=desk.focus)
-    if message := error_in(written.text):
-        return _with_a_file_error(shown, message, written.text)
+    if error := error_in(written.text):
+        return _with_a_file_error(shown, str(error), line_of(error, written.text))
     typed = written.typed()
     filled = desk.filled or Filled(desk.state.form or form_of(typed))
     # The form has no place for the stake of a bet that is not offered, and would drop it.
     if not desk.state.form and filled.game != typed._replace(open=()) and (gaps := typed.gaps()):
-        return _with_a_file_error(shown, " ".join(gaps), written.text)
+        return _with_a_file_error(shown, " ".join(gap.words for gap in gaps), 0)
     shown.form = drawn("form.html", form=filled.form) if "form" in desk.redraw else None
     shown.names = _names(filled.game)
     if desk.state.form:
         shown.errors = {field: sentence(error) for field, error in filled.errors.items()}
         shown.locked, shown.problem = "file", "The form has an error."
-    elif gaps := (game := written.game()).gaps():
-        with advice_as(on_the_page):  # for a terminal, a gap names the key that would fill it
-            keyed = game.gaps()
-        for gap, with_keys in zip(gaps, keyed, strict=True):
-            keys = re.findall(r"\[[\w.]+\]|\w+\.\w+", with_keys)
-            if field := next(filter(None, map(filled.fields.get, keys)), None):
-                shown.errors[field] = sentence(gap)
-        shown.problem = " ".join(map(sentence, gaps))
+    elif gaps := written.game().gaps():
+        shown.errors = {
+            filled.fields[key]: sentence(gap) for gap, key in gaps if key in filled.fields
+        }
+        shown.problem = " ".join(sentence(gap.words) for gap in gaps)
     return shown
 
 
-def _with_a_file_error(shown: Editors, message: str, text: str) -> Editors:
-    shown.file_error = Mark(line=line_of(message, text), message=sentence(message))
+def _with_a_file_error(shown: Editors, message: str, line: int) -> Editors:
+    shown.file_error = Mark(line=line, message=sentence(message))
     shown.locked, shown.problem = "form", "The game file has an error."
     return shown
 

@@ -199,11 +199,10 @@ class Filled:
                 self.game = defining(self.game, texts)
                 return
             except InputError as error:
-                path, _, message = str(error).partition(": ")
-                if path not in self.fields or self.fields[path] in self.errors:
+                if (path := error.key) not in self.fields or self.fields[path] in self.errors:
                     raise
                 # The line stays known, so that all that uses it is not blamed as well.
-                self.errors[self.fields[path]] = message
+                self.errors[self.fields[path]] = error.reason
                 texts[path.partition(".")[2]] = "always"
 
     def _read_table(self, nth: int, part: Fieldset) -> None:
@@ -237,7 +236,7 @@ class Filled:
                 self.errors[id_of(nth, place)] = "fill in both boxes, or remove this row."
 
     def _set(self, field_id: str, path: str, value: str) -> None:
-        with self._at(field_id, f"{path[:80]}: "):
+        with self._at(field_id):
             key = ".".join(filter(None, full_key(self.game, path)))
             self.fields.setdefault(key, field_id)  # even an empty one may turn out to be needed
             if value.strip():
@@ -251,8 +250,8 @@ class Filled:
         self.fields[key] = field_id
 
     @contextmanager
-    def _at(self, field_id: str, place: str = "") -> Iterator[None]:
+    def _at(self, field_id: str) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            self.errors[field_id] = str(error).removeprefix(place)
+            self.errors[field_id] = error.reason or str(error)

@@ -16,10 +16,10 @@ from analyzer.gamefiles.catalog import catalog
 from analyzer.output.document import Layout
 from analyzer.publish.cite import cite as citation
 from analyzer.web import sources, views
-from analyzer.web.comments import with_comments
 from analyzer.web.editing import Change, Desk, Editors, editors
 from analyzer.web.form import on_the_page
 from analyzer.web.state import Model, State, Written
+from analyzer.web.toml_lines import with_comments
 from analyzer.web.views import drawn
 
 _ANYTHING = TypeAdapter[Any](Any)

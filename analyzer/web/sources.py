@@ -15,7 +15,8 @@ from analyzer.gamefiles.parse import MAX_CHARACTERS, parse_game
 from analyzer.gamefiles.remarks import left_open
 from analyzer.paste.grids import grid_of
 from analyzer.paste.survey import PartlyReadError
-from analyzer.web.state import MAX_KEPT, Model, State, Written, error_in, line_of
+from analyzer.web.state import MAX_KEPT, Model, State, Written, error_in
+from analyzer.web.toml_lines import line_of
 from analyzer.web.views import drawn
 
 PASTE = "Pasted table"
@@ -77,8 +78,8 @@ def read(asked: Asked, data: bytes | None) -> Read:
         found.understood = drawn("refused.html", points=points, part=part, address=address)
     except InputError as error:
         points, found.understood = [], drawn("refused.html", reason=str(error))
-        if isinstance(content, str) and error_in(content) == str(error):  # it is a game file
-            found.marks.append(line_of(str(error), content))
+        if isinstance(content, str) and (own := error_in(content)) and str(own) == str(error):
+            found.marks.append(line_of(own, content))  # it is a game file
     quotes += [point.quote for point in points]
     found.marks += [quote.line for quote in quotes]
     if data is not None and _is_editable(content, file):

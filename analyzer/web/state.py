@@ -2,12 +2,13 @@
 
 import base64
 import hashlib
-import re
 import zlib
-from bisect import bisect_left
+from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import from_json, to_json
 
 from analyzer.commands.load import idle_rules, load, to_toml
 from analyzer.english import listing
@@ -19,10 +20,10 @@ from analyzer.gamefiles.catalog import catalog_game, vouched
 from analyzer.gamefiles.parse import parse_game, syntax_of
 from analyzer.gamefiles.remarks import accepted, noted
 from analyzer.output.formats import MAX_PLACES
-from analyzer.web.comments import with_comments
-from analyzer.web.form import Form
+from analyzer.web.form import Fieldset, Form
+from analyzer.web.toml_lines import with_comments
 
-FORMAT = "1."  # how an address begins
+FORMAT = "2"  # an address begins with it
 MAX_BYTES = 1_000_000  # of a state, unpacked
 MAX_KEPT = 50
 
@@ -134,44 +135,67 @@ class State(Model):
         return load(self.written.game())
 
     def address(self) -> str:
-        data = self.model_dump_json(exclude_defaults=True).encode()
+        data = to_json(_by_name(self))
         if len(data) > MAX_BYTES:
             raise InputError(
                 f"this is too much for an address, which holds {MAX_BYTES:,} bytes. Shorten the "
                 "game file, or set fewer games side by side."
             )
-        return FORMAT + base64.urlsafe_b64encode(zlib.compress(data)).decode().rstrip("=")
+        return f"{FORMAT}." + base64.urlsafe_b64encode(zlib.compress(data)).decode().rstrip("=")
 
     @classmethod
     def at(cls, address: str) -> "State":
         """The checksum at its end tells whether it came whole."""
-        unpacker = zlib.decompressobj()
-        try:
-            packed = base64.urlsafe_b64decode(address.removeprefix(FORMAT) + "==")
-            state = cls.model_validate_json(unpacker.decompress(packed, MAX_BYTES + 1))
-            if unpacker.eof and address.startswith(FORMAT):
-                return state
-        except (ValueError, zlib.error):
-            pass
+        unpacker, (format, _, packed) = zlib.decompressobj(), address.partition(".")
+        with suppress(ValueError, zlib.error):
+            data = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_BYTES + 1)
+            if unpacker.eof and format in ("1", FORMAT):
+                named = _from_format_1(from_json(data)) if format == "1" else from_json(data)
+                return cls.model_validate(named)
         raise InputError(
             "this link is cut short or damaged, or it comes from a later threecard. "
             "Ask for it again, or for the game file."
         )
 
 
-def error_in(text: str) -> str:
+def _by_name(value: Any) -> object:
+    """As plain data, with a name on every field, so that fields can be added and reordered."""
+    if isinstance(value, BaseModel):
+        fields = type(value).model_fields
+        value = {name: item for name, item in value if item != fields[name].default}
+    elif isinstance(value, Fieldset):
+        value = vars(value)
+    elif hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {name: _by_name(item) for name, item in value.items()}
+    return [*map(_by_name, value)] if isinstance(value, list | tuple) else value
+
+
+# Format 1 held each of these as a list of its fields, in this order.
+_RECORDS_1 = {
+    "remarks": "doubts figures rules notes source unread given",
+    "quote": "place line text",
+    "claim": "text value places",
+    "doubt": "quote reason",
+    "figure": "quote claim measure bet subject sure bound by_place of_several hangs_on_unread",
+    "rule": "quote what setting",
+    "pair": "key value",
+}
+
+
+def _from_format_1(value: object, name: str = "") -> object:
+    one = "quote" if name == "unread" else name.removesuffix("s")  # what a list holds
+    if isinstance(value, list) and name in _RECORDS_1:
+        value = dict(zip(_RECORDS_1[name].split(), value, strict=False))
+    if isinstance(value, dict):
+        return {k: _from_format_1(v, one if name == "claims" else k) for k, v in value.items()}
+    return [_from_format_1(item, one) for item in value] if isinstance(value, list) else value
+
+
+def error_in(text: str) -> InputError | None:
     try:
         parsed(text)
     except InputError as error:
-        return str(error)
-    return ""
-
-
-def line_of(message: str, text: str) -> int:
-    """The line with which the text, read from the top, first gives this error; or 0."""
-    if said := re.search(r"\bline (\d+),? column", message):
-        return int(said[1])
-    lines = text.split("\n")
-    counts = range(len(lines) + 1)
-    line = bisect_left(counts, True, key=lambda n: error_in("\n".join(lines[:n])) == message)
-    return line if line in counts else 0
+        return error
+    return None

@@ -176,7 +176,7 @@ def comparison(state: State) -> Parts:
     games = named_apart(games)
     priced = [game for game in games if not game.gaps()]
     compared = compare(priced).document(Layout())
-    notes = [f"{game.name} is left out: {gap}" for game in games for gap in game.gaps()]
+    notes = [f"{game.name} is left out: {gap.words}" for game in games for gap in game.gaps()]
     notes += compared.notes
     notes += [text for game in priced if not game.source for text in misgivings(Analysis(game))]
     return {"comparison": drawn("comparison.html", blocks=compared.blocks, notes=notes)}

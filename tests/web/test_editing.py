@@ -17,7 +17,7 @@ import inventions
 from analyzer.errors import advice_as
 from analyzer.game.paytable import Pay
 from analyzer.web import jobs, sources, views
-from analyzer.web.form import Filled, Pair, form_of, on_the_page
+from analyzer.web.form import Fieldset, Filled, Pair, form_of, on_the_page
 from analyzer.web.state import State, Written
 from documents import pdf, run, word_file, workbook
 from effort import seeds
@@ -120,7 +120,10 @@ def test_each_error_stands_at_its_field_and_all_that_was_typed_is_kept():
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [("[pair_plus]\npair = 1\n\nflsh = 4\nstraight = 6\n", 4), ("[pair_plus]\npair = 1\nflush = four\n", 3), ('[lines]\nc = "pair"\nb = "c and"\n[bets.x]\nb = 1', 3)],
+    [("[pair_plus]\npair = 1\n\nflsh = 4\nstraight = 6\n", 4), ("[pair_plus]\npair = 1\nflush = four\n", 3), ('[lines]\nc = "pair"\nb = "c and"\n[bets.x]\nb = 1', 3),
+     ('# a\n[rules]\nremoved = [\n "As", # b\n]\n\n[pair plus]\n# c\nStraight Flush = "x"', 9), ("[pair_plus]\npair = 1\n[rulse]\nties = 1", 3),
+     ('source = """a\nb"""\n[bets.a]\npair = 1\n[table]\nplayers = 2\n[bets.b]\npair = "x"', 8), ('name = "a"\npair_plus = { pair = "x" }', 2),
+     ("[pair_plus]\npair = 1\n[claims]\npair_plus.rtp = '9%'\npair_plus.rpt = '9%'", 5)],
 )  # fmt: skip
 def test_an_error_in_the_game_file_has_its_line(text, line):
     state, editors = edit(state_of(), {"do": "file", "text": text})
@@ -170,6 +173,27 @@ def test_the_form_keeps_the_comments_of_the_game_file():
     assert saved(jobs.game_file, edit(state, typed(form))[0]).decode() == (
         '# Ours\nname = "a # b"\n\n[pair_plus]\n# agreed in May\nstraight_flush = 45  # was 50\n# gone\n'
     )
+
+
+def test_no_comment_is_lost_wherever_it_stands():
+    text = """# 1
+[pair plus] # 2
+pair = 1 # 3
+[rules]
+removed = [ # 4
+  "As", # 5
+] # 6
+# 7
+[claims]
+pair_plus.rtp = "9%" # 8
+[[open]] # 9
+code = "unread_text" # 10
+text = "# no comment"
+# 11"""
+    written = Written(text=text)
+    anew = written.rewritten(written.typed()).text
+    assert sorted(map(int, re.findall(r"# (\d+)", anew))) == list(range(1, 12))
+    assert Written(text=anew).typed() == written.typed()
 
 
 def test_removing_the_ante_takes_its_wagers_and_raises():
@@ -347,7 +371,7 @@ def packed(data):
 def test_a_link_of_format_1_opens():
     quote = ["line 2", 2, "words"]
     claim = ["7.28%", "91/1250", 4]
-    remarks = [[[quote, "a doubt."]], [[quote, claim, "house_edge", "pair_plus", "", True, 0]], [[quote, "ties", ["rules.ties", "dealer"]]], ["a note."], "card.txt"]  # fmt: skip
+    remarks = [[[quote, "a doubt."]], [[quote, claim, "house_edge", "pair_plus", "", True, 0]], [[quote, "ties", ["rules.ties", "dealer"], ""]], ["a note."], "card.txt"]  # fmt: skip
     text = "[pair_plus]\nstraight_flush=40\nthree_of_a_kind=30\nstraight=6\nflush=3\npair=1"
     written = {"text": text, "remarks": remarks, "claims": {"pair_plus.house_edge": claim}}
     written |= {"as_read": {"pair_plus": "40-30-6-3-1"}, "is_one_of_several": True}
@@ -359,10 +383,31 @@ def test_a_link_of_format_1_opens():
     assert Filled(State.at(packed(json.dumps(link).encode())).form).errors.keys() == {"field-0-0"}
 
 
+def test_a_link_names_its_fields(write):
+    source = write(
+        "card.txt",
+        "Pair Plus 40-30-6-3-1\nThe house edge is 7.28%.\nBonus on Tuesdays pays double.",
+    )
+    state = State(
+        written=Written.of(analyzer.load(source)), form=[Fieldset("claims", [Pair("a", "b")])]
+    )
+    format, _, packed = state.address().partition(".")
+    link = json.loads(zlib.decompress(base64.urlsafe_b64decode(packed + "==")))
+    assert format == "2"
+    assert link["written"]["remarks"]["figures"][0]["claim"] == {
+        "text": "7.28%",
+        "value": "91/1250",
+        "places": 4,
+    }
+    assert link["written"]["remarks"]["unread"][0]["line"] == 3
+    assert link["form"][0]["pairs"] == [{"key": "a", "value": "b"}]
+    assert State.at(state.address()) == state
+
+
 def test_a_damaged_link_is_refused():
     address = state_of().address()
     damaged = [address[:cut] for cut in range(len(address))]
-    damaged += ["2." + address[2:], address[:30] + address[31:], packed(b" " * 10**7 + b"{}"), "é"]
+    damaged += ["3." + address[2:], address[:30] + address[31:], packed(b" " * 10**7 + b"{}"), "é"]
     for link in damaged:
         with pytest.raises(analyzer.InputError, match="cut short or damaged"):
             State.at(link)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.commands.audit.faults import Fault, fitted_faults, usual_faults
+from analyzer.commands.audit.referee import Referee
 from analyzer.commands.audit.rows import Bools, Ints, LoggedRound, Rows
-from analyzer.commands.audit.settle import CENT, Judge, Prices, Settled, Settler, as_stated
+from analyzer.commands.audit.settle import CENT, Prices, Settled, Settler, as_stated
 from analyzer.english import listing
 from analyzer.errors import quote
 from analyzer.exact import plain
@@ -104,7 +105,7 @@ class Diagnosis:
     def _suspects(self, sample: Rows) -> Iterator[Fault]:
         """A fault that was fitted to the amounts is less telling than one named beforehand."""
         settler = self._with(*self._faults)
-        yield from usual_faults(settler.game, settler.judge.dealing.ranking)
+        yield from usual_faults(settler.game, settler.referee.dealing.ranking)
         fitted = list(fitted_faults(settler, sample))
         by_words = {fault.words: fault for fault in fitted}
         votes = Counter(fault.words for fault in fitted).most_common(MOST_FITTED)
@@ -133,17 +134,19 @@ class Diagnosis:
 
     def _with(self, *faults: Fault) -> Settler:
         game: Game = reduce(lambda game, fault: fault.change(game), faults, self._true.game)
-        dealing, judge = game.rules.dealing, self._true.judge
+        dealing, referee = game.rules.dealing, self._true.referee
         ranking = reduce(
             lambda r, fault: fault.ranks(r) if fault.ranks else r, faults, dealing.ranking
         )
         order = next((partial(f.compares, ranking) for f in faults if f.compares), None)
-        if order or ranking is not judge.dealing.ranking or dealing != judge.dealing:
-            judge = Judge(dealing._replace(ranking=ranking), judge.ladders, order)
+        if order or ranking is not referee.dealing.ranking or dealing != referee.dealing:
+            referee = Referee(dealing._replace(ranking=ranking), referee.ladders, order)
         logs = next((fault.logs for fault in faults if fault.logs), as_stated)
         is_same = game is self._true.game
-        prices = self._true.prices if is_same else Prices(game, judge.ladders, game.bets)
-        return Settler(game, judge, prices, logs, [fault.omits for fault in faults if fault.omits])
+        prices = self._true.prices if is_same else Prices(game, referee.ladders, game.bets)
+        return Settler(
+            game, referee, prices, logs, [fault.omits for fault in faults if fault.omits]
+        )
 
 
 # What some mispaid rounds have in common, that the rounds which were paid rightly do not.
@@ -184,10 +187,10 @@ def _nearly_all(traits: Iterable[str], rounds: int) -> list[Trait]:
 
 
 def _of_each(settler: Settler, settled: Settled) -> Iterator[Iterator[str]]:
-    rows, results = settled.rows, [dict(result) for result in settler.judge.results]
-    for place, kind in enumerate(settled.kinds.tolist()):
+    rows = settled.rows
+    for place, result in enumerate(settled.results()):
         staked = [bet for bet in settler.game.bets if rows.money[bet.stake][place]]
-        yield _traits(settler.game, rows.round(place), results[kind], staked)
+        yield _traits(settler.game, rows.round(place), dict(result), staked)
 
 
 def _traits(

@@ -111,11 +111,6 @@ class Fields:
         found = self.among(names)
         return len(found) > 2 and any(field.removesuffix("_1") in CARDS for field in found)
 
-    def may_be_a_header(self, line: str) -> bool:
-        """A quick look, for lines that are too many to read as headers."""
-        letters = re.sub(r"[\W_]", "", line.lower())
-        return any(name in letters for f in ("player", "player_1") for name in self._options[f])
-
     def columns(self, header: Sequence[str], *, is_whole: bool = True) -> Columns:
         """A JSON record need not be whole: it may leave out what its round does without."""
         found, renamed = self.places(header), self._renamed

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.commands.audit.referee import Referee
 from analyzer.commands.audit.rows import (
     NO_HAND,
     Bools,
@@ -23,7 +24,6 @@ from analyzer.commands.audit.rows import (
     unpacked,
     unpacked_cards,
 )
-from analyzer.commands.audit.settle import Judge
 from analyzer.counting.enumerator import Enumerator
 from analyzer.counting.lines import hands_dealt
 from analyzer.counting.supply import supply_for
@@ -95,7 +95,7 @@ class _Sample:
     def __init__(self) -> None:
         self.players, self.dealers = np.zeros((2, NO_HAND + 1), np.int64)
         self.seen = np.zeros(len(DECK), np.int64)  # only where these cards chose the rows
-        self.results: Counter[int] = Counter()  # by the judge's numbers
+        self.results: Counter[int] = Counter()  # by the referee's numbers
         self.size = 0
 
     def add(self, players: Ints, dealers: Ints, results: Ints) -> None:
@@ -119,12 +119,13 @@ class _Part:
 
 class Shuffle:
     def __init__(self, game: Game) -> None:
-        self._rules, self._judge = game.rules, Judge(game.rules.dealing, _LADDERS, None)
+        self._rules, self._referee = game.rules, Referee(game.rules.dealing, _LADDERS, None)
         self._stakes = [bet.stake for bet in game.bets]
         self._parts: dict[str, _Part] = defaultdict(_Part, {WHOLE_LOG: _Part()})
 
     def add(self, rows: Rows) -> None:
-        columns = rows.player, rows.dealer, self._judge.kinds(rows.player, rows.dealer)
+        results = self._referee.numbered(self._referee.lines(rows.player, rows.dealer))
+        columns = rows.player, rows.dealer, results
         has_ante = rows.money[ANTE] > 0 if ANTE in rows.money else False
         is_played = has_ante & (rows.action != FOLD) & (rows.dealer != NO_HAND)
         for name, is_in in self._parts_of(rows):
@@ -198,7 +199,7 @@ class Shuffle:
             yield Count(test, observed[test], expected, sample.size, alike)
 
     def _observed(self, sample: _Sample) -> Counter[str]:
-        return _by_test({result: sample.results[n] for result, n in self._judge.results.items()})
+        return _by_test({result: sample.results[n] for result, n in self._referee.results.items()})
 
     def _deals_against(self, players: Ints) -> Counter[str]:
         """For each test, the dealer's hands that would meet it, summed over the hands held."""

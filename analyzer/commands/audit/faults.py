@@ -225,13 +225,12 @@ def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
 def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:
     """For each round, the other pay on one line, or the cap, that would account for its amount."""
     settled, game = Settled(settler, rows), settler.game
-    results = list(settler.judge.results)
-    for place, kind in enumerate(settled.kinds.tolist()):
+    for place, result in enumerate(settled.results()):
         stakes = {bet.stake: stake for bet in game.bets if (stake := rows.sum_of(bet.stake, place))}
         cashier = Cashier(game._replace(stakes=stakes).having(jackpot=rows.sum_of(METER, place)))
         excess = settled.prices.money(settled.logged[place] - settled.expected[place], rows)
         if abs(excess) >= CENT:
-            yield from _fitted(cashier, results[kind], int(rows.action[place]), excess)
+            yield from _fitted(cashier, result, int(rows.action[place]), excess)
 
 
 def _fitted(cashier: Cashier, result: Result, action: Action, excess: Fraction) -> Iterator[Fault]:

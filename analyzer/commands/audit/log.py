@@ -51,7 +51,6 @@ from analyzer.commands.audit.rows import (
     labels_at,
     parse_decision,
     parse_hand,
-    parse_hands,
     scaled,
     shown_cards,
     unpacked,
@@ -264,7 +263,7 @@ class Batch:
     def _cards(self, holder: str) -> Ints:
         if holder not in self._cells:
             return unpacked_cards(self._nothing + NO_HAND)
-        packed = parse_hands(self._cells[holder], self._context.hands)
+        packed = self._context.hands.column(self._cells[holder])
         self._refuse(packed == UNREADABLE, partial(self._fault_in_hand, holder))
         return unpacked_cards(packed)
 

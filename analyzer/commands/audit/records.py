@@ -17,7 +17,6 @@ from analyzer.commands.audit.rows import BadRow, is_a_hand
 from analyzer.errors import InputError, quote
 from analyzer.exact import unmistakable
 from analyzer.files import (
-    SEPARATORS,
     ZIP,
     cells_of,
     check_text,
@@ -129,7 +128,6 @@ def by_field(runs: list[Run]) -> dict[str, Sequence[str]]:
 # The records of a CSV log, whatever its separator.
 
 TITLE_ROWS = 50
-SEARCHED = 20_000  # lines, for a header that stands too low
 
 
 def csv_records(lines: Iterator[str], fields: Fields) -> Iterator[Record]:
@@ -140,23 +138,10 @@ def csv_records(lines: Iterator[str], fields: Fields) -> Iterator[Record]:
     try:
         columns = fields.columns(header)
     except InputError as error:
-        if low := _header_among(chain(top, lines), fields):
-            raise InputError(
-                f"the header is on line {low:,}, past the limit of {TITLE_ROWS} lines. "
-                "Take out the lines above it."
-            ) from None
-        raise error from None
+        limit = f" The header must be within the first {TITLE_ROWS} lines."
+        raise InputError(f"{error}{limit if top[TITLE_ROWS:] else ''}") from None
     above = rows.index(header) + 1
     return _records(chain(top[above:], lines), above, columns, separator)
-
-
-def _header_among(lines: Iterable[str], fields: Fields) -> int | None:
-    for number, line in islice(enumerate(lines, 1), TITLE_ROWS, SEARCHED):
-        for separator in SEPARATORS if fields.may_be_a_header(line) else ():
-            cells = cells_of(line, separator) if separator in line else []
-            if fields.are_of_a_round(tuple(cells)):
-                return number
-    return None
 
 
 def _records(

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from analyzer.analysis.bets import BetAnalysis
 from analyzer.commands.audit.columns import METER
+from analyzer.commands.audit.referee import Lines, places_of
 from analyzer.commands.audit.rows import NO_CARD, ByHand, Ints, Rows, grouped, joined, scaled
 from analyzer.commands.audit.seating import SLOTS, Seated
-from analyzer.commands.audit.settle import Lines, Prices, Settled, places_of
+from analyzer.commands.audit.settle import Prices, Settled
 from analyzer.counting.distribution import Z_95
 from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
 from analyzer.counting.seats import shared_variance

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from analyzer.errors import InputError
 from analyzer.exact import DASHES
-from analyzer.game.cards import RANKS, SUITS, Card, Hand, read_cards
+from analyzer.game.cards import Card, Hand, read_cards
 from analyzer.game.settlement import Action
 
 # Arrays of whole numbers, which turn to Python's own integers before they could overflow.
@@ -72,9 +72,6 @@ UNREADABLE = -1
 FOLDED, PLAYED, UNDECIDED = range(3)
 DECISIONS = dict.fromkeys(("play", "played", "raise", "raised", "call", "called", "p"), PLAYED)
 DECISIONS |= dict.fromkeys(("fold", "folded", "f"), FOLDED) | dict.fromkeys(BLANK, UNDECIDED)
-# What each byte adds to a card. Any other makes it less than 0.
-_RANK, _SUIT = np.full((2, 256), -100)
-_RANK[list(RANKS.lower().encode())], _SUIT[list(SUITS.encode())] = range(0, 52, 4), range(4)
 
 
 class Spellings(dict[str, int]):
@@ -115,24 +112,6 @@ def shown_cards(text: str) -> list[Card]:
     except InputError:
         hidden = set(text.lower().split()) <= BLANK
         return [] if hidden else read_cards(re.sub(r"(?i)\b(?:xx|n/?a|none|null)\b", "", text))
-
-
-def parse_hands(cells: Sequence[str], others: Spellings) -> Ints:
-    """Packed, in the order written. Most are three ranks and suits, and are read all at once."""
-    text = "\n".join(cells).replace("10", "T")
-    for symbol, letter in zip("♣♦♥♠", SUITS, strict=True):
-        text = text.replace(symbol, letter)
-    data = text.encode(errors="replace").lower().translate(None, b" ,") + b"\n" * 7
-    codes = np.frombuffer(data, np.uint8)
-    ends = np.flatnonzero(codes == ord("\n"))[:-6]
-    if len(ends) > len(cells):  # some cell has several lines
-        return others.column(cells)
-    starts = np.append(0, ends[:-1] + 1)
-    cards = np.array([_RANK[codes[starts + n]] + _SUIT[codes[starts + n + 1]] for n in (0, 2, 4)])
-    packed: Ints = cards[0] << 12 | cards[1] << 6 | cards[2]
-    rest = np.flatnonzero((ends - starts != 6) | (cards.min(0) < 0))
-    packed[rest] = others.column([cells[place] for place in rest.tolist()])
-    return packed
 
 
 def parse_hand(text: str) -> int:

@@ -3,14 +3,11 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import analyzer
 import plain
 import simulation
 from analyzer.commands.audit import returns
-from analyzer.commands.audit import rows as cells
 
 HEADER = "round,seat,player,dealer,decision,ante,net"
 
@@ -284,20 +281,10 @@ def test_a_document_is_read_across_many_blocks(cli, write, indent):
         ("\ufeff\ufeff", "", "no column for player"),
         ("player,Side,net\nAs Ks Qs,1,40", "", 'no stakes. Its columns are "player, Side, net"'),
         ("player_1,player_2,pair_plus,net\nAs,Ks,1,1", "", "no column for player_3"),
-        ("Report, page 1\n" * 50 + text_of(ROWS), "", "line 51, past the limit of 50 lines"),
-        ("a;b\n" * 4000 + text_of(ROWS), "", "line 4,001, past the limit of 50 lines"),
+        ("Report, page 1\n" * 50 + text_of(ROWS), "", "within the first 50 lines"),
+        ("a;b\n" * 4000 + text_of(ROWS), "", "within the first 50 lines"),
     ],
     ids=range(13),
 )  # fmt: skip
 def test_refusals(cli, write, text, options, words):
     assert words in cli.error(f"audit {write('log', text)} {options}")
-
-
-CARD = st.from_regex(r"(10|[2-9TJQKAtjqka1x])[ ]?[cdhsCDHS♠♥x]", fullmatch=True)
-HAND = st.builds(str.join, st.sampled_from(["", " ", ", ", "-", "\n"]), st.lists(CARD, max_size=4))
-
-
-@given(st.lists(HAND, min_size=1, max_size=6))
-def test_a_column_of_hands_reads_as_its_cells_do_one_by_one(texts):
-    together = cells.parse_hands(texts, cells.Spellings(cells.parse_hand))
-    assert together.tolist() == [*map(cells.parse_hand, texts)]
