@@ -26,7 +26,7 @@ def run(line):
         return str(eval(line.removeprefix("python ")))
     if line == "page":
         from analyzer.web import jobs, state
-        return jobs.page(state.State(written=state.Written.of_entry("standard")).address()).body.decode()
+        return jobs.page(state.State(written=state.WrittenGame.of_entry("standard")).address()).body.decode()
     line, _, file = line.partition(" > ")
     ran = CliRunner().invoke(app_with(line.split()[0]), shlex.split(line), catch_exceptions=False)
     assert ran.exit_code == line.endswith("--limit 0"), line + ran.output

@@ -12,7 +12,7 @@ import analyzer
 from analyzer.analysis.claims import SEVERITY
 from analyzer.cli.app import app_with
 from analyzer.game.paytable import BETS
-from analyzer.publish.sync import KEYS, TABLES
+from analyzer.publish.fill import KEYS, TABLES
 
 DOCS = Path(__file__).parent.parent / "docs"
 CLASSES = "Analysis BetAnalysis Game InputError Round"

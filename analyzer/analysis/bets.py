@@ -19,7 +19,7 @@ from analyzer.errors import InputError, at_argument
 from analyzer.exact import percent, plain
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, LOSE, PROGRESSIVE, Bet, Pay, Section
-from analyzer.game.settlement import FOLD, STAY, Action, Cashier
+from analyzer.game.settlement import FOLD, STAY, Action, Payouts
 from analyzer.game.words import label, lower_label, pays_words, unit_words
 from analyzer.gamefiles.catalog import catalog_names, known_as
 from analyzer.gamefiles.names import OF_BET, OF_THE_METER, Unit, exact_figure
@@ -58,7 +58,7 @@ class BetAnalysis(Answer):
         game = metered(game)
         self.game, self.bet, self.pays = game, bet, game.pays(bet)
         self.stake = game.stake_or_unit(bet)
-        cashier = Cashier(game.alone(bet))
+        payouts = Payouts(game.alone(bet))
         deals = self._deals()
         self.total_combinations = total = deals.total()
         self.outcomes = outcomes_of(game, bet, deals)
@@ -70,7 +70,7 @@ class BetAnalysis(Answer):
         self.actions: Counter[Action] = Counter()  # how many of the combinations take each
         for (_, action), n in deals.items():
             self.actions[action] += n
-        money_down = sum(cashier.wagered(action) * n for action, n in self.actions.items())
+        money_down = sum(payouts.wagered(action) * n for action, n in self.actions.items())
         self.average_wager = money_down / (total * self.stake)
         self.element_of_risk = self.house_edge / self.average_wager
         self.rtp_on_turnover = 1 - self.element_of_risk

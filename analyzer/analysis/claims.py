@@ -121,7 +121,7 @@ class Check(NamedTuple):
 EVENTS = ("fold", "play", "win", "loss", "push", "qualified", "unqualified")
 
 
-def inventory(analysis: Figures) -> Iterator[Figure]:
+def every_figure(analysis: Figures) -> Iterator[Figure]:
     """Where sources differ in what they mean by a name, it comes once for each meaning."""
     for one in analysis.bets.values():
         yield from _of_bet(one)
@@ -379,7 +379,7 @@ class _Checker:
             yield _check(claim, actual)
             return
         slips = dict(diagnoses(self.analysis, claim, actual, self._by_its_rules))
-        if stated and (excuse := self._excuse(stated, slips)) is not None:
+        if stated and (excuse := self._other_meaning(stated, slips)) is not None:
             self.excused.append(stated)
             yield self.unplaced(stated, excuse)
             return
@@ -391,7 +391,7 @@ class _Checker:
         saved = OpenItem(WRONG_CLAIM, stated.quote, reason) if stated and has_no_key else None
         yield from (_check(claim, actual), Finding(WRONG_CLAIM, message, tuple(slips), saved=saved))
 
-    def _excuse(self, stated: StatedFigure, slips: dict[str, str]) -> str | None:
+    def _other_meaning(self, stated: StatedFigure, slips: dict[str, str]) -> str | None:
         """A figure that does not hold is called wrong only if it can be meant in no other way."""
         if stated.by_place and stated.subject == WHOLE:
             usual = headline(Figures(catalog_game("standard")).bets[ANTE_PLAY.name])
@@ -425,7 +425,7 @@ class _Checker:
     @cached_property
     def _by_its_rules(self) -> list[Figure]:
         other = under_stated_rules(self.game)
-        return list(inventory(Figures(other))) if other else []
+        return list(every_figure(Figures(other))) if other else []
 
     @cached_property
     def _by_measure(self) -> dict[str, list[Figure]]:
@@ -435,7 +435,7 @@ class _Checker:
         played = (
             of_a_shortcut(self.game, floor) for floor in floors if ANTE_PLAY in self.game.bets
         )
-        for one in chain(inventory(self.analysis), *played):
+        for one in chain(every_figure(self.analysis), *played):
             found.setdefault(one.name.measure, []).append(one)
         return found
 

@@ -16,7 +16,7 @@ from analyzer.counting.strategy import Strategy
 from analyzer.exact import percent, rounded
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, PROGRESSIVE, Bet
-from analyzer.game.settlement import Cashier
+from analyzer.game.settlement import Payouts
 from analyzer.game.words import about, stake_title, stakes_words
 from analyzer.gamefiles.names import OF_ROUND
 from analyzer.output.answer import Answer, Tables
@@ -46,14 +46,14 @@ class Round(Answer):
     def __init__(self, game: Game) -> None:
         game.require_stakes()
         self.game = game = metered(game)
-        deals, cashier = deals_of(self._decisions), Cashier(game)
-        self.distribution = Distribution((cashier.total(*deal), n) for deal, n in deals.items())
+        deals, payouts = deals_of(self._decisions), Payouts(game)
+        self.distribution = Distribution((payouts.total(*deal), n) for deal, n in deals.items())
         self.envy = expected_envy(game) if PROGRESSIVE in game.staked else Fraction(0)
         self.mean = self.distribution.mean + self.envy
         self.variance, self.hit_rate = self.distribution.variance, self.distribution.hit_rate
         self.largest_win = max(*self.distribution.weights, Fraction(0))
         self.largest_loss = -min(*self.distribution.weights, Fraction(0))
-        money_down = sum(cashier.wagered(action) * n for (_, action), n in deals.items())
+        money_down = sum(payouts.wagered(action) * n for (_, action), n in deals.items())
         self.average_wager = Fraction(money_down, deals.total())
 
     def summary(self) -> str:
@@ -116,11 +116,11 @@ class Round(Answer):
         if cap is None:
             return None
         doubled = game._replace(stakes={bet: 2 * stake for bet, stake in game.stakes.items()})
-        cashiers, limits = (Cashier(game), Cashier(metered(doubled))), []
-        capped = [name for name, wager in cashiers[0].wagers.items() if wager.bet.capped]
+        at_both_stakes, limits = (Payouts(game), Payouts(metered(doubled))), []
+        capped = [name for name, wager in at_both_stakes[0].wagers.items() if wager.bet.capped]
         for deal in deals_of(self._uncapped._decisions):
             # Each net is linear in the stakes, so two sizes give its fixed and its growing part.
-            now, twice = (cashier.nets(*deal) for cashier in cashiers)
+            now, twice = (payouts.nets(*deal) for payouts in at_both_stakes)
             parts = [(2 * now[name] - twice[name], twice[name] - now[name]) for name in capped]
             limit = _reaches(cap, [(Fraction(a), Fraction(b)) for a, b in parts])
             limits += [] if limit is None else [limit]
@@ -137,7 +137,7 @@ def edge_in_round(game: Game, bet: Bet) -> Fraction:
     tallies = enumerator_for(game, game.staked).tallies
     deals = deals_of(decide(ante if ANTE_PLAY in game.staked else game, tallies))
     others = {name: stake for name, stake in game.stakes.items() if name != bet.stake}
-    with_it, without = Cashier(game), Cashier(game._replace(stakes=others))
+    with_it, without = Payouts(game), Payouts(game._replace(stakes=others))
     lost = sum(n * (without.total(*deal) - with_it.total(*deal)) for deal, n in deals.items())
     envy = expected_envy(game) if bet == PROGRESSIVE else 0
     return (Fraction(lost, deals.total()) - envy) / game.stakes[bet.stake]

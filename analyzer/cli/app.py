@@ -1,4 +1,4 @@
-"""The commands, grouped by job. Each imports what it needs when it runs, to start quickly."""
+"""The typer program: the commands grouped by job, and their help."""
 
 from typing import Annotated, Any
 
@@ -6,41 +6,22 @@ import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 from analyzer import __version__
-from analyzer.cli.commands import (
-    analyze,
-    audit,
-    cite,
-    compare,
-    design,
-    formula,
-    hands,
-    read,
-    report,
-    risk,
-    serve,
-    settle,
-    strategy,
-    sync,
-    tables,
-    validate,
-    vectors,
-    verify,
-)
+from analyzer.cli import commands
 from analyzer.cli.options import command
 
 JOBS = {
-    "In a browser": (serve,),
+    "In a browser": (commands.serve,),
     "Analyze a game": (
-        analyze,
-        strategy,
-        hands,
-        tables,
-        verify,
+        commands.analyze,
+        commands.strategy,
+        commands.hands,
+        commands.tables,
+        commands.verify,
     ),
-    "Check a paytable": (read, validate, compare),
-    "Publish figures": (cite, sync, report),
-    "Design a game": (design, formula, risk),
-    "Test a running game": (settle, vectors, audit),
+    "Check a paytable": (commands.read, commands.validate, commands.compare),
+    "Publish figures": (commands.cite, commands.sync, commands.report),
+    "Design a game": (commands.design, commands.formula, commands.risk),
+    "Test a running game": (commands.settle, commands.vectors, commands.audit),
 }
 
 
@@ -107,7 +88,7 @@ def app_with(*names: str) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(threecard)
-    commands = [(job, function) for job, functions in JOBS.items() for function in functions]
-    for job, function in [pair for pair in commands if pair[1].__name__ in names] or commands:
+    every = [(job, function) for job, functions in JOBS.items() for function in functions]
+    for job, function in [pair for pair in every if pair[1].__name__ in names] or every:
         app.command(cls=_Command, rich_help_panel=job)(command(function))
     return app

@@ -36,7 +36,7 @@ from analyzer.output.document import Layout
 from analyzer.output.formats import checked_places, format_named
 
 if TYPE_CHECKING:
-    from analyzer.web.state import Written
+    from analyzer.web.state import WrittenGame
 
 # The command that serves the page.
 
@@ -79,8 +79,8 @@ def serve(
     server.run()
 
 
-def _opening(source: str, changes: Changes) -> "Written":
-    from analyzer.web.state import Written
+def _opening(source: str, changes: Changes) -> "WrittenGame":
+    from analyzer.web.state import WrittenGame
 
     reading = reading_of(source, changes)
     game = draft(reading, source, changes).checked()
@@ -88,7 +88,9 @@ def _opening(source: str, changes: Changes) -> "Written":
         game = game._replace(remarks=remarks._replace(source=os.path.basename(remarks.source)))
     is_toml = source.lower().endswith(".toml") and os.path.isfile(source)
     commented = decode(read_bytes(source, MAX_BYTES)) if is_toml else ""
-    return Written.of(game, published=reading.published and is_published(game), commented=commented)
+    return WrittenGame.of(
+        game, published=reading.published and is_published(game), commented=commented
+    )
 
 
 # Commands that analyze a game.
@@ -381,7 +383,7 @@ def report(
       threecard report house.toml --output report.xlsx
       threecard report 40-30-6-4-1 40-30-6-3-1 --title "Pair Plus" -o report.html
     """
-    from analyzer.commands.analyze import misgivings
+    from analyzer.commands.analyze import source_warnings
 
     check_not_read(sources := games or ["standard"], output)
     loaded = analyzer.load_all(*sources, **changes)
@@ -399,7 +401,7 @@ def report(
             columns=columns,
             group=group,
         )
-    tell((text for game in loaded for text in misgivings(analyzer.analyze(game))), "warning")
+    tell((text for game in loaded for text in source_warnings(analyzer.analyze(game))), "warning")
     tell([output], "saved")
     if verification and not verification.ok:
         tell(["the recount differs from the analysis: do not use this report."], "error")

@@ -63,7 +63,7 @@ class Analysis(Figures, Answer):
         return f"of {self.game.name}, house edge: {', '.join(edges)}"
 
     def document(self, layout: Layout) -> Document:
-        game, warnings = self.game, misgivings(self)
+        game, warnings = self.game, source_warnings(self)
         check_grouping(layout, game.bets)
         blocks: list[Block] = [Heading(game.name, 1), edges_sentence(self)]
         blocks += [Paragraph(warning, warns=True) for warning in warnings]
@@ -177,7 +177,7 @@ def lines_table(game: Game) -> Table:
 MOST_CLAIMS = 4  # that a warning spells out
 
 
-def misgivings(analysis: Figures) -> list[str]:
+def source_warnings(analysis: Figures) -> list[str]:
     """What a reader must be told before the game goes out under that source."""
     game, found = analysis.game, about_its_source(analysis.game)
     if wrong := list(_wrong_claims(analysis)):

@@ -10,7 +10,7 @@ from analyzer.analysis.assumptions import amount_words, cut_down, run_of
 from analyzer.analysis.bets import BetAnalysis, check_grouping, pay_cell, return_table
 from analyzer.analysis.figures import Figures
 from analyzer.analysis.round import Round, full_table_data
-from analyzer.commands.analyze import misgivings
+from analyzer.commands.analyze import source_warnings
 from analyzer.commands.load import Sources, games_of
 from analyzer.english import capitalized, counted, distinct, key_of
 from analyzer.errors import at_argument, unknown
@@ -110,7 +110,7 @@ class Comparison(Answer):
         ]
         games = {id(one.game): one.game for one in self.tables}.values()
         notes = notes_of(games)
-        notes += [text for game in games if game.source for text in misgivings(Figures(game))]
+        notes += [text for game in games if game.source for text in source_warnings(Figures(game))]
         return Document(blocks, {"tables": tables, "rounds": rounds, "notes": notes}, notes)
 
     def named_tables(self, layout: Layout) -> Tables:

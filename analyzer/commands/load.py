@@ -21,7 +21,7 @@ from analyzer.game.keys import HOUSE_RULES, KEYS
 from analyzer.game.model import Game, OpenItem, raises_meant, tables_meant
 from analyzer.game.paytable import ANTE_PLAY, OF_WAGERS, SECTIONS, section_of
 from analyzer.game.settlement import ANTE, PLAY
-from analyzer.gamefiles.catalog import vouched
+from analyzer.gamefiles.catalog import with_entrys_source
 from analyzer.gamefiles.names import section_names
 from analyzer.gamefiles.pays import parse_shorthand, pay_text
 from analyzer.gamefiles.remarks import accepted, left_open, noted
@@ -150,7 +150,7 @@ def changed(game: Game, changes: Changes, *, is_entry: bool) -> Game:
     after = noted(accepted(after) if changes.get("accept_rules") else after)
     notes = dict.fromkeys((*after.notes, *_replaced(game, after), *idle_rules(after)))
     after = after._replace(notes=tuple(notes))
-    return vouched(game, after) if is_entry else after
+    return with_entrys_source(game, after) if is_entry else after
 
 
 def _replaced(game: Game, after: Game) -> Iterator[str]:

@@ -186,6 +186,12 @@ class Reading(Answer):
             "unread": lambda: [self._unread_table()],
         }
 
+    def caveats(self) -> list[str]:
+        unread = (
+            f"{counted(len(self.unread), 'passage')} could not be understood: see the table unread."
+        )
+        return [*self.notes, *([unread] if self.unread else [])]
+
     @property
     def _bare(self) -> Game:
         """The game with its tables, but without the figures that each of them states."""

@@ -20,7 +20,7 @@ from analyzer.game.settlement import (
     SHOWDOWN,
     STAY,
     Action,
-    Cashier,
+    Payouts,
     Showdown,
     Wager,
     ladders_of,
@@ -118,11 +118,11 @@ def _action(game: Game, hand: Hand, fold: bool, size: int | str | None) -> Actio
 
 def settling(game: Game) -> Callable[[Hand, Hand, Action], Settlement]:
     ladders = dict.fromkeys((builtin_ladder(SHOWDOWN), *ladders_of(game, game.staked)))
-    judge, cashier = referee(game.rules.dealing, tuple(ladders)), Cashier(game)
+    judge, payouts = referee(game.rules.dealing, tuple(ladders)), Payouts(game)
 
     def settle_deal(player: Hand, dealer: Hand, action: Action) -> Settlement:
         result = judge(hand_of(player), hand_of(dealer))
-        net = {name: Fraction(money) for name, money in cashier.nets(result, action).items()}
+        net = {name: Fraction(money) for name, money in payouts.nets(result, action).items()}
         return Settlement(game, player, dealer, action, result, net)
 
     return settle_deal
@@ -139,16 +139,16 @@ def settlement_blocks(settled: Settlement) -> list[Block]:
         words += f" The player {plays if settled.played else 'folds'}."
         dealer = "qualifies" if qualifies else "does not qualify"
         words += f" The dealer {dealer}, and {VERDICTS[verdict]}."
-    cashier = Cashier(game)
-    paid = cashier.paid_lines(settled.result, action)
+    payouts = Payouts(game)
+    paid = payouts.paid_lines(settled.result, action)
     rows: list[list[Cell]] = [
         [
             wager.section.title,
-            whole(stake) if (stake := cashier.at_risk(name, action)) else "",
+            whole(stake) if (stake := payouts.at_risk(name, action)) else "",
             whole(settled.net[name], signed=True),
             _reason(settled, wager, paid[name]),
         ]
-        for name, wager in cashier.wagers.items()
+        for name, wager in payouts.wagers.items()
         if wager.pays  # a game with no Ante Bonus needs no row for it
     ]
     if (cap := game.settings.max_payout) is not None:

@@ -45,7 +45,7 @@ from analyzer.game.cards import (
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.rules import Rules
-from analyzer.game.settlement import FOLD, Action, Cashier, Showdown
+from analyzer.game.settlement import FOLD, Action, Payouts, Showdown
 from analyzer.game.words import action_words, hand_words, stakes_words, view_words
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import (
@@ -196,7 +196,7 @@ def strategy(game: Source) -> StrategyGuide:
 
 def round_differs(game: Game) -> bool:
     """Whether the round can call for other play than the Ante alone does."""
-    return ANTE_PLAY in game.staked and game.entangles(game.staked)
+    return ANTE_PLAY in game.staked and game.ties_together(game.staked)
 
 
 def _borderline(game: Game, chosen: Strategy) -> list[Borderline]:
@@ -220,14 +220,14 @@ def _borderline(game: Game, chosen: Strategy) -> list[Borderline]:
 
 def value_of_folding(game: Game) -> Fraction:
     """In Antes."""
-    return -Cashier(game.alone(ANTE_PLAY)).wagered(FOLD) / game.stake_or_unit(ANTE_PLAY)
+    return -Payouts(game.alone(ANTE_PLAY)).wagered(FOLD) / game.stake_or_unit(ANTE_PLAY)
 
 
 def values_of_playing(game: Game, view: View, shapes: list[Shape]) -> dict[Shape, Fraction]:
     """What playing each shape is worth in Antes, averaged over the hands that may be played."""
-    enumerator, cashier = enumerator_for(game, [ANTE_PLAY]), Cashier(game.alone(ANTE_PLAY))
+    enumerator, payouts = enumerator_for(game, [ANTE_PLAY]), Payouts(game.alone(ANTE_PLAY))
     lookup = enumerator.lookup
-    net = cache(lambda result, size: sum(cashier.nets(result, size).values()))  # mostly ints
+    net = cache(lambda result, size: sum(payouts.nets(result, size).values()))  # mostly ints
     starting = {lookup.starts[lookup.shapes.index(shape)]: shape for shape in shapes}
     money, deals = dict.fromkeys(shapes, Fraction(0)), Counter[Shape]()
     for batch in (batch for batch in enumerator.tallies if batch.raises):
@@ -279,7 +279,7 @@ def _advise(game: Game, hand: Hand, view: View | None) -> Advice:
 
 def _worth(game: Game, hand: Hand, view: View | None, unit: Fraction = Fraction(1)) -> Worth:
     tally = enumerator_for(game, game.staked).tally(hand)
-    values = {action: money / unit for action, money in worths(Cashier(game), tally, view).items()}
+    values = {action: money / unit for action, money in worths(Payouts(game), tally, view).items()}
     return Worth(action_of(game, tally, view), values.pop(FOLD), values)
 
 

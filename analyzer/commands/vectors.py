@@ -98,7 +98,7 @@ class Vectors(Answer, Iterator[Vector]):
     def __init__(self, game: Game, random: int, seed: int, taken: int = 0) -> None:
         self.game, self.random, self.seed, self._taken = game, random, seed, taken
         # Where nothing ties the bets together, the Ante's own play is that of the round.
-        deciding = game if game.entangles(game.staked) else game.alone(ANTE_PLAY)
+        deciding = game if game.ties_together(game.staked) else game.alone(ANTE_PLAY)
         self._strategy = Round(deciding).strategy if ANTE_PLAY in game.staked else None
         self._results = list(_results(game))
         self._rest = islice(self.from_the_start(), taken, None)

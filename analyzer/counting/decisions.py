@@ -16,7 +16,7 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.referee import Result
 from analyzer.game.rules import Rules
-from analyzer.game.settlement import FOLD, Action, Cashier
+from analyzer.game.settlement import FOLD, Action, Payouts
 from analyzer.progress import watched
 
 Deals = Counter[tuple[Result, Action]]
@@ -38,7 +38,7 @@ class Decided(NamedTuple):
 
 def decide(game: Game, batches: list[Tallies] | None = None) -> list[Decided]:
     """The play that is best for all the stakes together, or that the game's threshold sets."""
-    total = Cashier(game).total
+    total = Payouts(game).total
     threshold = game.settings.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
     rules = Rules(ace_low=game.rules.ace_low, ranking=game.rules.ranking, sees=game.rules.sees)
     decided = []
@@ -56,11 +56,11 @@ def action_of(game: Game, tally: Tally, view: View | None) -> Action:
     return decided.actions[cards_in(view.cards)[0] if view else 0]
 
 
-def worths(cashier: Cashier, tally: Tally, view: View | None) -> Mapping[Action, Fraction]:
+def worths(payouts: Payouts, tally: Tally, view: View | None) -> Mapping[Action, Fraction]:
     """The expected result, in money, of each action that is open to a hand."""
     deals = tally.deals(view)
     return {
-        action: Fraction(sum(n * cashier.total(r, action) for r, n in deals.items()), deals.total())
+        action: Fraction(sum(n * payouts.total(r, action) for r, n in deals.items()), deals.total())
         for action in (FOLD, *tally.tallies.raises)
     }
 

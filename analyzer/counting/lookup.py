@@ -149,7 +149,7 @@ class Lookup:
 
 
 def lookup_for(dealing: Dealing) -> Lookup:
-    return _lookup(dealing.ranking, dealing.shoe.has_twins)
+    return _lookup(dealing.ranking, dealing.shoe.has_duplicates)
 
 
 _lookup = cache(Lookup)

@@ -9,7 +9,7 @@ from analyzer.english import capitalized
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, Bet
 from analyzer.game.referee import Result
-from analyzer.game.settlement import ANTE, FOLD, PLAY, Action, Cashier, Wager
+from analyzer.game.settlement import ANTE, FOLD, PLAY, Action, Payouts, Wager
 from analyzer.game.words import label, lower_label
 
 _VERDICTS = ("win", "tie", "lose")
@@ -59,10 +59,10 @@ class _OutcomeKey(NamedTuple):
 
 def outcomes_of(game: Game, bet: Bet, deals: Deals) -> list[Outcome]:
     """A row for each action and each set of lines: the largest raise first, and folds last."""
-    cashier, total = Cashier(game.alone(bet)), deals.total()
+    payouts, total = Payouts(game.alone(bet)), deals.total()
     # A row is named and placed by the bonus, then by further wagers, then by the Ante and Play.
     wagers = sorted(
-        cashier.wagers.values(), key=lambda w: (w.section.staked, w.name in (ANTE, PLAY))
+        payouts.wagers.values(), key=lambda w: (w.section.staked, w.name in (ANTE, PLAY))
     )
     counts: Counter[_OutcomeKey] = Counter()
     examples: dict[_OutcomeKey, Result] = {}
@@ -72,13 +72,13 @@ def outcomes_of(game: Game, bet: Bet, deals: Deals) -> list[Outcome]:
         examples[row] = result
 
     def outcome(row: _OutcomeKey) -> Outcome:
-        lines = cashier.paid_lines(examples[row], row.action)
+        lines = payouts.paid_lines(examples[row], row.action)
         paid = tuple(
             Paid(wager.section.name, line, wager.units(row.action))
             for wager in wagers
             if (line := lines[wager.name]) and wager.section.name in game.paytables
         )
-        net = cashier.total(examples[row], row.action) / game.stake_or_unit(bet)
+        net = payouts.total(examples[row], row.action) / game.stake_or_unit(bet)
         name = _ante_name(game, wagers, row) if bet == ANTE_PLAY else _side_name(*row.lines)
         return Outcome(
             name, net, counts[row], Fraction(counts[row], total), lines[bet.section.key], paid

@@ -35,7 +35,7 @@ class Pairs:
         copies = np.array(shoe.copies)
         twos = np.outer(copies, copies)  # the ways to deal each two cards
         np.fill_diagonal(twos, copies * (copies - 1) // 2)
-        ways, (places, size) = self._ways(copies, twos), self._places(sets)
+        ways, (places, size) = self._formats(copies, twos), self._places(sets)
         sums = np.zeros(size * CARDS * CARDS, np.int64)
         for two in self._twos:
             np.add.at(sums, places * (CARDS * CARDS) + two, ways)
@@ -47,7 +47,7 @@ class Pairs:
         pairs -= np.diag(hands)
         return pairs
 
-    def _ways(self, copies: Counts, twos: Counts) -> Counts:
+    def _formats(self, copies: Counts, twos: Counts) -> Counts:
         """`Shoe.ways` for every hand at once."""
         first_two, last = twos.take(self._twos[0]), copies.take(self._low)
         ways: Counts = first_two * last

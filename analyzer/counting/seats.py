@@ -16,7 +16,7 @@ from analyzer.counting.supply import Stock, count
 from analyzer.game.cards import Hand, Shoe
 from analyzer.game.conditions import facts, mirrored, reads_dealer
 from analyzer.game.model import Game
-from analyzer.game.settlement import STAY, Cashier, ladders_of, wagers_of
+from analyzer.game.settlement import STAY, Payouts, ladders_of, wagers_of
 from analyzer.progress import watched
 
 
@@ -33,7 +33,7 @@ def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
     """The enumerator tallies the dealer's hands for a player's, so here the two change places."""
     ladders = ladders_of(game, game.staked)
     enumerator = Enumerator(game.rules.dealing, tuple(map(mirrored, ladders)), (), seen=False)
-    lookup, total = enumerator.lookup, cache(Cashier(game).total)
+    lookup, total = enumerator.lookup, cache(Payouts(game).total)
     classes: dict[Hand, int] = {(): 1}
     if any(reads_dealer(ladder.anything) for ladder in ladders):
         classes = _classes(lookup, game.rules.shoe, _symmetry(game))

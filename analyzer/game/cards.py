@@ -121,7 +121,7 @@ class Shoe(NamedTuple):
         return card_set(card for card in DECK if not self.copies[card])
 
     @property
-    def has_twins(self) -> bool:
+    def has_duplicates(self) -> bool:
         """Whether one hand can hold the same card twice."""
         return max(self.copies) > 1
 
@@ -150,7 +150,9 @@ class Shoe(NamedTuple):
         name, dealt, copies = spell([card]), cards.count(card), self.copies[card]
         if not copies:
             raise InputError(f"{name} is out of play, by rules.removed.")
-        holds = f"The shoe holds {copies}." if self.has_twins else "One deck holds each card once."
+        holds = (
+            f"The shoe holds {copies}." if self.has_duplicates else "One deck holds each card once."
+        )
         raise InputError(f"{name} appears {'twice' if dealt == 2 else f'{dealt} times'}. {holds}")
 
 

@@ -107,6 +107,7 @@ class OpenItem(NamedTuple):
     code: str  # of the finding that reports it
     quote: Quote
     reason: str = ""
+    fix: tuple[str, str] | None = None  # the key and value that would close it, if any would
 
     def __str__(self) -> str:
         return f"{self.quote}: {self.reason}" if self.reason else str(self.quote)
@@ -257,9 +258,9 @@ class Game(NamedTuple):
 
     @property
     def has_cap_or_forfeit(self) -> bool:
-        return self.entangles(self.bets)
+        return self.ties_together(self.bets)
 
-    def entangles(self, bets: Iterable[Bet]) -> bool:
+    def ties_together(self, bets: Iterable[Bet]) -> bool:
         """Whether a cap or a forfeit makes these bets more than the sum of their own figures."""
         forfeits = self.rules.fold_forfeits
         return self.settings.max_payout is not None or any(bet.name in forfeits for bet in bets)

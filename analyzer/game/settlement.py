@@ -121,7 +121,7 @@ def _house(rules: Rules) -> tuple[dict[str, Wager], dict[str, str]]:
 CAP = "cap"
 
 
-class Cashier:
+class Payouts:
     """Pays out the wagers that a game has staked."""
 
     def __init__(self, game: Game) -> None:

@@ -291,7 +291,13 @@ def _cards(cards: Cards) -> str:
 ViewName = Callable[[View], str]
 OF_THE_RANKING = ("ace_low", "ranking")
 # These are woven into the account of a round. Any other house rule follows it, as an exception.
-_WOVEN = ("ties", "unqualified_ante", "unqualified_play", "ante_bonus_on", *OF_THE_RANKING)
+_IN_THE_MAIN_SENTENCES = (
+    "ties",
+    "unqualified_ante",
+    "unqualified_play",
+    "ante_bonus_on",
+    *OF_THE_RANKING,
+)
 
 
 def rules_words(game: Game, *, as_data: bool = False) -> str:
@@ -401,7 +407,7 @@ def _ante_clauses(game: Game, view_name: ViewName) -> Iterator[str]:
     if by_rules:
         yield from _showdown_clauses(rules, by_rules)
     for rule in rules.unusual:
-        if rule in HOUSE_RULES and rule not in _WOVEN:
+        if rule in HOUSE_RULES and rule not in _IN_THE_MAIN_SENTENCES:
             yield f"but {choice_words(rule, getattr(rules, rule))}"
     for section in game.wager_sections:
         yield from _wager_clauses(section, game.paytables[section.name])

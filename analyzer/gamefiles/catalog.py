@@ -102,7 +102,7 @@ def _covers(entry: Game, game: Game) -> bool:
     )
 
 
-def vouched(entry: Game, after: Game) -> Game:
+def with_entrys_source(entry: Game, after: Game) -> Game:
     """A changed catalog game, with as much of the entry's source and claims as still holds."""
     if after.rules != entry.rules or not pay_alike(after, entry):
         is_renamed = after.name != entry.name

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 from analyzer.counting.decisions import decide
@@ -55,7 +56,7 @@ def under_stated_rules(game: Game) -> Game | None:
 def has_a_rule_left_out(game: Game) -> bool:
     """Whether the source has a rule that bears on its figures, and that could not be applied."""
     rest = set(game.stated.rules).difference(_to_apply(game))
-    return any(_why_open(game, rule) for rule in rest if not rule.what.startswith("a cap"))
+    return any(_if_open(game, rule) for rule in rest if not rule.what.startswith("a cap"))
 
 
 def unread_text(game: Game) -> list[Quote]:
@@ -71,44 +72,42 @@ def source_of(game: Game) -> tuple[object, ...]:
 def left_open(game: Game) -> list[OpenItem]:
     """All that keeps the source from being confirmed, but for its figures."""
     found = [OpenItem(DOUBTFUL_READING, *doubt) for doubt in game.stated.doubts]
-    for rule in game.stated.rules:
-        if reason := _why_open(game, rule):
-            found.append(OpenItem(UNREAD_RULE, rule.quote, reason))
+    found += filter(None, (_if_open(game, rule) for rule in game.stated.rules))
     found += [one for one in game.open if one.code != UNREAD_TEXT]
     unread = [] if game.rules_accepted else unread_text(game)
     return [*dict.fromkeys(found), *(OpenItem(UNREAD_TEXT, quote) for quote in unread)]
 
 
-def _why_open(game: Game, rule: StatedRule) -> str:
+def _if_open(game: Game, rule: StatedRule) -> OpenItem | None:
+    item = partial(OpenItem, UNREAD_RULE, rule.quote)
     if rule.setting is None:
         fix = in_advice("Save the game, and settle its [[open]] entry there", "settle")
-        return f"no setting can state this rule on {rule.what}, so it is not applied. {fix}."
+        return item(f"no setting can state this rule on {rule.what}, so it is not applied. {fix}.")
     key, value = rule.setting
-    fix = f"To apply it, use {in_advice(f'--set {key}={value}', 'settings', {key: value})}."
-    if rule.what in (ADVICE, BEST_PLAY):
-        return _why_not_best(game, rule, fix)
-    if is_in_force(game, rule):
-        return ""
-    rivals = (r for r in game.stated.rules if r != rule and r.setting and r.setting[0] == key)
-    if rival := next(rivals, None):
-        return f"{rival.quote.place} states another rule on {rule.what}. Correct one of the two."
-    return f"the figures do not follow this rule on {rule.what}. {fix}"
-
-
-def _why_not_best(game: Game, rule: StatedRule, fix: str) -> str:
-    """Advice is no rule of the house, so it is not applied. It is in force if it is best play."""
-    if ANTE_PLAY not in game.bets or (rule.what == ADVICE and is_in_force(game, rule)):
-        return ""
-    advised = with_keys(game, filter(None, [rule.setting])).settings.threshold
-    free = None if game.gaps() else metered(game.having(threshold=None))
-    best = Strategy(free, decide(free.alone(ANTE_PLAY))) if free else None
-    if best and best.threshold == advised:
-        return ""
-    if not best or rule.what == ADVICE:
-        return f"the figures do not follow this advice on {rule.what}. {fix}"
-    # Following it would make the figures agree with it, but would not make it the best.
-    truth = f"it is best to {best.chart}" if best.chart else "best play depends on what is seen"
-    return f"under the rules in force, {truth}. Correct it, or the rules."
+    is_advice = rule.what in (ADVICE, BEST_PLAY)  # which is no rule of the house, so is not applied
+    if (rule.what != BEST_PLAY and is_in_force(game, rule)) or (
+        is_advice and ANTE_PLAY not in game.bets
+    ):
+        return None
+    if not is_advice:
+        rivals = (r for r in game.stated.rules if r != rule and r.setting and r.setting[0] == key)
+        if rival := next(rivals, None):
+            place = rival.quote.place
+            return item(f"{place} states another rule on {rule.what}. Correct one of the two.")
+    elif not game.gaps():
+        free = metered(game.having(threshold=None))
+        best = Strategy(free, decide(free.alone(ANTE_PLAY)))
+        if best.threshold == with_setting(game, key, value).settings.threshold:
+            return None
+        if rule.what == BEST_PLAY:  # following it would not make it the best
+            truth = (
+                f"it is best to {best.chart}" if best.chart else "best play depends on what is seen"
+            )
+            return item(f"under the rules in force, {truth}. Correct it, or the rules.")
+    fix = in_advice(f"--set {key}={value}", "settings", {key: value})
+    kind = "advice" if is_advice else "rule"
+    reason = f"the figures do not follow this {kind} on {rule.what}. To apply it, use {fix}."
+    return item(reason, rule.setting)
 
 
 def noted(game: Game) -> Game:

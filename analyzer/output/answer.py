@@ -48,7 +48,7 @@ class Answer:
 
     def caveats(self) -> list[str]:
         """What the whole answer says in its text, and one table alone would not: a verdict, say."""
-        return [] if getattr(self, "ok", True) else [f"{type(self).__name__} {self.summary()}."]
+        return []
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""

@@ -63,7 +63,7 @@ def _signs(text: str) -> str:
     return re.sub(f"[^ -~{_SETTABLE}]", by_engine, text.translate(_ESCAPES))
 
 
-def typewritten(text: str) -> str:
+def as_command(text: str) -> str:
     """A command. Its quotes stay straight, so that it can be copied."""
     quotes = {"'": r"\textquotesingle{}", '"': r"\symbol{34}"}
     pieces = (quotes.get(piece) or escape_latex(piece) for piece in re.split("(['\"])", text))
@@ -82,7 +82,7 @@ def latex_block(block: Block, places: int | None) -> str | None:
         case Paragraph(words):  # names and addresses do not hyphenate, so spaces must stretch
             return rf"\begin{{sloppypar}}{escape_latex(words)}\end{{sloppypar}}"
         case Code(words, math):  # only inline mathematics breaks across lines
-            return ragged(rf"$\displaystyle {math}$" if math else typewritten(words))
+            return ragged(rf"$\displaystyle {math}$" if math else as_command(words))
         case Table():
             return "\n\n".join(_tables(block, places))
     return None

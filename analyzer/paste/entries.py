@@ -14,13 +14,13 @@ from typing import NamedTuple
 from analyzer.game.paytable import ANTE_PLAY, SECTIONS, Section
 from analyzer.paste.lexer import LOSERS, ROYALS, TRAITS
 from analyzer.paste.terms import (
-    A_LIST,
     FEW_TERMS,
-    GLANCE,
     NAMES,
     PAY_KINDS,
     PUNCTUATION,
     QUIET,
+    SHORTEST_LIST,
+    TERMS_LOOKED_AT,
     VALUES,
     Kind,
     Outline,
@@ -121,7 +121,9 @@ def entries_of(passage: Passage) -> list[Entry]:
     else:
         found = [entry for sentence in split(passage, Kind.STOP) for entry in _run(sentence)]
     if prose or len(found) > 1:
-        found = [entry for entry in found if not (prose and _is_chatter(entry, passage))]
+        found = [
+            entry for entry in found if not (prose and _is_about_something_else(entry, passage))
+        ]
         found = [entry._replace(alone=len(found) == 1, prose=prose) for entry in found]
     return [each for entry in found for each in _by_bet(with_card_count(entry))]
 
@@ -149,12 +151,14 @@ def _row(passage: Passage, shape: str) -> Entry:
     return entry
 
 
-def _is_chatter(entry: Entry, passage: Passage) -> bool:
+def _is_about_something_else(entry: Entry, passage: Passage) -> bool:
     """Whether a hand and a value in a sentence are a chance, or talk of something else."""
     if any(game.meaning == "other" for game in of(entry.words, Kind.GAME)):
         return True
     said = {term.meaning for term in (entry.hand, *entry.values)}
-    heads_a_table = entry.hand in passage[:FEW_TERMS] or of(passage[:GLANCE], Kind.MONEY)[1:]
+    heads_a_table = (
+        entry.hand in passage[:FEW_TERMS] or of(passage[:TERMS_LOOKED_AT], Kind.MONEY)[1:]
+    )
     if entry.hand.meaning in ROYALS and said & {"jackpot", "100%"} and heads_a_table:
         return False
     is_vague = said & _EVERYDAY and of(entry.words + entry.context, Kind.UNKNOWN, Kind.CONDITION)
@@ -323,7 +327,7 @@ def clusters_of(entries: list[Entry], outline: Outline) -> Iterator[Cluster]:
     stretches: list[Cluster] = []
     for is_paid, group in groupby(entries, lambda entry: bool(entry.values)):
         run = list(group)
-        for entry in run if is_paid or len(run) < A_LIST else ():  # or else it is a glossary
+        for entry in run if is_paid or len(run) < SHORTEST_LIST else ():  # or else it is a glossary
             if not stretches or _are_apart(stretches[-1][-1], entry, outline):
                 stretches.append([])
             stretches[-1].append(entry)
@@ -351,7 +355,7 @@ def _are_apart(above: Entry, below: Entry, outline: Outline) -> bool:
     for talk in (entry for entry in (above, below) if entry.prose and above.prose != below.prose):
         # A long sentence next to a table is no row of it, unless it opens with a usual hand.
         sentence, opens = outline.near(talk.first, 0), outline.opens(talk.hand)
-        is_wordy = len(of(sentence[:GLANCE], Kind.UNKNOWN)) > 1
+        is_wordy = len(of(sentence[:TERMS_LOOKED_AT], Kind.UNKNOWN)) > 1
         if (is_wordy and not (opens and rank(talk))) or (
             of(sentence[-1:], Kind.STOP) and not opens
         ):
@@ -367,7 +371,7 @@ def _goes_on(above: Entry, below: Entry, outline: Outline) -> bool:
     """A table may go on over a page break, with the next hand and no new title, but not a sheet."""
     is_next = 0 < abs(rank(above) - rank(below)) <= 3 or rank(above) == rank(below) == 0
     gap = outline.terms[above.last : below.first]
-    titles = of(gap, *NAMES) and "continued" not in text_of(gap[:GLANCE]).lower()
+    titles = of(gap, *NAMES) and "continued" not in text_of(gap[:TERMS_LOOKED_AT]).lower()
     return below.hand.row.unit.startswith("page") and is_next and not titles
 
 

@@ -59,7 +59,7 @@ class Surroundings(NamedTuple):
     prose: bool
 
 
-class Sighting(NamedTuple):
+class FoundNumber(NamedTuple):
     value: Term
     measure: str | None
     bets: list[Term]
@@ -85,9 +85,9 @@ class Sighting(NamedTuple):
         return self.measure, self.subject, self.is_per_total, *{bet.meaning for bet in self.bets}
 
 
-def sightings(
+def figures_among(
     passage: Passage, values: list[Term], header: Passage, near: bool, tabled: Container[int]
-) -> list[Sighting]:
+) -> list[FoundNumber]:
     """The figures among these values.
 
     `near` says that the passage before spoke of figures. `tabled` has the terms of the tables.
@@ -97,9 +97,9 @@ def sightings(
     near |= bool(of(passage + header, Kind.FIGURE, Kind.BET))
     for sentence in split(passage, Kind.STOP):
         contexts = _surroundings(sentence, heads, row, prose)
-        seen = [one for context in contexts if (one := _sighting(context, near, tabled))]
+        seen = [one for context in contexts if (one := _as_figure(context, near, tabled))]
         # In a sentence, two figures under one name are a range or a comparison.
-        names = Counter(sighting.name for sighting in seen if prose)
+        names = Counter(found_number.name for found_number in seen if prose)
         found += [s._replace(is_plain=False) if names[s.name] > 1 else s for s in seen]
     return found
 
@@ -153,7 +153,7 @@ def _respective(value: Term, clause: list[Term], sentence: list[Term]) -> list[T
     return clause
 
 
-def _sighting(context: Surroundings, near: bool, tabled: Container[int]) -> Sighting | None:
+def _as_figure(context: Surroundings, near: bool, tabled: Container[int]) -> FoundNumber | None:
     value, clause, row, head, sentence, _ = context
     name = _name(context)
     if not _is_figure(context, name, near):
@@ -170,7 +170,7 @@ def _sighting(context: Surroundings, near: bool, tabled: Container[int]) -> Sigh
     is_plain = subject not in (*_EVENTS, *SHORTCUTS) and not bound_of(value)
     is_plain = is_plain and _is_plain(context, subject != WHOLE, tabled)
     labels = of(clause, Kind.LABEL) or of(head, Kind.LABEL) or of(sentence, Kind.LABEL)
-    return Sighting(value, measure, bets, subject, said, is_plain, text_of(labels).lower())
+    return FoundNumber(value, measure, bets, subject, said, is_plain, text_of(labels).lower())
 
 
 def _beside(value: Term) -> tuple[str, str]:
@@ -270,25 +270,27 @@ def _is_plain(context: Surroundings, is_of_a_hand: bool, tabled: Container[int])
     return not (names_other_pays or listed("limits", "hedges").search(words(rest)))
 
 
-def measured(sighting: Sighting, is_ante: bool, decimal: str | None) -> tuple[str | None, Claim]:
-    """What a number measures, by the names of `game.figures`, and the number as it was printed."""
-    value, measure = sighting.value, sighting.measure
+def measured(
+    found_number: FoundNumber, is_ante: bool, decimal: str | None
+) -> tuple[str | None, Claim]:
+    """What a number measures, by our name for that figure, and the number as it was printed."""
+    value, measure = found_number.value, found_number.measure
     said = value.meaning if value.kind is Kind.RATE else value.text
     text = re.sub(r" ?(?:per ?cent|prozent)", "%", said.lower().removeprefix("+"))
     is_fraction = re.fullmatch(r"-?\d{1,40}/[1-9]\d{1,40}", text)
     if text.startswith("1 in "):
         measure, text = "one_in", text.removeprefix("1 in ")
-    elif measure == "house_edge" and _FOR_PLAYER.search(sighting.words):
+    elif measure == "house_edge" and _FOR_PLAYER.search(found_number.words):
         measure = "mean"
     elif value.kind is Kind.ODDS and measure in _CHANCES and not is_fraction:
         measure, text = "odds_against", value.meaning.removesuffix(" to 1")
     elif measure == "frequency":
         measure = "probability" if value.kind is Kind.RATE else "combinations"
-    elif measure == "hit_rate" and sighting.subject != WHOLE:
+    elif measure == "hit_rate" and found_number.subject != WHOLE:
         measure = "probability"
     kind = (OF_BET | OF_LINE).get(measure or "")
     if value.kind is Kind.NUMBER and (measure == "return" or (kind and kind.unit == "rate")):
-        text += "%" if "%" in sighting.words or measure in OF_BET else ""
+        text += "%" if "%" in found_number.words or measure in OF_BET else ""
     try:
         mark = decimal_mark(text.lstrip(DASHES)) or decimal or "."
         exact = Claim(text, Fraction(text), None) if is_fraction else None
@@ -297,11 +299,11 @@ def measured(sighting: Sighting, is_ante: bool, decimal: str | None) -> tuple[st
         return "unreadable", Claim(value.text, Fraction(0), None)
     if measure == "return":  # a large one includes the stake, and a small one is net
         is_like_an_rtp = Fraction(80, 100) < claim.value < 1
-        is_whole = sighting.subject == WHOLE or (not sighting.subject and is_like_an_rtp)
+        is_whole = found_number.subject == WHOLE or (not found_number.subject and is_like_an_rtp)
         measure = (
             ("rtp" if claim.value > Fraction(1, 2) else "mean") if is_whole else "contribution"
         )
-    if is_ante and sighting.is_per_total:
+    if is_ante and found_number.is_per_total:
         measure = _PER_TOTAL.get(measure or "", measure)
     return measure, claim
 
@@ -410,15 +412,17 @@ class _Placer:
             self.above = list({pay.table: pay for pay in pays}.values())
         near = bool(values and (pays or of(self.outline.near(values[0].at, -1), Kind.FIGURE)))
         known = self.survey.understood
-        seen = sightings(passage, values, self.header, near, known) if values else []
+        seen = figures_among(passage, values, self.header, near, known) if values else []
         if passage[0] in self.outcomes:  # the row's name is an outcome, and its pay what that nets
             name, pays = passage[0].row.cells[0].strip().lower(), []
-            seen += [Sighting(net, "net", [], name, "", True) for net in numbers if net.cell == 1]
-            seen = [sighting._replace(subject=name, is_plain=True) for sighting in seen]
-        for nth, sighting in enumerate(seen):
+            seen += [
+                FoundNumber(net, "net", [], name, "", True) for net in numbers if net.cell == 1
+            ]
+            seen = [found_number._replace(subject=name, is_plain=True) for found_number in seen]
+        for nth, found_number in enumerate(seen):
             over = self.above[nth : nth + 1] if len(seen) == len(self.above) else []
-            if sighting.bets or not self.outline.other_game(sighting.value.at):
-                yield from self._placed(sighting, pays, over, is_row)
+            if found_number.bets or not self.outline.other_game(found_number.value.at):
+                yield from self._placed(found_number, pays, over, is_row)
         if pays:
             self.topic = _only({pay.bet for pay in self.above})
         elif not (is_row and numbers):
@@ -436,38 +440,52 @@ class _Placer:
             self.topic = _only(bets)
 
     def _placed(
-        self, sighting: Sighting, pays: list[PrintedPay], over: list[PrintedPay], is_row: bool
+        self,
+        found_number: FoundNumber,
+        pays: list[PrintedPay],
+        over: list[PrintedPay],
+        is_row: bool,
     ) -> list[Placed]:
         """A figure is of the pays in its row, or else of those over it, or else of its bet."""
-        value, outline = sighting.value, self.outline
+        value, outline = found_number.value, self.outline
         mention = [
             bet for bet in outline.bets(value.at)[:1] if outline.between(bet.at, value.at) < 0
         ]
-        named = set(map(_bet, sighting.bets or mention))
-        if not sighting.bets and sighting.is_of_the_ante and self.sole in (None, ANTE_PLAY.name):
-            named, sighting = (
+        named = set(map(_bet, found_number.bets or mention))
+        if (
+            not found_number.bets
+            and found_number.is_of_the_ante
+            and self.sole in (None, ANTE_PLAY.name)
+        ):
+            named, found_number = (
                 {ANTE_PLAY.name},
-                sighting._replace(is_plain=bool(self.sole) and sighting.is_plain),
+                found_number._replace(is_plain=bool(self.sole) and found_number.is_plain),
             )
-        if sighting.label and not pays:
-            meant = [t for t in self.labelled.get(sighting.label, ()) if t[0] in named or not named]
+        if found_number.label and not pays:
+            meant = [
+                t for t in self.labelled.get(found_number.label, ()) if t[0] in named or not named
+            ]
             if len(meant) == 1:
-                return [self._figure(sighting, *meant[0])]
-            sighting = sighting._replace(is_plain=False)
+                return [self._figure(found_number, *meant[0])]
+            found_number = found_number._replace(is_plain=False)
         if len(named) > 1 and not (pays or is_row):  # it must then be true of each of them
-            each = sighting._replace(is_plain=False)
+            each = found_number._replace(is_plain=False)
             return [self._figure(each, b, _only(self.tables.get(b, set()))) for b in sorted(named)]
         pays = [pay for pay in pays if pay.bet in named or not named]
         if pays and (is_row or len({pay.table for pay in pays}) == 1):
             own = pays[max(bisect_right(pays, value.at, key=lambda pay: pay.value.at) - 1, 0)]
-            if sighting.subject == WHOLE or not is_row:
-                return [self._figure(sighting, own.bet, own.table, is_in_table=is_row)]
+            if found_number.subject == WHOLE or not is_row:
+                return [self._figure(found_number, own.bet, own.table, is_in_table=is_row)]
             # A hand is as likely in every table of its row, but returns what each one pays.
             alike = (
-                [own] if sighting.measure == "return" else [p for p in pays if p.hand == own.hand]
+                [own]
+                if found_number.measure == "return"
+                else [p for p in pays if p.hand == own.hand]
             )
             return [
-                self._figure(sighting._replace(subject=p.line, is_plain=True), p.bet, p.table, True)
+                self._figure(
+                    found_number._replace(subject=p.line, is_plain=True), p.bet, p.table, True
+                )
                 for p in alike
             ]
 
@@ -476,14 +494,14 @@ class _Placer:
         elif value.row.firm:
             over = [pay for pay in self.above if 0 < pay.value.cell <= value.cell][-1:]
         over = [pay for pay in over if pay.bet in named or not named]
-        if over and is_row and (self.above[1:] or value.row.firm or sighting.subject != WHOLE):
-            return [self._figure(sighting, over[0].bet, over[0].table, is_in_table=True)]
+        if over and is_row and (self.above[1:] or value.row.firm or found_number.subject != WHOLE):
+            return [self._figure(found_number, over[0].bet, over[0].table, is_in_table=True)]
         bet = _only(named) if named else over[0].bet if over else self.topic or self.sole
         tables = self.tables.get(bet or "", set())
         table = _only(tables)
-        if len(tables) > 1 and sighting.is_plain:  # any other word may point to another table
+        if len(tables) > 1 and found_number.is_plain:  # any other word may point to another table
             table = self._among_several(value, str(bet))
-        placed = self._figure(sighting, bet, table)
+        placed = self._figure(found_number, bet, table)
         return [placed._replace(figure=placed.figure._replace(by_place=not named))]
 
     def _among_several(self, value: Term, bet: str) -> str | None:
@@ -516,22 +534,28 @@ class _Placer:
         return spans[nth - 1].table if nth == len(spans) or are_below else None
 
     def _figure(
-        self, sighting: Sighting, bet: str | None, table: str | None, is_in_table: bool = False
+        self,
+        found_number: FoundNumber,
+        bet: str | None,
+        table: str | None,
+        is_in_table: bool = False,
     ) -> Placed:
-        value, subject = sighting.value, sighting.subject
-        measure, claim = measured(sighting, bet == ANTE_PLAY.name, self.survey.numbers.decimal)
+        value, subject = found_number.value, found_number.subject
+        measure, claim = measured(found_number, bet == ANTE_PLAY.name, self.survey.numbers.decimal)
         if self.topic == ROUND:
             figure = StatedFigure(value.quote, claim, measure, ROUND, None, False)
             return Placed(value, None, figure, False)
         if bet == ANTE_PLAY.name and subject == WHOLE:
-            measure = _of_the_bonus(sighting, measure, claim) or measure
+            measure = _of_the_bonus(found_number, measure, claim) or measure
         # "Return" alone is a common verb, and "chance" alone does not say of what.
         is_named = measure in OF_BET | OF_BONUS or bool(subject)
         is_named |= measure == "mean" and claim.value < 0
         of_several = not table and bet in self.tables
-        sure = bool(measure and is_named and sighting.is_plain and not of_several)
+        sure = bool(measure and is_named and found_number.is_plain and not of_several)
         sure &= bool(bet or not self.tables) and not self.outline.other_game(value.at)
-        if subject != WHOLE and not (is_in_table or sighting.bets):  # it may be of 3 cards, or of 6
+        if subject != WHOLE and not (
+            is_in_table or found_number.bets
+        ):  # it may be of 3 cards, or of 6
             is_one_kind = not self.tables or (SIX_CARD_BONUS.name in self.tables) == (
                 self.sole == SIX_CARD_BONUS.name
             )
@@ -541,12 +565,12 @@ class _Placer:
         return Placed(value, table, figure, is_in_table)
 
 
-def _of_the_bonus(sighting: Sighting, measure: str | None, claim: Claim) -> str | None:
+def _of_the_bonus(found_number: FoundNumber, measure: str | None, claim: Claim) -> str | None:
     """Its name, if the figure is of the Ante Bonus by itself, which hits and returns far less.
 
     People write "Ante Bonus 5-4-1: RTP 96.63%" of the whole bet, so a large return stays that.
     """
-    named, bonus = {bet.meaning for bet in sighting.bets}, ANTE_PLAY.section.name
+    named, bonus = {bet.meaning for bet in found_number.bets}, ANTE_PLAY.section.name
     is_small = 0 < claim.value < Fraction(1, 4) and (bonus in named or not named)
     name = f"{bonus}.{'rtp' if measure == 'mean' and named else measure}"
     is_its_own = is_small or (named == {bonus} and measure == "hit_rate")

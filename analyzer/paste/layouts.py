@@ -24,12 +24,12 @@ from analyzer.paste.entries import (
 )
 from analyzer.paste.lexer import LOSERS
 from analyzer.paste.terms import (
-    A_LIST,
     FEW_TERMS,
-    GLANCE,
     NAMES,
     PAY_KINDS,
     QUIET,
+    SHORTEST_LIST,
+    TERMS_LOOKED_AT,
     VALUES,
     Kind,
     Outline,
@@ -79,7 +79,9 @@ class Header:
         for term in (term for row in grid for term in row if term.cell != hand.cell):
             over.setdefault(term.cell, []).append(term)
         # A bet in an upper row stands over all the columns up to the next one.
-        merged = [bet for bet in of(chain(*grid[:-1]), Kind.BET)[:GLANCE] if bet.cell > hand.cell]
+        merged = [
+            bet for bet in of(chain(*grid[:-1]), Kind.BET)[:TERMS_LOOKED_AT] if bet.cell > hand.cell
+        ]
         return [[b for b in merged if b.cell < cell][-1:] + over.get(cell, []) for cell in cells]
 
     def by_order(self, kinds: list[set[Kind]]) -> list[list[Term]]:
@@ -151,7 +153,12 @@ def _fullest(rows: Cluster, *, is_headed: bool) -> list[Term]:
         raise RefusalError(model[0], f"a table may have {MOST_COLUMNS:,} columns. Split it.")
     widths = Counter(len(entry.values) for entry in rows)
     sticks_out = widths[len(model)] == 1 and len(widths) == 2
-    if sticks_out and len(rows) >= A_LIST and not is_headed and model[-1].kind is not Kind.RATE:
+    if (
+        sticks_out
+        and len(rows) >= SHORTEST_LIST
+        and not is_headed
+        and model[-1].kind is not Kind.RATE
+    ):
         problem = "it has more values than the other rows, so its pay is in doubt."
         raise RefusalError(model[-1], f'{problem} Write one such as "40 to 1".')
     return model
@@ -227,7 +234,7 @@ def _check_that_they_match(columns: list[Column]) -> None:
     some_say_pays = any(of(column.title, Kind.PAYS_WORD) for column in columns)
     for column in columns:
         entries, title, values = *column, column.values
-        is_constant = len(values) >= A_LIST and len({value.meaning for value in values}) == 1
+        is_constant = len(values) >= SHORTEST_LIST and len({value.meaning for value in values}) == 1
         is_outdone = some_have_odds or (some_say_pays and not of(title, Kind.PAYS_WORD))
         is_unlike = is_constant or rows == 1 or (is_outdone and Kind.ODDS not in kinds_in(entries))
         is_half_empty = 2 * len(values) <= rows
@@ -248,7 +255,11 @@ def _holds_pays(column: Column) -> bool:
         # "Return" and "Total" may head pays, but not rates.
         is_paid = Kind.ODDS in kinds or all(re.fullmatch(r"-?\d+", v.meaning) for v in values)
         return is_paid and figures <= {"return", "total"}
-    if kinds == {Kind.NUMBER} and len(values) >= A_LIST and not of(title, Kind.PAYS_WORD, *NAMES):
+    if (
+        kinds == {Kind.NUMBER}
+        and len(values) >= SHORTEST_LIST
+        and not of(title, Kind.PAYS_WORD, *NAMES)
+    ):
         return not _are_ranks_or_combinations(column)
     pays = of(values, *PAY_KINDS, Kind.LOSE, Kind.DASH)
     is_mostly_pays = bool(kinds & PAY_KINDS) and 2 * len(pays) >= len(values)
@@ -261,7 +272,7 @@ def _are_ranks_or_combinations(column: Column) -> bool:
     if re.fullmatch(r"[\d,]{3,}", worst) and len(best) < len(worst):
         return True
     texts = [value.meaning for value in column.values]
-    return len(texts) > A_LIST and go_by_ones(texts)
+    return len(texts) > SHORTEST_LIST and go_by_ones(texts)
 
 
 # Hands that run down the page, in one lane or in several. Each column of pays is a table.
@@ -480,12 +491,12 @@ def _runs_of_pays(passage: Passage) -> Iterator[list[Term]]:
     for term in of(passage, Kind.SHORTHAND):
         numbers = re.split(f"[/{DASHES}]", term.meaning)
         yield [term._replace(kind=Kind.NUMBER, meaning=number.strip()) for number in numbers]
-    if len(of(passage, Kind.JOINT)) < A_LIST - 1:
+    if len(of(passage, Kind.JOINT)) < SHORTEST_LIST - 1:
         return
     listed = (Kind.NUMBER, Kind.ODDS, Kind.JOINT)
     for (is_listed, _), group in groupby(passage, lambda term: (term.kind in listed, term.cell)):
         pays = of(terms := list(group), Kind.NUMBER, Kind.ODDS)
-        if is_listed and len(pays) >= A_LIST and len(terms) >= 2 * len(pays) - 1:
+        if is_listed and len(pays) >= SHORTEST_LIST and len(terms) >= 2 * len(pays) - 1:
             yield pays
 
 
@@ -512,7 +523,7 @@ def draft_of_list(listed: PayList, outline: Outline, read_as: Section | None) ->
 def draft_of_mention(listed: PayList, outline: Outline) -> Draft | None:
     """A shorthand in a sentence that names no bet. Four or more falling numbers are a table."""
     falls = not any(rises(pair) for pair in pairwise(listed.texts))
-    if listed.by_length and len(listed.pays) > A_LIST and falls:
+    if listed.by_length and len(listed.pays) > SHORTEST_LIST and falls:
         return _draft(listed, listed.by_length, outline)
     return None
 
@@ -527,13 +538,15 @@ def _sections(listed: PayList, outline: Outline, read_as: Section | None) -> Ite
     subject = of(leads, Kind.BET, Kind.HAND, Kind.EXAMPLE)[-1:]
     yield from map(section_named_by, of(subject + after[:FEW_TERMS], Kind.BET))
     # These show cards: "3-3-3 is the best prial", "Player: 9-9-2".
-    is_held = len(pays) == A_LIST and set(listed.texts) <= RANKS and not of(before, Kind.LABEL)
+    is_held = (
+        len(pays) == SHORTEST_LIST and set(listed.texts) <= RANKS and not of(before, Kind.LABEL)
+    )
     is_cards = len(set(listed.texts)) == 1 or of(after, Kind.HAND) or (is_held and before)
     if is_row and not subject and not is_cards and not listed.is_telephone:
         title = [bet for bet in outline.title(pays[0].at) if bet.cell <= pays[0].cell]
         yield from map(section_named_by, reversed(title))
         yield from filter(None, [read_as])
-        if listed.by_length and (len(pays) > A_LIST or not of(before + after, Kind.UNKNOWN)):
+        if listed.by_length and (len(pays) > SHORTEST_LIST or not of(before + after, Kind.UNKNOWN)):
             yield listed.by_length
 
 

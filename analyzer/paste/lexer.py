@@ -17,10 +17,10 @@ from analyzer.exact import CURRENCY
 from analyzer.paste.grids.grid import Row, check_size
 from analyzer.paste.terms import (
     FEW_TERMS,
-    GLANCE,
     PAY_KINDS,
     PUNCTUATION,
     QUIET,
+    TERMS_LOOKED_AT,
     VALUES,
     Kind,
     Passage,
@@ -75,7 +75,7 @@ def fold(word: str) -> str:
     return "".join(char for char in letters if not unicodedata.combining(char))
 
 
-def book(package: str | None, name: str) -> dict[str, Any]:
+def read_toml(package: str | None, name: str) -> dict[str, Any]:
     return tomllib.loads((files(str(package)) / name).read_text("utf-8"))
 
 
@@ -92,7 +92,7 @@ def phrases_in(text: str) -> list[str]:
 def _load() -> list[tuple[str, Meaning]]:
     return [
         (phrase, Meaning(table, name, "" if phrase in ALSO_ENGLISH else language["decimal"]))
-        for language in book(__package__, "vocabulary.toml").values()
+        for language in read_toml(__package__, "vocabulary.toml").values()
         for table, names in language.items()
         if table != "decimal"
         for name, phrases in names.items()
@@ -117,7 +117,7 @@ _NAMES = {
     if len(word) >= 4
 }
 _PIECES = {word for word in _KNOWN if len(word) > 3} | {"of", "a", "is", "pay", "bet", "one", "six"}
-_GLUED = re.compile("|".join(sorted(filter(str.isalpha, _PIECES), key=len, reverse=True)))
+_KNOWN_PIECE = re.compile("|".join(sorted(filter(str.isalpha, _PIECES), key=len, reverse=True)))
 
 
 def pattern_of(table: str, *names: str) -> str:
@@ -128,15 +128,15 @@ def pattern_of(table: str, *names: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def unglued(word: str) -> tuple[str, ...]:
+def split_words(word: str) -> tuple[str, ...]:
     """A word cut into known words, at least one of them part of a name; or the word as it is.
 
-    >>> unglued("threeofakind"), unglued("pairis"), unglued("repair")
+    >>> split_words("threeofakind"), split_words("pairis"), split_words("repair")
     (('three', 'of', 'a', 'kind'), ('pair', 'is'), ('repair',))
     """
     if word in _KNOWN or len(word) > LONGEST_WORD or not any(name in word for name in _NAMES):
         return (word,)
-    glued = _GLUED.findall(word)
+    glued = _KNOWN_PIECE.findall(word)
     return tuple(glued) if "".join(glued) == word else (word,)
 
 
@@ -205,7 +205,7 @@ def spelt_number(words: list[str]) -> int | None:
 
 # Rows cut into terms. Every word and number of a row ends up in one.
 
-_FORMS_FILE = book(__package__, "forms.toml")
+_FORMS_FILE = read_toml(__package__, "forms.toml")
 _PARTS = _FORMS_FILE["parts"] | {"currency": CURRENCY, "word": WORD, "spelt": "|".join(NUMBERS)}
 _PARTS |= {"link": pattern_of("odds", "to", "for", "either"), "times": pattern_of("odds", "times")}
 _FORMS = (f"(?P<{name}>{expanded(form, _PARTS)})" for name, form in _FORMS_FILE["forms"].items())
@@ -245,7 +245,7 @@ def passages_of(rows: list[Row]) -> Iterator[Passage]:
 
 def _with_the_jackpot(row: Passage) -> Passage:
     """In "Mini royal | Progressive jackpot" the name of the bet is the pay."""
-    if len(row) > GLANCE or not of(row, Kind.BET) or is_sentence(row):
+    if len(row) > TERMS_LOOKED_AT or not of(row, Kind.BET) or is_sentence(row):
         return row
     said = [term for term in row if term.kind not in (*QUIET, Kind.SUIT, Kind.TRAIT, Kind.DASH)]
     said = [term for term in said if not term.aside]
@@ -266,7 +266,7 @@ def _pieces(cell: str) -> tuple[Piece, ...]:
 def _atoms(match: re.Match[str]) -> Iterator[Piece]:
     if match.lastgroup == "word":
         start = match.start()
-        *words, last = unglued(fold(match[0].rstrip(".")))
+        *words, last = split_words(fold(match[0].rstrip(".")))
         for word in words:
             yield Piece(Kind.UNKNOWN, word, start, start := start + len(word))
         yield Piece(Kind.UNKNOWN, last, start, match.end())

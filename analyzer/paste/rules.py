@@ -10,12 +10,12 @@ from analyzer.errors import InputError
 from analyzer.game.model import Game
 from analyzer.game.ranking import BEST_FIVE, ranking_for
 from analyzer.gamefiles.settings import with_keys
-from analyzer.paste.lexer import LOSERS, book, expanded, fold, phrases_in
+from analyzer.paste.lexer import LOSERS, expanded, fold, phrases_in, read_toml
 from analyzer.paste.terms import Kind, Term
 
 # Whether some words could matter to the game. `topics.toml` has the lists.
 
-_TOPICS = book(__package__, "topics.toml")
+_TOPICS = read_toml(__package__, "topics.toml")
 _STAND_INS = {Kind.HAND: "_hand", Kind.FIGURE: "_figure", Kind.RATE: "_value"}
 _STAND_INS |= dict.fromkeys((Kind.ODDS, Kind.NUMBER, Kind.MONEY), "_pay")
 _COUNT = r"(?:\d{1,3}|one|two|three|four|five|six|seven|eight|nine|ten|twenty|(?:a )?hundred)"
@@ -124,7 +124,7 @@ MOST_CLAUSES = 8
 
 Rule = tuple[str, tuple[str, str] | None]  # what it is about, and the key and value that apply it
 
-_GRAMMAR = book(__package__, "grammar.toml")
+_GRAMMAR = read_toml(__package__, "grammar.toml")
 _SAME = {phrase: word for word, text in _GRAMMAR["same"].items() for phrase in phrases_in(text)}
 _SAME |= dict.fromkeys(phrases_in(_GRAMMAR["dropped"]), "")
 _PHRASE = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(_SAME, key=len, reverse=True))})(?!\S)")

@@ -35,12 +35,12 @@ from analyzer.paste.rules import (
 from analyzer.paste.survey import Survey, amount_of, pay_of
 from analyzer.paste.tables import in_examples, mark_of
 from analyzer.paste.terms import (
-    A_LIST,
     A_TITLE,
-    GLANCE,
     NAMES,
     PUNCTUATION,
     QUIET,
+    SHORTEST_LIST,
+    TERMS_LOOKED_AT,
     Kind,
     Passage,
     Term,
@@ -153,7 +153,7 @@ class Account:
         if not of(heading.terms, *NAMES, Kind.PAYS_WORD, Kind.FOR_ONE):
             return False
         rows = (self.outline.near(heading.terms[0].at, step) for step in range(1, NEAR + 2))
-        return any(term.at in self._tabled for row in rows for term in row[:GLANCE])
+        return any(term.at in self._tabled for row in rows for term in row[:TERMS_LOOKED_AT])
 
     def _status(self, sentence: Sentence) -> Status:
         """Rules and lists of hands are read later, since they depend on their neighbours."""
@@ -213,7 +213,11 @@ class Account:
             return False
         if self._may_limit_a_bonus(terms):
             return False
-        if terms[-1].kind is Kind.STOP and len(terms) > A_LIST and not _LEADS_IN.search(text):
+        if (
+            terms[-1].kind is Kind.STOP
+            and len(terms) > SHORTEST_LIST
+            and not _LEADS_IN.search(text)
+        ):
             return False
         lists = ("heading",) if is_a_statement else ("heading", "column")
         rest = listed(*lists).sub("", text)
@@ -233,7 +237,7 @@ class Account:
         )
 
     def _may_limit_a_bonus(self, title: list[Term]) -> bool:
-        below = self.outline.near(title[0].at, 1)[:GLANCE]
+        below = self.outline.near(title[0].at, 1)[:TERMS_LOOKED_AT]
         return any(t.at in self._bonus_pays for t in below) and bool(_ON_A_WIN.search(words(title)))
 
     def _read_rules(self) -> None:
@@ -278,9 +282,11 @@ class Account:
             run = list(group) if is_list else []
             hands = [of(sentence.terms, Kind.HAND)[0].meaning for sentence in run]
             is_rising = hands[:1] in (["pair"], ["high_card"]) or hands[-1:] == ["straight_flush"]
-            rules = order_of(hands[::-1] if is_rising else hands) if len(run) >= A_LIST else []
+            rules = (
+                order_of(hands[::-1] if is_rising else hands) if len(run) >= SHORTEST_LIST else []
+            )
             for sentence in run:
-                if len(run) >= A_LIST or len(of(sentence.terms, *_OF_HANDS)) > 1:
+                if len(run) >= SHORTEST_LIST or len(of(sentence.terms, *_OF_HANDS)) > 1:
                     sentence.status, sentence.rules = Status.USED, rules
 
     def _describes_a_hand(self, sentence: Sentence) -> bool:
@@ -374,7 +380,7 @@ class Account:
                 figure = figure._replace(sure=False)
             hangs = None in unsettled or (is_whole and figure.bet in unsettled)
             quote = figure.quote
-            if len(sentence.terms) < GLANCE:
+            if len(sentence.terms) < TERMS_LOOKED_AT:
                 quote = quote._replace(text=sentence.text)
             yield table, figure._replace(quote=quote, hangs_on_unread=hangs)
 
@@ -419,7 +425,7 @@ class Account:
 def is_idle(terms: list[Term]) -> bool:
     said = [term for term in terms if term.kind not in PUNCTUATION]
     numbers = of(said, Kind.NUMBER)
-    is_a_row_of_pays = len(numbers) == len(said) >= A_LIST and len(numbers[-1].meaning) < 3
+    is_a_row_of_pays = len(numbers) == len(said) >= SHORTEST_LIST and len(numbers[-1].meaning) < 3
     text = NAME.sub("", listed("idle").sub("", words(terms)))
     left = set(text.split())
     rest = [term for term in said if left and _is_left(term, left)]

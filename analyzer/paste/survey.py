@@ -46,9 +46,9 @@ from analyzer.paste.tables import (
     understood_in,
 )
 from analyzer.paste.terms import (
-    A_LIST,
     NAMES,
     PAY_KINDS,
+    SHORTEST_LIST,
     VALUES,
     Kind,
     Outline,
@@ -78,7 +78,7 @@ def pay_of(entry: Entry) -> tuple[str, str]:
     return "royal" if hand.startswith(ROYALS) else hand, amount_of(entry.values[0])
 
 
-class Strays:
+class StrayPays:
     """The values of a source that are not `taken`, and that do not just repeat a table."""
 
     def __init__(
@@ -99,7 +99,7 @@ class Strays:
         for nth, strays in self._by_passage.items():
             yield from filter(None, (self._beside_a_table(value, nth) for value in strays[:REACH]))
             bets = {section_named_by(bet).name for bet in self._outline.bets(strays[0].at)[:1]}
-            if bets - self._sections and len(of(strays, Kind.ODDS)) >= A_LIST:
+            if bets - self._sections and len(of(strays, Kind.ODDS)) >= SHORTEST_LIST:
                 fix = 'Write a hand and its pay on each row, as in "Flush 4 to 1".'
                 pays = self._pays_among(strays, nth)
                 yield from (RefusalError(p, f"these pays make no table. {fix}") for p in pays[1:2])
@@ -259,12 +259,12 @@ class Survey:
 
         evidence = [t for draft in self.drafts for e in draft.entries for t in (e.hand, *e.values)]
         self.numbers = Conventions([*evidence, *of(outline.terms, Kind.RATE)])
-        self.tables = _without_echoes(list(self._understood()))
+        self.tables = _without_repeats(list(self._understood()))
         self.taken = {e.values[0].at for table in self.tables for e in table.draft.entries}
         self.paid = {pay_of(entry) for table in self.tables for entry in table.draft.entries}
         self.entries = {entry.values[0].at: entry for entry in entries if entry.values}
 
-        strays = Strays(outline, self.tables, self.entries, self.taken | self._skipped)
+        strays = StrayPays(outline, self.tables, self.entries, self.taken | self._skipped)
         refusals = chain(self._refusals, *(t.refusals for t in self.tables), strays.refusals())
         if first := min(refusals, key=lambda refusal: refusal.term.at, default=None):
             raise PartlyReadError(first, _game_file(self.tables, first))
@@ -377,7 +377,7 @@ class Survey:
         if game := other_game(cluster, self.outline):
             self._skipped.update(value.at for entry in cluster for value in entry.values)
             note = f"{cluster[0].hand.quote.place}: a table of {game} was skipped."
-            if len(cluster) >= A_LIST and note not in self.notes[-1:]:
+            if len(cluster) >= SHORTEST_LIST and note not in self.notes[-1:]:
                 self.notes.append(note)
         return bool(game)
 
@@ -395,7 +395,7 @@ class Survey:
                 yield table
 
 
-def _without_echoes(tables: list[Understood]) -> list[Understood]:
+def _without_repeats(tables: list[Understood]) -> list[Understood]:
     """Sentences may go over a table again in loose words, and a return table prices one again."""
     if not any(table.refusals or table.draft.outcomes for table in tables):
         return tables
@@ -403,13 +403,13 @@ def _without_echoes(tables: list[Understood]) -> list[Understood]:
     paid = {pay_of(entry) for table in sound for entry in table.draft.entries}
     shapes = {(table.section.name, *table.pays) for table in sound}
 
-    def is_echo(table: Understood) -> bool:
+    def is_repeat(table: Understood) -> bool:
         if table.draft.outcomes:
             return (table.section.name, *table.pays) in shapes
         entries = table.draft.entries
         return bool(table.refusals) and all(e.prose and pay_of(e) in paid for e in entries)
 
-    return [table for table in tables if not is_echo(table)]
+    return [table for table in tables if not is_repeat(table)]
 
 
 def _conditions(tables: list[Understood]) -> dict[str, str]:

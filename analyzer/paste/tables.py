@@ -33,11 +33,11 @@ from analyzer.paste.entries import (
 )
 from analyzer.paste.lexer import CONDITIONS, EVEN_MONEY, LOSERS, ROYALS
 from analyzer.paste.terms import (
-    A_LIST,
     FEW_TERMS,
-    GLANCE,
     PAY_KINDS,
     QUIET,
+    SHORTEST_LIST,
+    TERMS_LOOKED_AT,
     Kind,
     Outline,
     RefusalError,
@@ -101,7 +101,7 @@ def is_table(cluster: Cluster, outline: Outline) -> bool:
     if len(paid) < 2 or sections_that_fit(cluster):
         return len(paid) > 1
     is_talk = all(e.prose and not (e.alone and outline.opens(e.hand)) for e in cluster)
-    has_odds = len(cluster) >= A_LIST and any(of(entry.values, Kind.ODDS) for entry in paid)
+    has_odds = len(cluster) >= SHORTEST_LIST and any(of(entry.values, Kind.ODDS) for entry in paid)
     return not is_talk and (has_odds or bool(_title_of(cluster[0].first, outline)))
 
 
@@ -193,7 +193,7 @@ def in_examples(terms: list[Term]) -> Iterator[Term]:
             yield term
 
 
-def bearing(terms: list[Term]) -> Iterator[Term]:
+def relevant(terms: list[Term]) -> Iterator[Term]:
     """The terms, less the cards of an example and any clause such as "whatever the dealer has"."""
     is_idle, examples = False, {term.at for term in in_examples(terms)}
     for term in terms:
@@ -205,18 +205,18 @@ def bearing(terms: list[Term]) -> Iterator[Term]:
 def understood_in(entry: Entry) -> Iterator[Term]:
     """The terms that an entry accounts for. Any others still have to be read as prose."""
     own = (*_SHOWING, Kind.HAND, Kind.SUIT, Kind.AND_UP, Kind.OPENING, Kind.FOR_ONE, Kind.ODDS)
-    words = [] if entry.hand.meaning in LOSERS else of(bearing(entry.words), *own)
+    words = [] if entry.hand.meaning in LOSERS else of(relevant(entry.words), *own)
     yield from (entry.hand, *entry.values, *words, *in_examples(entry.words))
 
 
 def check_words(entry: Entry, table: Cluster, section: Section, outline: Outline) -> None:
     if entry.hand.meaning in LOSERS:  # whatever is said of it, it must not be paid
         return
-    strange = [w for w in bearing(entry.words) if not _is_harmless(w, entry, table, section)]
+    strange = [w for w in relevant(entry.words) if not _is_harmless(w, entry, table, section)]
     if entry.context:
-        strange += [w for w in bearing(entry.context) if _is_a_condition(w, entry, table)]
+        strange += [w for w in relevant(entry.context) if _is_a_condition(w, entry, table)]
     if note := _footnote(entry, outline):
-        strange += of(bearing(note), Kind.CONDITION, Kind.RANK, Kind.SUIT)
+        strange += of(relevant(note), Kind.CONDITION, Kind.RANK, Kind.SUIT)
     if not strange:
         return
     if strange[0].kind is Kind.AND_UP:
@@ -286,7 +286,7 @@ def _footnote(entry: Entry, outline: Outline) -> list[Term]:
     """The note that a mark in a row leads to, or the few words that finish the row below it."""
     marks = {mark_of(m) for m in of(entry.words, Kind.MARK) if m.at > entry.first}
     for step in range(1, FOOTNOTE_WITHIN if marks else 1 + entry.alone):
-        row = outline.near(entry.last, step)[:GLANCE]
+        row = outline.near(entry.last, step)[:TERMS_LOOKED_AT]
         if not row or of(row, Kind.ODDS):
             continue
         is_of_ranks = of(row[:1], Kind.RANK) and of(row[:2], Kind.AND_UP, Kind.CONDITION)
@@ -298,11 +298,11 @@ def _footnote(entry: Entry, outline: Outline) -> list[Term]:
 
 def unit_of(draft: Draft, outline: Outline) -> str:
     """What a table's headings or notes say that its numbers count: "for 1", a currency, or ""."""
-    odd = of(bearing(draft.title), Kind.CONDITION, Kind.RANK)
+    odd = of(relevant(draft.title), Kind.CONDITION, Kind.RANK)
     if not odd and of(chain(draft.title, _margins(draft, outline)), Kind.FOR_ONE):
         return "for 1"
     if any(entry.values[0].kind is Kind.NUMBER for entry in draft.entries):  # "Total for $5"
-        odd += [t for t in of(bearing(draft.title), Kind.OPENING, Kind.FIGURE) if not t.aside]
+        odd += [t for t in of(relevant(draft.title), Kind.OPENING, Kind.FIGURE) if not t.aside]
         odd += [
             t for t in of(draft.title, Kind.MONEY) if not re.fullmatch(r"\D1(\.00)?", t.meaning)
         ]
@@ -321,7 +321,7 @@ def _margins(draft: Draft, outline: Outline) -> Iterator[Term]:
         edge = entry.first if step < 0 else entry.last
         beside = outline.terms[max(edge - BESIDE, 0) : edge + BESIDE]
         yield from (t for t in beside if t.row is entry.hand.row and not (t.row.firm and t.at > at))
-        for row in (outline.near(at, step * n)[:GLANCE] for n in range(1, NEAR + 2)):
+        for row in (outline.near(at, step * n)[:TERMS_LOOKED_AT] for n in range(1, NEAR + 2)):
             is_paid = of(row, Kind.SHORTHAND) or (of(row, *PAY_KINDS) and of(row, Kind.HAND))
             if is_paid or (step > 0 and of(row, Kind.BET)):
                 break
@@ -343,7 +343,7 @@ class Conventions:
     def __init__(self, evidence: Iterable[Term]) -> None:
         terms = list(evidence)
         marks = {term.decimal for term in terms}
-        for text in {term.meaning for term in terms if term.kind is not Kind.SPOILT}:
+        for text in {term.meaning for term in terms if term.kind is not Kind.CORRUPTED}:
             is_rate = text.endswith("%") or text.lstrip("-").startswith(("0.", "0,"))
             for number in _DIGITS.findall(text):  # a rate has no thousands
                 marks.add(re.sub(r"\d", "", number)[-1:] if is_rate else decimal_mark(number) or "")
@@ -353,7 +353,8 @@ class Conventions:
         self._either_is_to = any(term.meaning == "1 either 1" for term in terms)
         # A clock that shows 40:01 as 16:01 has lost a day; one that ever passes 23 has not.
         self._clocks_are_whole = any(
-            term.kind is Kind.SPOILT and re.match(r"0*(?:2[4-9]|[3-9]\d|[1-9]\d\d+):", term.meaning)
+            term.kind is Kind.CORRUPTED
+            and re.match(r"0*(?:2[4-9]|[3-9]\d|[1-9]\d\d+):", term.meaning)
             for term in terms
         )
 
@@ -371,7 +372,7 @@ class Conventions:
 
     def _spelling(self, value: Term, section: Section, unit: str) -> tuple[str, str]:
         text = value.meaning.replace("_", " ")
-        if value.kind is Kind.SPOILT:
+        if value.kind is Kind.CORRUPTED:
             clock = re.fullmatch(r"0*(\d+):0([1-9])(?::00)?", text)
             if clock and self._clocks_are_whole:
                 return f"{clock[1]} to {clock[2]}", "times such as 40:01:00 were read as odds."
@@ -488,7 +489,7 @@ def understand(
             table.refusals.append(refusal)
     table.pays = section.in_order(table.pays)
     if draft.entries:
-        table.doubts.update(_oddities(table))
+        table.doubts.update(_signs_of_a_misreading(table))
     return table
 
 
@@ -505,7 +506,7 @@ def _line(entry: Entry, draft: Draft, section: Section) -> str:
     """The line that a hand's name means in this kind of table. It may be none of its lines."""
     if entry.hand.meaning not in ROYALS:
         return entry.hand.meaning
-    said = {word.meaning for word in (entry.hand, *bearing(entry.words))}
+    said = {word.meaning for word in (entry.hand, *relevant(entry.words))}
     name, suits = max(said & set(ROYALS), key=ROYALS.index), said & ALL_SUITS
     if name == "ace_king_queen" and not (suits or said & {"suited", "any_suit", "other_suit"}):
         fix = 'Write "A-K-Q suited" for the mini royal.'
@@ -559,7 +560,7 @@ def _can_add(line: str, section: Section) -> bool:
     return line in CONDITIONS and (section.ladder == "own_hand" or section == TWENTY_ONE_PLUS_3)
 
 
-def _oddities(table: Understood) -> Iterator[tuple[str, Term]]:
+def _signs_of_a_misreading(table: Understood) -> Iterator[tuple[str, Term]]:
     """What may be meant, but may also show that a table was cut short or misnamed."""
     section, pays, first = table.section, table.pays, table.draft.entries[0]
     if missing := [lower_label(line) for line in table.missing]:

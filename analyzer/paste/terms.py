@@ -12,10 +12,12 @@ from analyzer.errors import InputError
 from analyzer.game.model import Doubt, Quote
 from analyzer.paste.grids.grid import Row
 
-A_LIST = 3  # so many hands or pays in a row are no accident
+SHORTEST_LIST = 3  # so many hands or pays in a row are no accident
 FEW_TERMS = 3  # terms; those within this distance are read together
 A_TITLE = 4  # strange words that a title may have, such as a casino's name
-GLANCE = 100  # terms of a passage that show what it is; to look at all would be slow in a long one
+TERMS_LOOKED_AT = (
+    100  # terms of a passage that show what it is; to look at all would be slow in a long one
+)
 
 
 class Kind(Enum):
@@ -45,7 +47,7 @@ class Kind(Enum):
     RATE = auto()
     LOSE = auto()
     DASH = auto()  # in place of a pay
-    SPOILT = auto()  # by a spreadsheet: a date, a time or a failed formula
+    CORRUPTED = auto()  # by a spreadsheet: a date, a time or a failed formula
     SHORTHAND = auto()
     CARDS = auto()
     MARK = auto()  # of a footnote
@@ -56,7 +58,7 @@ class Kind(Enum):
     __hash__ = object.__hash__  # an enum's own is slow, and every term is looked up in sets
 
 
-PAY_KINDS = frozenset({Kind.ODDS, Kind.MONEY, Kind.NUMBER, Kind.SPOILT})
+PAY_KINDS = frozenset({Kind.ODDS, Kind.MONEY, Kind.NUMBER, Kind.CORRUPTED})
 VALUES = PAY_KINDS | {Kind.RATE, Kind.LOSE, Kind.DASH}
 PUNCTUATION = frozenset({Kind.JOINT, Kind.PAUSE, Kind.STOP, Kind.MARK})
 # These never change a meaning.
@@ -129,7 +131,7 @@ def is_sentence(passage: Sequence[Term]) -> bool:
     """Whether it is prose, as opposed to a title or a row of a table."""
     if len(passage) < FEW_TERMS or (passage[0].row.firm and passage[0].cell != passage[-1].cell):
         return False
-    words = [term for term in passage[:GLANCE] if term.kind in _WORDS and not term.aside]
+    words = [term for term in passage[:TERMS_LOOKED_AT] if term.kind in _WORDS and not term.aside]
     unknown = sum(term.kind is not Kind.HARMLESS for term in words)
     last = next((term for term in reversed(passage) if term.kind is not Kind.MARK), passage[-1])
     return unknown > A_TITLE or (len(words) > 1 and last.kind is Kind.STOP)

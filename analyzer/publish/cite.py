@@ -47,7 +47,7 @@ from analyzer.gamefiles.settings import settings_to_type
 from analyzer.output.answer import Answer, Tables, render
 from analyzer.output.document import Data, Document, Layout, Paragraph, Table, rarity
 from analyzer.output.formats import FORMATS, checked_places, format_named
-from analyzer.output.latex import escape_latex, ragged, typewritten
+from analyzer.output.latex import as_command, escape_latex, ragged
 from analyzer.output.text import escape_html, escape_markdown
 
 MOST_WORDS = 43  # 45 with the version; past that, a catalog game goes by its name
@@ -56,7 +56,7 @@ Escape = Callable[[str], str]
 # How each format writes words, and how it writes a command.
 STYLES: dict[str, tuple[Escape, Escape]] = {
     "markdown": (escape_markdown, "`{}`".format),
-    "latex": (escape_latex, typewritten),
+    "latex": (escape_latex, as_command),
     "html": (escape_html, lambda command: f"<code>{escape_html(command)}</code>"),
 }
 

@@ -20,7 +20,7 @@ from analyzer.analysis.bets import (
     terms_of,
 )
 from analyzer.analysis.round import round_blocks, table_blocks
-from analyzer.commands.analyze import Analysis, lines_table, misgivings, source_blocks
+from analyzer.commands.analyze import Analysis, lines_table, source_blocks, source_warnings
 from analyzer.commands.compare import Comparison, groups_of, named_apart
 from analyzer.commands.load import Sources, check_not_read, fingerprint, games_of, one_or_more
 from analyzer.commands.risk import band_words, risk, risk_table, spread
@@ -177,7 +177,7 @@ def _purpose(analyses: list[Analysis], cover: Cover) -> str:
 def _warnings(subjects: list[Subject], validation: Validation) -> Iterator[Paragraph]:
     """Whatever is amiss stands on the first page, where it cannot be overlooked."""
     for analysis, verification in subjects:
-        yield from (Paragraph(warning, warns=True) for warning in misgivings(analysis))
+        yield from (Paragraph(warning, warns=True) for warning in source_warnings(analysis))
         if verification and not verification.ok:
             warning = f"The recount of {analysis.game.name} differs: do not use its figures."
             yield Paragraph(warning, warns=True)

@@ -2,5 +2,5 @@
 
 The server keeps nothing: each request brings the address, which holds the whole state.
 
-    static/ -> app -> workers -> jobs -> editing, sources, views -> templates/
+    static/ -> server -> workers -> jobs -> editing, sources, views -> templates/
 """

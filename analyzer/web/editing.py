@@ -12,36 +12,36 @@ from analyzer.gamefiles.settings import RAISES, with_setting
 from analyzer.web.form import (
     Errors,
     Fieldset,
-    Filled,
     Form,
     Pair,
+    ParsedForm,
     form_of,
     id_of,
     line_name,
     paytable_part,
 )
-from analyzer.web.state import MAX_KEPT, Model, State, Written, error_in
+from analyzer.web.state import MAX_KEPT, Model, State, WrittenGame, error_in
 from analyzer.web.toml_lines import line_of
-from analyzer.web.views import drawn, sentence
+from analyzer.web.views import rendered, sentence
 
 NEW_NAMES = {OF_BETS: "my_bet", OF_WAGERS: "blind"}
 
 
-class Desk:
+class Editing:
     """A state, and which editors the browser must be sent anew. One being typed in is spared."""
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.filled: Filled | None = None  # the form as it was typed, with its empty rows
+        self.filled: ParsedForm | None = None  # the form as it was typed, with its empty rows
         self.redraw: set[str] = set()
         self.redraw_kept = False
         self.focus = ""
 
-    def hold(self, written: Written) -> None:
+    def hold(self, written: WrittenGame) -> None:
         self.state.written, self.state.form, self.filled = written, [], None
         self.redraw = {"form", "file"}
 
-    def keep(self, games: list[Written]) -> None:
+    def keep(self, games: list[WrittenGame]) -> None:
         kept = self.state.kept + [one for one in games if one not in self.state.kept]
         if len(kept) > MAX_KEPT:
             raise InputError(f"{MAX_KEPT} games can stand side by side. Remove some first.")
@@ -53,8 +53,8 @@ class Show(Model):
 
     do: Literal["show"]
 
-    def apply(self, desk: Desk) -> None:
-        desk.redraw, desk.redraw_kept = {"form", "file"}, True
+    def apply(self, editing: Editing) -> None:
+        editing.redraw, editing.redraw_kept = {"form", "file"}, True
 
 
 class Open(Model):
@@ -64,19 +64,21 @@ class Open(Model):
     entry: str = ""
     address: str = ""
 
-    def apply(self, desk: Desk) -> None:
-        desk.hold(Written.of_entry(self.entry) if self.entry else State.at(self.address).written)
+    def apply(self, editing: Editing) -> None:
+        editing.hold(
+            WrittenGame.of_entry(self.entry) if self.entry else State.at(self.address).written
+        )
 
 
 class TypeFile(Model):
     do: Literal["file"]
     text: str
 
-    def apply(self, desk: Desk) -> None:
-        written = desk.state.written
+    def apply(self, editing: Editing) -> None:
+        written = editing.state.written
         is_accepted = written.accepted and "open" not in self.text  # it may bring new unread text
-        desk.hold(written.model_copy(update={"text": self.text, "accepted": is_accepted}))
-        desk.redraw = {"form"}
+        editing.hold(written.model_copy(update={"text": self.text, "accepted": is_accepted}))
+        editing.redraw = {"form"}
 
 
 class TypeForm(Model):
@@ -89,14 +91,14 @@ class TypeForm(Model):
     part: int = 0
     place: int = 0
 
-    def apply(self, desk: Desk) -> None:
+    def apply(self, editing: Editing) -> None:
         try:
-            desk.focus = self._press() if self.button else ""
+            editing.focus = self._press() if self.button else ""
         except IndexError:
             raise InputError("the form has no such row. Load the page again.") from None
-        desk.redraw = {"form", "file"} if self.button else {"file"}
-        filled, state = Filled(self.form), desk.state
-        desk.filled, state.form = filled, self.form if filled.errors else []
+        editing.redraw = {"form", "file"} if self.button else {"file"}
+        filled, state = ParsedForm(self.form), editing.state
+        editing.filled, state.form = filled, self.form if filled.errors else []
         if not filled.errors:
             still_open = state.written.typed().open  # the form has no fields for these
             state.written = state.written.rewritten(filled.game._replace(open=still_open))
@@ -150,9 +152,9 @@ class ApplyRule(Model):
     key: str
     value: str
 
-    def apply(self, desk: Desk) -> None:
-        written = desk.state.written
-        desk.hold(written.rewritten(with_setting(written.typed(), self.key, self.value)))
+    def apply(self, editing: Editing) -> None:
+        written = editing.state.written
+        editing.hold(written.rewritten(with_setting(written.typed(), self.key, self.value)))
 
 
 class AcceptRules(Model):
@@ -160,8 +162,8 @@ class AcceptRules(Model):
 
     do: Literal["accept_rules"]
 
-    def apply(self, desk: Desk) -> None:
-        desk.hold(desk.state.written.model_copy(update={"accepted": True}))
+    def apply(self, editing: Editing) -> None:
+        editing.hold(editing.state.written.model_copy(update={"accepted": True}))
 
 
 class LeaveSource(Model):
@@ -169,9 +171,11 @@ class LeaveSource(Model):
 
     do: Literal["leave_source"]
 
-    def apply(self, desk: Desk) -> None:
-        alone = Written(text=desk.state.written.text)
-        desk.hold(alone.rewritten(alone.typed()._replace(open=())) if alone.typed().open else alone)
+    def apply(self, editing: Editing) -> None:
+        alone = WrittenGame(text=editing.state.written.text)
+        editing.hold(
+            alone.rewritten(alone.typed()._replace(open=())) if alone.typed().open else alone
+        )
 
 
 class AskHand(Model):
@@ -179,8 +183,8 @@ class AskHand(Model):
     hand: str
     seen: str
 
-    def apply(self, desk: Desk) -> None:
-        desk.state.hand, desk.state.seen = self.hand, self.seen
+    def apply(self, editing: Editing) -> None:
+        editing.state.hand, editing.state.seen = self.hand, self.seen
 
 
 class Keep(Model):
@@ -190,14 +194,14 @@ class Keep(Model):
     entry: str = ""
     address: str = ""
 
-    def apply(self, desk: Desk) -> None:
+    def apply(self, editing: Editing) -> None:
         if self.entry:
-            desk.keep([Written.of_entry(self.entry)])
+            editing.keep([WrittenGame.of_entry(self.entry)])
         elif self.address:
-            desk.keep(State.at(self.address).kept)
+            editing.keep(State.at(self.address).kept)
         else:
-            desk.state.game()  # this raises if the game has an error
-            desk.keep([desk.state.written])
+            editing.state.game()  # this raises if the game has an error
+            editing.keep([editing.state.written])
 
 
 class Kept(Model):
@@ -206,13 +210,13 @@ class Kept(Model):
     do: Literal["drop", "recall"]
     game: str
 
-    def apply(self, desk: Desk) -> None:
-        for written in [one for one in desk.state.kept if one.digest == self.game]:
+    def apply(self, editing: Editing) -> None:
+        for written in [one for one in editing.state.kept if one.digest == self.game]:
             if self.do == "drop":
-                desk.state.kept.remove(written)
-                desk.redraw_kept = True
+                editing.state.kept.remove(written)
+                editing.redraw_kept = True
             else:
-                desk.hold(written)
+                editing.hold(written)
 
 
 Change = Annotated[
@@ -255,19 +259,19 @@ class Editors(Model):
     focus: str = ""
 
 
-def editors(desk: Desk) -> Editors:
-    written = desk.state.written
-    shown = Editors(file=written.text if "file" in desk.redraw else None, focus=desk.focus)
+def editors(editing: Editing) -> Editors:
+    written = editing.state.written
+    shown = Editors(file=written.text if "file" in editing.redraw else None, focus=editing.focus)
     if error := error_in(written.text):
         return _with_a_file_error(shown, str(error), line_of(error, written.text))
     typed = written.typed()
-    filled = desk.filled or Filled(desk.state.form or form_of(typed))
+    filled = editing.filled or ParsedForm(editing.state.form or form_of(typed))
     # The form has no place for the stake of a bet that is not offered, and would drop it.
-    if not desk.state.form and filled.game != typed._replace(open=()) and (gaps := typed.gaps()):
+    if not editing.state.form and filled.game != typed._replace(open=()) and (gaps := typed.gaps()):
         return _with_a_file_error(shown, " ".join(gap.words for gap in gaps), 0)
-    shown.form = drawn("form.html", form=filled.form) if "form" in desk.redraw else None
+    shown.form = rendered("form.html", form=filled.form) if "form" in editing.redraw else None
     shown.names = _names(filled.game)
-    if desk.state.form:
+    if editing.state.form:
         shown.errors = {field: sentence(error) for field, error in filled.errors.items()}
         shown.locked, shown.problem = "file", "The form has an error."
     elif gaps := written.game().gaps():

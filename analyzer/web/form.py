@@ -165,7 +165,7 @@ def paytable_part(game: Game, section: Section) -> Fieldset:
     return part
 
 
-class Filled:
+class ParsedForm:
     """A form that was read. Each field is tried in turn, so that every error finds its place."""
 
     def __init__(self, form: Form) -> None:

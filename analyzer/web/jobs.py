@@ -16,11 +16,11 @@ from analyzer.gamefiles.catalog import catalog
 from analyzer.output.document import Layout
 from analyzer.publish.cite import cite as citation
 from analyzer.web import sources, views
-from analyzer.web.editing import Change, Desk, Editors, editors
+from analyzer.web.editing import Change, Editing, Editors, editors
 from analyzer.web.form import on_the_page
-from analyzer.web.state import Model, State, Written
+from analyzer.web.state import Model, State, WrittenGame
 from analyzer.web.toml_lines import with_comments
-from analyzer.web.views import drawn
+from analyzer.web.views import rendered
 
 _ANYTHING = TypeAdapter[Any](Any)
 
@@ -65,8 +65,8 @@ class Download(Model):
     ending: Literal[".html", ".md", ".xlsx"] = ".html"  # of a report
 
 
-def _edited(desk: Desk) -> Edited:
-    state, shown = desk.state, editors(desk)
+def _edited(editing: Editing) -> Edited:
+    state, shown = editing.state, editors(editing)
     edited = Edited(
         address=state.address(),
         editors=shown,
@@ -74,7 +74,7 @@ def _edited(desk: Desk) -> Edited:
         hand=state.hand,
         seen=state.seen,
     )
-    if desk.redraw_kept:
+    if editing.redraw_kept:
         edited.kept = views.kept(state)
     if not shown.problem:
         game = state.written.typed()
@@ -85,16 +85,16 @@ def _edited(desk: Desk) -> Edited:
 
 def page(address: str) -> Reply:
     """The whole page, with the answer for the game that it opens on."""
-    desk = Desk(State.at(address))
-    desk.hold(desk.state.written)
+    editing = Editing(State.at(address))
+    editing.hold(editing.state.written)
     groups: dict[str, list[str]] = {"Games": []}
     for name, game in catalog().items():
         is_a_table = name.startswith(game.sections[0].name.replace("_", "-") + "-")
         groups.setdefault(game.sections[0].title if is_a_table else "Games", []).append(name)
-    text = drawn(
+    text = rendered(
         "page.html",
-        opening=_edited(desk).model_dump(),
-        parts=views.answer(desk.state),
+        opening=_edited(editing).model_dump(),
+        parts=views.answer(editing.state),
         catalog=groups,
         bets=BETS.values(),
         version=__version__,
@@ -105,10 +105,10 @@ def page(address: str) -> Reply:
 
 def edit(body: bytes) -> Reply:
     asked = Edit.model_validate_json(body)
-    desk = Desk(State.at(asked.address))
+    editing = Editing(State.at(asked.address))
     for change in asked.changes:
-        change.apply(desk)
-    return _json(_edited(desk))
+        change.apply(editing)
+    return _json(_edited(editing))
 
 
 def answer(body: bytes) -> Reply:
@@ -167,7 +167,7 @@ def _file(data: bytes, game: Game, ending: str) -> Reply:
 def warm_up() -> Reply:
     """Load and count what nearly every request needs."""
     sources.read(sources.Asked(text="Pair Plus 40-30-6-4-1\nOpen daily."), None)
-    return page(State(written=Written.of_entry("standard")).address())
+    return page(State(written=WrittenGame.of_entry("standard")).address())
 
 
 Job = Callable[..., Reply]

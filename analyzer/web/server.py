@@ -23,7 +23,7 @@ from analyzer.errors import InputError, argument, quote
 from analyzer.files import MAX_BYTES
 from analyzer.web import jobs
 from analyzer.web.jobs import Reply
-from analyzer.web.state import State, Written
+from analyzer.web.state import State, WrittenGame
 from analyzer.web.views import sentence
 from analyzer.web.workers import KilledError, StoppedError, Workers
 
@@ -189,7 +189,9 @@ MAX_CONNECTIONS = 250
 class Server:
     """It listens from the start, so its address can be given out before it runs."""
 
-    def __init__(self, opening: Written, host: str, port: int, names: Collection[str] = ()) -> None:
+    def __init__(
+        self, opening: WrittenGame, host: str, port: int, names: Collection[str] = ()
+    ) -> None:
         self._workers = Workers()
         app = app_for(State(written=opening).address(), self._workers)
         self._socket = _listening(host, port)

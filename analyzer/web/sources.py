@@ -15,9 +15,9 @@ from analyzer.gamefiles.parse import MAX_CHARACTERS, parse_game
 from analyzer.gamefiles.remarks import left_open
 from analyzer.paste.grids import grid_of
 from analyzer.paste.survey import PartlyReadError
-from analyzer.web.state import MAX_KEPT, Model, State, Written, error_in
+from analyzer.web.state import MAX_KEPT, Model, State, WrittenGame, error_in
 from analyzer.web.toml_lines import line_of
-from analyzer.web.views import drawn
+from analyzer.web.views import rendered
 
 PASTE = "Pasted table"
 MOST_ROWS = 2000  # of a document that are shown, beside those that something is said of
@@ -56,11 +56,11 @@ def read(asked: Asked, data: bytes | None) -> Read:
         picks = _picks(reading, asked.picks)
         game = _chosen(reading, picks)
         points = list(_points(game))
-        written = Written.of(game, commented=content if isinstance(content, str) else "")
+        written = WrittenGame.of(game, commented=content if isinstance(content, str) else "")
         written.is_one_of_several = len(reading.by_section) < len(reading.tables)
         alternatives = _alternatives(reading) if written.is_one_of_several else []
         found.game, quotes = State(written=written).address(), reading.unread
-        found.understood = drawn(
+        found.understood = rendered(
             "understood.html",
             verdict=_verdict(points, len(reading.unread)),
             tables=[(section_of(name), tables) for name, tables in reading.by_section.items()],
@@ -74,10 +74,10 @@ def read(asked: Asked, data: bytes | None) -> Read:
     except PartlyReadError as error:
         points = [Point("refusal", *error.fault)]
         part = error.understood and parse_game(error.understood, "toml", name_and_ending(file)[0])
-        address = part and State(written=Written.of(part)).address()
-        found.understood = drawn("refused.html", points=points, part=part, address=address)
+        address = part and State(written=WrittenGame.of(part)).address()
+        found.understood = rendered("refused.html", points=points, part=part, address=address)
     except InputError as error:
-        points, found.understood = [], drawn("refused.html", reason=str(error))
+        points, found.understood = [], rendered("refused.html", reason=str(error))
         if isinstance(content, str) and (own := error_in(content)) and str(own) == str(error):
             found.marks.append(line_of(own, content))  # it is a game file
     quotes += [point.quote for point in points]
@@ -146,7 +146,7 @@ def _checked_together(alternatives: list[Game]) -> Validation | None:
 
 
 def _side_by_side(alternatives: list[Game]) -> str:
-    kept = [Written.of(game) for game in alternatives]
+    kept = [WrittenGame.of(game) for game in alternatives]
     try:
         return State(written=kept[0], kept=kept).address() if kept else ""
     except InputError:  # they are too long for an address
@@ -165,4 +165,4 @@ def _rows(content: bytes | str, file: str, quotes: list[Quote]) -> str:
         own = [f"{row.unit} {line}" for line in range(row.number, row.last_line + 1)]
         shown.append((row, [place for place in own if place in places]))
     kept = [pair for nth, pair in enumerate(shown) if nth < MOST_ROWS or pair[1]]
-    return drawn("rows.html", rows=kept, left_out=len(shown) - len(kept))
+    return rendered("rows.html", rows=kept, left_out=len(shown) - len(kept))

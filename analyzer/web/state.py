@@ -16,7 +16,7 @@ from analyzer.errors import InputError
 from analyzer.exact import Claim
 from analyzer.game.model import Game, Remarks, is_of_bet
 from analyzer.game.paytable import section_of
-from analyzer.gamefiles.catalog import catalog_game, vouched
+from analyzer.gamefiles.catalog import catalog_game, with_entrys_source
 from analyzer.gamefiles.parse import parse_game, syntax_of
 from analyzer.gamefiles.remarks import accepted, noted
 from analyzer.output.formats import MAX_PLACES
@@ -45,7 +45,7 @@ def _shorthands(game: Game) -> dict[str, str]:
     return {s.name: s.shorthand(game.paytables[s.name]) for s in game.sections}
 
 
-class Written(Model):
+class WrittenGame(Model):
     """A game file, and what came with the game that the user does not edit."""
 
     text: str
@@ -57,14 +57,14 @@ class Written(Model):
     accepted: bool = False  # a person has read the unread text, and the rules are as shown
 
     @model_validator(mode="after")
-    def _has_printable_claims(self) -> "Written":
+    def _has_printable_claims(self) -> "WrittenGame":
         stated = (figure.claim for figure in (self.remarks or Remarks()).figures)
         if any(not 0 <= (c.places or 0) <= MAX_PLACES for c in (*self.claims.values(), *stated)):
             raise ValueError("no source gives such a figure")
         return self
 
     @classmethod
-    def of(cls, game: Game, *, published: bool = False, commented: str = "") -> "Written":
+    def of(cls, game: Game, *, published: bool = False, commented: str = "") -> "WrittenGame":
         own = game._replace(remarks=None, rules_accepted=False)
         if published:
             known = catalog_game(game.name).claims.items()
@@ -85,7 +85,7 @@ class Written(Model):
         )
 
     @classmethod
-    def of_entry(cls, name: str) -> "Written":
+    def of_entry(cls, name: str) -> "WrittenGame":
         return cls.of(catalog_game(name), published=True)
 
     @property
@@ -94,7 +94,7 @@ class Written(Model):
 
     @property
     def unchanged_entry(self) -> str:
-        return self.entry if self.entry and self == Written.of_entry(self.entry) else ""
+        return self.entry if self.entry and self == WrittenGame.of_entry(self.entry) else ""
 
     @property
     def has_other_pays(self) -> bool:
@@ -106,7 +106,7 @@ class Written(Model):
         """The game that the text alone says."""
         return parsed(self.text)
 
-    def rewritten(self, typed: Game) -> "Written":
+    def rewritten(self, typed: Game) -> "WrittenGame":
         return self.model_copy(update={"text": with_comments(to_toml(typed), self.text)})
 
     def game(self) -> Game:
@@ -119,13 +119,13 @@ class Written(Model):
             said = (f"{section_of(name).title} {pays}" for name, pays in self.as_read.items())
             note = f"The pays were changed after reading. The source has {listing([*said], 'and')}."
             game = game._replace(name=f"{game.name} (modified)", notes=(note, *game.notes))
-        return vouched(catalog_game(self.entry), game) if self.entry else game
+        return with_entrys_source(catalog_game(self.entry), game) if self.entry else game
 
 
 class State(Model):
-    written: Written
+    written: WrittenGame
     form: Form = []  # as it was typed, for as long as it has an error
-    kept: list[Written] = Field(default=[], max_length=MAX_KEPT)  # to be shown side by side
+    kept: list[WrittenGame] = Field(default=[], max_length=MAX_KEPT)  # to be shown side by side
     hand: str = ""
     seen: str = ""
 

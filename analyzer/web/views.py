@@ -20,7 +20,7 @@ from analyzer.analysis.bets import (
     terms_of,
 )
 from analyzer.analysis.round import Round, round_blocks, table_blocks
-from analyzer.commands.analyze import Analysis, edges_sentence, misgivings, rules_blocks
+from analyzer.commands.analyze import Analysis, edges_sentence, rules_blocks, source_warnings
 from analyzer.commands.compare import compare, named_apart
 from analyzer.commands.load import fingerprint
 from analyzer.commands.strategy import (
@@ -47,7 +47,7 @@ from analyzer.game.paytable import ANTE_PLAY, SECTIONS
 from analyzer.game.words import label
 from analyzer.gamefiles.catalog import about_its_source
 from analyzer.gamefiles.names import OF_BET, OF_BONUS, FigureName, exact_figure
-from analyzer.gamefiles.remarks import is_in_force, left_open
+from analyzer.gamefiles.remarks import left_open
 from analyzer.output.document import (
     Amount,
     Block,
@@ -62,7 +62,7 @@ from analyzer.output.formats import FORMATS
 from analyzer.output.text import printable
 from analyzer.publish.html import for_paper, templates
 from analyzer.web.form import field_of, id_of
-from analyzer.web.state import State, Written, digest_of
+from analyzer.web.state import State, WrittenGame, digest_of
 
 Parts = dict[str, str]
 
@@ -76,12 +76,12 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     return {
         "title": f"{printable(game.name)} · threecard",
         "spoken": f"{edges} {scope}{verdict(validation)}",
-        "glance": drawn("glance.html", bets=bets, is_entangled=game.has_cap_or_forfeit),
-        "summary": drawn(
+        "glance": rendered("glance.html", bets=bets, is_entangled=game.has_cap_or_forfeit),
+        "summary": rendered(
             "summary.html", game=game, bets=bets, basis=edge_basis, as_dealt=edge_as_dealt
         ),
         "findings": _findings(validation, scope, unfolded),
-        "bets": drawn(
+        "bets": rendered(
             "bets.html",
             bets=[(one, _returns(one), _citable(one)) for one in bets],
             more=lambda one: [figures_table(one), return_chart(one, Layout())],
@@ -90,11 +90,11 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
             unfolded=unfolded,
         ),
         "play": _play(ante, whole, unfolded) if ante else "",
-        "rules": drawn("document.html", blocks=rules_blocks(game), about="Your lines", level=3),
+        "rules": rendered("document.html", blocks=rules_blocks(game), about="Your lines", level=3),
     }
 
 
-def _scope(written: Written) -> str:
+def _scope(written: WrittenGame) -> str:
     """A verdict on the game must not be taken for one on the source that stands above it."""
     if written.has_other_pays:
         return "For the pays as you changed them, and not for the source: "
@@ -104,16 +104,14 @@ def _scope(written: Written) -> str:
 def _findings(validation: Validation, scope: str, unfolded: Collection[str]) -> str:
     (game,) = validation.games
     remarks, left = game.stated, about_its_source(game)
-    settings = {rule.quote: rule.setting for rule in remarks.rules if not is_in_force(game, rule)}
-    offered = (one for one in left_open(game) if "To apply it" in one.reason)
-    return drawn(
+    return rendered(
         "findings.html",
         validation=validation,
         verdict=scope + verdict(validation),
         is_clear=bool(validation.checked) and not (scope or validation.findings or left),
         rules=[paragraph.text for paragraph in rule_paragraphs(validation)],
         notes=[*left, *untold_notes([game])],
-        settings={game.placed(one): settings.get(one.quote) for one in offered},
+        settings={game.placed(one): one.fix for one in left_open(game)},
         is_held_to_a_source=bool(left_open(game) or remarks.rules or remarks.figures),
         evidence=lambda: evidence_blocks(validation),
         unfolded=unfolded,
@@ -135,7 +133,7 @@ def _play(ante: BetAnalysis, whole: Round | None, unfolded: Collection[str]) -> 
     assert ante.strategy
     for_the_round = whole.strategy if whole and round_differs(ante.game) else None
     in_round = round_play_blocks(ante.game, for_the_round)
-    return drawn(
+    return rendered(
         "play.html",
         blocks=[*play_blocks(ante.strategy), *threshold_chart(ante.strategy), *in_round],
         costs=lambda: cost_blocks(strategy(ante.game)),
@@ -148,7 +146,7 @@ def hand(state: State) -> Parts:
     seen = (state.seen.strip() or None) if game.rules.sees else None  # its field is hidden
     title, *_ = blocks = advise(game, _cards(state.hand), seen).document(Layout()).blocks
     assert isinstance(title, Heading)
-    advice = drawn("document.html", blocks=blocks, about="One hand", level=4)
+    advice = rendered("document.html", blocks=blocks, about="One hand", level=4)
     return {"hand": advice, "spoken": title.text}
 
 
@@ -163,7 +161,7 @@ def _cards(hand: str) -> str:
 def kept(state: State) -> str:
     """Their buttons are no part of the comparison, so that a game which fails it can be removed."""
     games = named_apart([written.game() for written in state.kept])
-    return drawn("kept.html", kept=zip(games, state.kept, strict=True))
+    return rendered("kept.html", kept=zip(games, state.kept, strict=True))
 
 
 def comparison(state: State) -> Parts:
@@ -178,8 +176,10 @@ def comparison(state: State) -> Parts:
     compared = compare(priced).document(Layout())
     notes = [f"{game.name} is left out: {gap.words}" for game in games for gap in game.gaps()]
     notes += compared.notes
-    notes += [text for game in priced if not game.source for text in misgivings(Analysis(game))]
-    return {"comparison": drawn("comparison.html", blocks=compared.blocks, notes=notes)}
+    notes += [
+        text for game in priced if not game.source for text in source_warnings(Analysis(game))
+    ]
+    return {"comparison": rendered("comparison.html", blocks=compared.blocks, notes=notes)}
 
 
 def versions(state: State, *, has_ante: bool) -> dict[str, str]:
@@ -243,5 +243,5 @@ _TEMPLATES.globals.update(
 )
 
 
-def drawn(template: str, **values: object) -> str:
+def rendered(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"templates/{template}").render(values)

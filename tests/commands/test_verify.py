@@ -10,7 +10,7 @@ from analyzer.counting import enumerator, sets
 from analyzer.game import ranking, referee
 from analyzer.game import settlement as wagers
 from analyzer.game.rules import Rules
-from analyzer.game.settlement import Cashier
+from analyzer.game.settlement import Payouts
 from effort import EFFORT, LOW_CARDS
 
 
@@ -81,7 +81,7 @@ def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypa
 
 
 def test_it_catches_a_settlement_fault(monkeypatch, fresh_caches):
-    monkeypatch.setattr(Cashier, "paid_lines", lambda self, result, action: {name: wager.paid_line(result, action) for name, wager in self.wagers.items()})  # fmt: skip
+    monkeypatch.setattr(Payouts, "paid_lines", lambda self, result, action: {name: wager.paid_line(result, action) for name, wager in self.wagers.items()})  # fmt: skip
     checks = analyzer.verify(
         analyzer.load(settings={"rules.ante_bonus_on": "win", "rules.removed": LOW_CARDS})
     ).checks

@@ -15,7 +15,7 @@ import analyzer
 import plain
 from analyzer.counting.enumerator import enumerator_for
 from analyzer.game.cards import hand_of, parse_cards, spell
-from analyzer.game.settlement import Cashier
+from analyzer.game.settlement import Payouts
 from effort import seeds
 
 RARE = [
@@ -38,9 +38,9 @@ def counted(game, player, played, seen=None):
     """The enumerator's deals by net result, through the class that the hand shares."""
     tally = enumerator_for(game, game.staked).by_hand[hand_of(parse_cards(" ".join(player)))]
     column = tally.column(*parse_cards(seen, 1)) if seen else 0
-    nets, cashier = Counter(), Cashier(game)
+    nets, payouts = Counter(), Payouts(game)
     for result, counts in tally.counts.items():
-        nets[cashier.total(result, int(played))] += counts[column]
+        nets[payouts.total(result, int(played))] += counts[column]
     return +nets
 
 

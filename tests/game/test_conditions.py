@@ -3,6 +3,7 @@
 import random
 from itertools import permutations
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 import analyzer
 import inventions
 import plain
+from analyzer.commands.audit.referee import Referee
+from analyzer.commands.audit.rows import highest_first
 from analyzer.commands.verify.recount import AllHands
 from analyzer.counting.classes import renamed
 from analyzer.counting.lookup import lookup_for
@@ -48,6 +51,7 @@ def test_every_reading_of_generated_conditions_agrees_with_python(rules):
         text = inventions.condition(rng)
         condition = parse_condition(text)
         judge = referee(dealing, (Ladder("it", (Line("holds", condition),)),))
+        in_logs = Referee(dealing, (Ladder("it", (Line("holds", condition),)),), None)
         assert condition_words(condition)
         for _ in range(20):
             names = deal_of(rng, rules)
@@ -60,10 +64,14 @@ def test_every_reading_of_generated_conditions_agrees_with_python(rules):
                 Deal(dealing, player, dealer).holds(condition),
                 judge(player, dealer) == (("it", "holds"),),
                 reader.sieve(condition)(look, lookup.every) >> lookup.index[dealer] & 1,
+                in_logs.lines(*(highest_first(np.array([hand]).T) for hand in (player, dealer)))[
+                    "it"
+                ][0]
+                == 0,
                 recounted[places[dealer]] if recounted.ndim else recounted,
             ]
             truths.append(plain.Deal({"rules": rules}, *names).holds(text))
-            assert readings == [truths[-1]] * 4, (text, names)
+            assert readings == [truths[-1]] * 5, (text, names)
     assert 0.3 < sum(truths) / len(truths) < 0.7
 
 

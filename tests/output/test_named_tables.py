@@ -11,7 +11,7 @@ import pytest
 
 import analyzer
 from analyzer.game.paytable import BETS
-from analyzer.publish.sync import TABLES
+from analyzer.publish.fill import TABLES
 from effort import LOW_CARDS
 from plain import exact
 from shown import csv_rows, markdown_rows
@@ -174,6 +174,8 @@ def test_csv_that_cannot_say_all_of_a_bet_is_not_read_as_another(cli, write, gam
     [
         ("validate standard --max-edge 1% --table checked", 1, "Failed: "),
         ("design 40-30-6-4-1 --edge 5%..5% --vary flush=3..4 --format csv", 0, "None matches"),
+        ("audit log.csv g.toml --selected --table unfair", 1, "not tested for fairness"),
+        ("read card.txt --format csv", 0, "1 passage could not be understood"),
         ("analyze --set table.max_payout=9 --table pair_plus", 0, "for Pair Plus alone"),
         (
             "risk --stake ante=1 --rounds 3 --set table.players=3 --banker --format csv",
@@ -182,7 +184,8 @@ def test_csv_that_cannot_say_all_of_a_bet_is_not_read_as_another(cli, write, gam
         ),
     ],
 )
-def test_a_table_alone_loses_no_verdict_and_no_caveat(cli, line, status, told):
+def test_a_table_alone_loses_no_verdict_and_no_caveat(cli, run, write, line, status, told):
+    write("card.txt", "Pair Plus 40-30-6-3-1\nThe bonus pays double on Tuesdays.")
     assert told in cli(line, status).stderr
 
 

@@ -17,8 +17,8 @@ import inventions
 from analyzer.errors import advice_as
 from analyzer.game.paytable import Pay
 from analyzer.web import jobs, sources, views
-from analyzer.web.form import Fieldset, Filled, Pair, form_of, on_the_page
-from analyzer.web.state import State, Written
+from analyzer.web.form import Fieldset, Pair, ParsedForm, form_of, on_the_page
+from analyzer.web.state import State, WrittenGame
 from documents import pdf, run, word_file, workbook
 from effort import seeds
 from pastes import BONUS, lines, pair_plus
@@ -34,7 +34,7 @@ def _worded_for_the_page():
 
 
 def state_of(entry="standard"):
-    return State(written=Written.of_entry(entry))
+    return State(written=WrittenGame.of_entry(entry))
 
 
 def edit(state, *changes):
@@ -84,7 +84,7 @@ def test_an_invented_game_comes_through_the_form_whole(seed):
     for section in game.sections:  # the form asks for the pays of a table that has none
         if not game.paytables[section.name] and section.staked:
             game = game.with_pays(section.name, {section.usual[0]: Pay(Fraction(1))})
-    state, editors = edit(State(written=Written.of(game)), typed(form_of(game)))
+    state, editors = edit(State(written=WrittenGame.of(game)), typed(form_of(game)))
     assert editors["errors"] == {}
     assert state.written.typed() == game._replace(notes=())
 
@@ -190,14 +190,14 @@ pair_plus.rtp = "9%" # 8
 code = "unread_text" # 10
 text = "# no comment"
 # 11"""
-    written = Written(text=text)
+    written = WrittenGame(text=text)
     anew = written.rewritten(written.typed()).text
     assert sorted(map(int, re.findall(r"# (\d+)", anew))) == list(range(1, 12))
-    assert Written(text=anew).typed() == written.typed()
+    assert WrittenGame(text=anew).typed() == written.typed()
 
 
 def test_removing_the_ante_takes_its_wagers_and_raises():
-    state = State(written=Written.of(analyzer.load("ultimate", pays="prime:4-3")))
+    state = State(written=WrittenGame.of(analyzer.load("ultimate", pays="prime:4-3")))
     state, _ = edit(state, typed(form_of(state.written.typed()), button="remove_table", part=1))
     assert (list(state.game().paytables), state.game().raises) == (["prime"], {})
 
@@ -303,7 +303,7 @@ def test_a_wrong_figure_of_another_alternative_is_shown():
 
 def test_a_claim_that_is_added_to_a_source_is_checked():
     game = analyzer.load(lines(pair_plus()), stakes={"pair_plus": 1}, claims={"round.mean": 5})
-    assert not analyzer.validate(Written.of(game).game()).ok
+    assert not analyzer.validate(WrittenGame.of(game).game()).ok
 
 
 def test_a_game_file_keeps_the_figures_that_could_not_be_checked():
@@ -313,7 +313,7 @@ def test_a_game_file_keeps_the_figures_that_could_not_be_checked():
 
 def test_games_that_differ_only_in_the_order_of_their_lines_both_stand_side_by_side():
     first, second = (
-        Written(text="[bets.lucky]\n" + "\n".join(pays))
+        WrittenGame(text="[bets.lucky]\n" + "\n".join(pays))
         for pays in (["suited = 9", "flush = 1"], ["flush = 1", "suited = 9"])
     )
     assert "game (now)" in views.comparison(State(written=second, kept=[first]))["comparison"]
@@ -323,7 +323,8 @@ def test_games_that_differ_only_in_the_order_of_their_lines_both_stand_side_by_s
 def test_a_hand_may_be_named_by_its_ranks():
     for hand, advice in (("q-6-4", "Qs 6h 4d (high card, Q-6-4): play"), ("5-3-2 suited", "5s 3s 2s (flush, 5-3-2): play")):  # fmt: skip
         assert (
-            views.hand(State(written=Written.of_entry("standard"), hand=hand))["spoken"] == advice
+            views.hand(State(written=WrittenGame.of_entry("standard"), hand=hand))["spoken"]
+            == advice
         )
 
 
@@ -346,7 +347,7 @@ def test_a_doubt_points_at_its_row_in_a_document(name):
 
 def test_a_users_text_stays_text_everywhere():
     game = analyzer.load(settings={"name": MARKUP, "source": MARKUP})
-    state = State(written=Written.of(game), kept=[Written.of(game)])
+    state = State(written=WrittenGame.of(game), kept=[WrittenGame.of(game)])
     found = read(pair_plus("Flush", f"Flush {MARKUP[1:]}"), file=MARKUP)
     doubtful = State.at(read(pair_plus("Straight 6", "Stragiht 6"), file=MARKUP).game)
     page = jobs.page(state.address()).body.decode()
@@ -358,7 +359,7 @@ def test_a_users_text_stays_text_everywhere():
 
 
 def test_downloads_are_those_of_the_command_line(cli):
-    state = State(written=Written.of(analyzer.load("40-30-6-3-1")))
+    state = State(written=WrittenGame.of(analyzer.load("40-30-6-3-1")))
     cli("report 40-30-6-3-1 -o report.md")
     assert saved(jobs.report, state, ending=".md") == Path("report.md").read_bytes()
     assert analyzer.load(saved(jobs.game_file, state_of()).decode()) == analyzer.load()
@@ -380,7 +381,9 @@ def test_a_link_of_format_1_opens():
     assert [check.holds for check in validation.checked] == [True]
     assert [finding.code for finding in validation.findings] == ["doubtful_reading", "unread_rule"]
     link["form"] = [{"kind": "bets.", "pairs": [["pair", "x"]], "name": "a", "stake": "1", "forfeited": True}]  # fmt: skip
-    assert Filled(State.at(packed(json.dumps(link).encode())).form).errors.keys() == {"field-0-0"}
+    assert ParsedForm(State.at(packed(json.dumps(link).encode())).form).errors.keys() == {
+        "field-0-0"
+    }
 
 
 def test_a_link_names_its_fields(write):
@@ -389,7 +392,7 @@ def test_a_link_names_its_fields(write):
         "Pair Plus 40-30-6-3-1\nThe house edge is 7.28%.\nBonus on Tuesdays pays double.",
     )
     state = State(
-        written=Written.of(analyzer.load(source)), form=[Fieldset("claims", [Pair("a", "b")])]
+        written=WrittenGame.of(analyzer.load(source)), form=[Fieldset("claims", [Pair("a", "b")])]
     )
     format, _, packed = state.address().partition(".")
     link = json.loads(zlib.decompress(base64.urlsafe_b64decode(packed + "==")))

@@ -1,7 +1,7 @@
 """`audit`: whether a running game paid what its paytable says.
 
 records, columns, log     read the log, and refuse what one row shows to be wrong
-settle                    settles thousands of rows again at once
+referee, settle           settle thousands of rows again at once
 seating                   finds the seats of each round
 fairness, returns         test the cards, the returns and the players' decisions
 faults, causes            look for the change to the game that explains the mispaid rounds
@@ -142,9 +142,12 @@ class Audit(Answer):
             "impossible": lambda: _bad_rows(self.impossible, self.impossible_count),
             "unreadable": lambda: _bad_rows(self.unreadable, self.unreadable_count),
             "unfair": lambda: [_unfair_table(self)],
-            "observed_returns": lambda: [_returns_table(self)],
-            "frequencies": lambda: [_frequencies_table(self)],
+            "observed_returns": lambda: [_returns_table(self), Paragraph(OF_RETURNS)],
+            "frequencies": lambda: [_frequencies_table(self), Paragraph(OF_FREQUENCIES)],
         }
+
+    def caveats(self) -> list[str]:
+        return [f"{capitalized(self.verdict)}.", *(said.text for said in _on_the_cards(self))]
 
 
 def audit(
@@ -263,7 +266,7 @@ class Auditor:
         if not report.selected:
             report.unfair = self._shuffle.unfair(self._seating.most_seats, *self._seating.counts())
         if report.mispaid_count:
-            self._explain(joined(self._evidence.mispaid), joined(self._evidence.witnesses))
+            self._explain(joined(self._evidence.mispaid), joined(self._evidence.paid_rightly))
         report.returns, report.capped = self._returns.by_bet(), self._returns.capped
         for row in report.returns:
             row.expected -= choices.forfeited.get(row.bet.name, 0)
@@ -279,10 +282,12 @@ class Auditor:
         report.frequencies = frequencies(report.game, dealt)
         return report
 
-    def _explain(self, mispaid: Rows, witnesses: Rows) -> None:
-        report, diagnosis = self._report, Diagnosis(self._settler, mispaid, witnesses)
+    def _explain(self, mispaid: Rows, paid_rightly: Rows) -> None:
+        report, diagnosis = self._report, Diagnosis(self._settler, mispaid, paid_rightly)
         report.examined, report.causes = mispaid.size, diagnosis.causes()
-        report.in_common = in_common(self._settler, mispaid.only(diagnosis.unexplained), witnesses)
+        report.in_common = in_common(
+            self._settler, mispaid.only(diagnosis.unexplained), paid_rightly
+        )
 
 
 def _mispays(settled: Settled, place: int) -> Iterator[Mispay]:
@@ -357,7 +362,7 @@ def _if_any(blocks: list[Block]) -> Iterator[Block]:
     return (block for block in blocks if not isinstance(block, Table) or block.rows)
 
 
-def _on_the_cards(audit: Audit) -> Iterator[Block]:
+def _on_the_cards(audit: Audit) -> Iterator[Paragraph]:
     """What the verdict leaves unsaid of them."""
     if audit.selected:
         yield Paragraph(
@@ -368,7 +373,7 @@ def _on_the_cards(audit: Audit) -> Iterator[Block]:
         yield Paragraph(
             f"The log has {cases}. They were not dealt, so are not tested for fairness."
         )
-    elif not audit.unfair and (odd := _oddities(audit)):
+    elif not audit.unfair and (odd := _unusual(audit)):
         lead = "The cards are unusual, though not so rare as to fail the audit"
         yield Paragraph(f"{lead}: {listing(odd, 'and')}. See below.", warns=True)
 
@@ -384,7 +389,7 @@ def _unfair_table(audit: Audit) -> Table:
     return Table(("Test", "Observed", "Expected", "Chance"), rows)
 
 
-def _oddities(audit: Audit) -> list[str]:
+def _unusual(audit: Audit) -> list[str]:
     odd = [
         f"the return of {row.bet.title} is far outside its band"
         for row in audit.returns

@@ -48,8 +48,8 @@ class Diagnosis:
     rounds that it changes.
     """
 
-    def __init__(self, settler: Settler, mispaid: Rows, witnesses: Rows) -> None:
-        self._true, self._mispaid, self._witnesses = settler, mispaid, witnesses
+    def __init__(self, settler: Settler, mispaid: Rows, paid_rightly: Rows) -> None:
+        self._true, self._mispaid, self._paid_rightly = settler, mispaid, paid_rightly
         self._alternatives: dict[str, list[str]] = {}
         self._faults: list[Fault] = []
         self.unexplained = np.ones(mispaid.size, bool)
@@ -114,9 +114,11 @@ class Diagnosis:
 
     def _stands(self, fault: Fault) -> bool:
         """Whether it leaves right all the rounds that were right, or were explained."""
-        settler, witnesses = self._with(*self._faults, fault), self._witnesses
-        # Most faults fall at the first few witnesses, so those are asked by themselves.
-        parts = (witnesses.only(part) for part in (slice(500), slice(500, 5000), slice(5000, None)))
+        settler, paid_rightly = self._with(*self._faults, fault), self._paid_rightly
+        # Most faults fall on the first few rounds, so those are tried by themselves.
+        parts = (
+            paid_rightly.only(part) for part in (slice(500), slice(500, 5000), slice(5000, None))
+        )
         asked = chain(parts, [self._mispaid.only(~self.unexplained)])
         return not any(Settled(settler, rows).wrong.any() for rows in asked if rows.size)
 
@@ -151,7 +153,7 @@ class Diagnosis:
 
 # What some mispaid rounds have in common, that the rounds which were paid rightly do not.
 
-MOST_WITNESSES = 3000
+MOST_COMPARED = 3000
 BY_CHANCE = 0.05  # a trait that so many rounds would share more often than this is not named
 
 
@@ -160,12 +162,12 @@ class Trait(NamedTuple):
     rounds: int
 
 
-def in_common(settler: Settler, mispaid: Rows, witnesses: Rows) -> list[Trait]:
+def in_common(settler: Settler, mispaid: Rows, paid_rightly: Rows) -> list[Trait]:
     if mispaid.size < 2:
         return []
     wrong, traits = Settled(settler, mispaid), []
     right = Settled(
-        settler, witnesses.only(slice(None, None, witnesses.size // MOST_WITNESSES + 1))
+        settler, paid_rightly.only(slice(None, None, paid_rightly.size // MOST_COMPARED + 1))
     )
     shared = _nearly_all(chain.from_iterable(_of_each(settler, wrong)), mispaid.size)
     alike = [set(own) for own in _of_each(settler, right)]
@@ -179,7 +181,7 @@ def in_common(settler: Settler, mispaid: Rows, witnesses: Rows) -> list[Trait]:
         traits.append(trait)
         alike = [own for own in alike if trait.words in own]
     errors = _nearly_all(_of_the_errors(wrong), mispaid.size)
-    return [*traits, *errors, *_stretch(mispaid.line, witnesses.line)]
+    return [*traits, *errors, *_stretch(mispaid.line, paid_rightly.line)]
 
 
 def _nearly_all(traits: Iterable[str], rounds: int) -> list[Trait]:
@@ -247,13 +249,13 @@ def _stretch(wrong: Ints, right: Ints) -> Iterator[Trait]:
 MOST = 50_000  # rounds that are all kept: so many of the mispaid, and so many of the others
 OF_A_KIND = 100  # after which a kind of round is kept ever more rarely
 KINDS = 2**16  # a kind is a result and an action; two that meet in one count do no harm
-MIXER = 7  # keeps the usual actions of neighbouring results in separate counts
+SPACING = 7  # keeps the usual actions of neighbouring results in separate counts
 
 
 class Evidence:
     def __init__(self) -> None:
         self.mispaid: list[Rows] = []
-        self.witnesses: list[Rows] = []
+        self.paid_rightly: list[Rows] = []
         self._met = np.zeros(KINDS, np.int64)
         self._largest_win = 0.0
         self._random = np.random.default_rng(0)
@@ -265,9 +267,9 @@ class Evidence:
         )
         if (room := MOST - sum(kept.size for kept in self.mispaid)) and wrong.any():
             self.mispaid.append(rows.only(np.flatnonzero(wrong)[:room]))
-        kinds = (settled.kinds * MIXER + rows.action) % KINDS
+        kinds = (settled.kinds * SPACING + rows.action) % KINDS
         keep = np.ones(rows.size, bool)
-        if sum(kept.size for kept in self.witnesses) >= MOST:
+        if sum(kept.size for kept in self.paid_rightly) >= MOST:
             keep = self._random.random(rows.size) * self._met[kinds] < OF_A_KIND
         np.add.at(self._met, kinds[~wrong], 1)
         # Only the largest wins can speak against a cap.
@@ -276,4 +278,4 @@ class Evidence:
         )
         keep |= (wins > self._largest_win) & (wins == wins.max())
         self._largest_win = max(self._largest_win, wins.max())
-        self.witnesses.append(rows.only(keep & ~wrong))
+        self.paid_rightly.append(rows.only(keep & ~wrong))

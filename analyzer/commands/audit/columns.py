@@ -42,7 +42,7 @@ class Columns(NamedTuple):
         return [name for place, name in enumerate(self.header) if name and place not in used]
 
 
-def squeezed(name: str) -> str:
+def normalized(name: str) -> str:
     """A name without its case, separators or unit: "Pair Plus ($)" is "pairplus"."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", name[:200].lower())
 
@@ -73,7 +73,7 @@ class Fields:
             del self._names[METER]
         self._needed = ["dealer", "decision", *([PLAY] if len(game.allowed) > 1 else [])]
         self._renamed = self._renaming(columns)
-        self.named = {squeezed(name) for name in self._renamed.values() if name}
+        self.named = {normalized(name) for name in self._renamed.values() if name}
         self._options = {field: self._options_for(field) for field in self._names}
         self.among = lru_cache(maxsize=256)(self._among)
 
@@ -90,13 +90,13 @@ class Fields:
 
     def _options_for(self, field: str) -> list[str]:
         if field in self._renamed:  # to none, if the log's column means something else
-            return [squeezed(self._renamed[field])] if self._renamed[field] else []
-        taken = self.named | {squeezed(name) for name in self._names if name != field}
-        return [name for name in map(squeezed, self._names[field]) if name not in taken]
+            return [normalized(self._renamed[field])] if self._renamed[field] else []
+        taken = self.named | {normalized(name) for name in self._names if name != field}
+        return [name for name in map(normalized, self._names[field]) if name not in taken]
 
     def places(self, header: Sequence[str]) -> dict[str, list[int]]:
         """The places in a header at which each field stands."""
-        names, found = [squeezed(name) for name in header[:1000]], {}
+        names, found = [normalized(name) for name in header[:1000]], {}
         for field, options in self._options.items():
             if name := next((option for option in options if option in names), None):
                 found[field] = [place for place, other in enumerate(names) if other == name]
@@ -148,7 +148,7 @@ class Fields:
         for holder, cards in CARDS.items():
             is_sure = holder in places and (
                 holder in self._renamed
-                or squeezed(header[places[holder]]) != holder
+                or normalized(header[places[holder]]) != holder
                 or not places.keys() >= set(cards)
             )
             yield from cards if is_sure else [holder]

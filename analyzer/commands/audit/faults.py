@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from analyzer.commands.audit.columns import METER
 from analyzer.commands.audit.rows import Rows
-from analyzer.commands.audit.settle import CENT, Fate, Logging, Omission, Settled, Settler
+from analyzer.commands.audit.settle import CENT, Logging, Mistreatment, Omission, Settled, Settler
 from analyzer.exact import plain
 from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, TWO, Ranks, Shape
 from analyzer.game.keys import HOUSE_RULES
@@ -16,13 +16,13 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet, Pay, Paytable, Section
 from analyzer.game.ranking import POKER, WHEEL, Ranking, Strength
 from analyzer.game.referee import Result
-from analyzer.game.settlement import CAP, Action, Cashier
+from analyzer.game.settlement import CAP, Action, Payouts
 from analyzer.game.words import choice_words, forfeit_words, hand_name, lower_label, qualifier_words
 
 # The ways in which a game may misrank a hand, or miscompare two.
 
-Misranking = Callable[[Ranking], Ranking]
-Miscomparing = Callable[[Ranking, Shape], Strength]
+RankingFault = Callable[[Ranking], Ranking]
+ComparingFault = Callable[[Ranking, Shape], Strength]
 
 # A category that a game may fail to notice, and what it would see in its place.
 OVERLOOKED = {
@@ -61,7 +61,7 @@ def _aces_low(ranks: Ranks) -> Ranks:
     return tuple(sorted(lowered, reverse=True)) if len(ranks) == 3 else lowered
 
 
-def misrankings(ranking: Ranking) -> Iterator[tuple[str, Misranking]]:
+def ranking_faults(ranking: Ranking) -> Iterator[tuple[str, RankingFault]]:
     """Each in words, and as a change to the ranking."""
     for category, others in OVERLOOKED.items():
         for other in others:
@@ -102,7 +102,7 @@ def _overlooking(category: str, seen: str, ranking: Ranking) -> Ranking:
     return Overlooking(*ranking)
 
 
-def miscomparisons() -> Iterator[tuple[str, Miscomparing]]:
+def comparing_faults() -> Iterator[tuple[str, ComparingFault]]:
     for how, tiebreak in TIEBREAKS.items():
         for hands, categories in COMPARED.items():
             yield f"{hands} being compared {how}", partial(_compared, categories, tiebreak)
@@ -132,7 +132,7 @@ SHOWDOWNS = {
     "the dealer qualifies with the higher hand": ("lose",),
     "the dealer's hand is higher": ("lose", "unqualified_lose"),
 }
-FATES: dict[Fate, str] = {
+MISTREATMENTS: dict[Mistreatment, str] = {
     "lost": "being lost",
     "not paid": "pushing instead of winning",
     "returned": "being pushed",
@@ -142,8 +142,8 @@ FATES: dict[Fate, str] = {
 class Fault(NamedTuple):
     words: str  # to follow "these rounds fit"
     change: Callable[[Game], Game] = lambda game: game
-    ranks: Misranking | None = None
-    compares: Miscomparing | None = None
+    ranks: RankingFault | None = None
+    compares: ComparingFault | None = None
     logs: Logging | None = None
     omits: Omission | None = None
     least: int = 1  # rounds that must suggest it
@@ -175,8 +175,8 @@ def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
         yield _rule(
             f"{qualifier_words(floor)} (rules.qualifier={str(floor) or 'none'})", qualifier=floor
         )
-    yield from (Fault(words, ranks=change) for words, change in misrankings(ranking))
-    yield from (Fault(words, compares=order) for words, order in miscomparisons())
+    yield from (Fault(words, ranks=change) for words, change in ranking_faults(ranking))
+    yield from (Fault(words, compares=order) for words, order in comparing_faults())
     for bet in game.bets:
         for section in game.sections_of(bet):
             yield from _table_faults(game, section) if section != ENVY else ()
@@ -217,9 +217,9 @@ def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
     forfeits = tuple(set(game.rules.fold_forfeits) ^ {bet.name})
     yield _rule(forfeit_words([bet], forfeited=bet.name in forfeits), fold_forfeits=forfeits)
     # Whether folded hands are touched too makes no difference to the words.
-    for when, fate, played_only in product(SHOWDOWNS, FATES, (False, True)):
+    for when, fate, played_only in product(SHOWDOWNS, MISTREATMENTS, (False, True)):
         omission = Omission(bet.name, fate, SHOWDOWNS[when], played_only)
-        yield Fault(f"{bet.title} {FATES[fate]} when {when}", omits=omission)
+        yield Fault(f"{bet.title} {MISTREATMENTS[fate]} when {when}", omits=omission)
 
 
 def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:
@@ -227,15 +227,15 @@ def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:
     settled, game = Settled(settler, rows), settler.game
     for place, result in enumerate(settled.results()):
         stakes = {bet.stake: stake for bet in game.bets if (stake := rows.sum_of(bet.stake, place))}
-        cashier = Cashier(game._replace(stakes=stakes).having(jackpot=rows.sum_of(METER, place)))
+        payouts = Payouts(game._replace(stakes=stakes).having(jackpot=rows.sum_of(METER, place)))
         excess = settled.prices.money(settled.logged[place] - settled.expected[place], rows)
         if abs(excess) >= CENT:
-            yield from _fitted(cashier, result, int(rows.action[place]), excess)
+            yield from _fitted(payouts, result, int(rows.action[place]), excess)
 
 
-def _fitted(cashier: Cashier, result: Result, action: Action, excess: Fraction) -> Iterator[Fault]:
-    game = cashier.game
-    for wager in cashier.wagers.values():
+def _fitted(payouts: Payouts, result: Result, action: Action, excess: Fraction) -> Iterator[Fault]:
+    game = payouts.game
+    for wager in payouts.wagers.values():
         section, pays, made = wager.section, wager.pays, wager.made(result)
         stake = game.stakes[wager.bet.stake] * wager.units(action)
         if not stake or section.name not in game.paytables:  # then the rules say what it pays
@@ -251,6 +251,6 @@ def _fitted(cashier: Cashier, result: Result, action: Action, excess: Fraction) 
                 name = hand_name(line) if is_a_hand else lower_label(line)
                 fault = _table(f"{name} {paying} on {section.title}", section, {line: Pay(odds)})
                 yield fault._replace(least=1 if is_likely else 2)
-    nets = cashier.nets(result, action)
-    if (cap := nets.pop(CAP, 0) + cashier.winnings(nets) + excess) > 0:
+    nets = payouts.nets(result, action)
+    if (cap := nets.pop(CAP, 0) + payouts.winnings(nets) + excess) > 0:
         yield _cap(cap)

@@ -72,7 +72,7 @@ from analyzer.game.settlement import ANTE, FOLD, PLAY, STAY, wagers_of
 # So each way is read once, for its sign and its decimals, and the digits of all cells together.
 
 MOST_DIGITS = 18  # that 64 bits hold
-MOST_WAYS = 20_000
+MOST_FORMATS = 20_000
 FINEST = 10**40  # the least unit that the fractions of one batch may share
 _ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789\n"))
@@ -85,7 +85,7 @@ class Money(NamedTuple):
     bad: Bools  # it is no number, though it may be blank
 
 
-class _Way(NamedTuple):
+class _NumberFormat(NamedTuple):
     unit: Fraction | None  # what 1 in the last digit is worth; None if each cell must be read
     is_blank: bool
 
@@ -93,7 +93,7 @@ class _Way(NamedTuple):
 class MoneyReader:
     def __init__(self, decimal: str | None) -> None:
         self._decimal = decimal
-        self._ways: dict[bytes, _Way] = {}
+        self._formats: dict[bytes, _NumberFormat] = {}
 
     def column(self, cells: Sequence[str]) -> Money:
         text = "\n".join(cells)
@@ -102,7 +102,7 @@ class MoneyReader:
         data = text.encode(errors="replace")
         spaced = b"0" + data.translate(None, _NOT_DIGITS).replace(b"\n", b" 0")
         digits = np.fromstring(spaced, np.int64, sep=" ")
-        ways, which = self._ways_of(data.translate(_ONES).split(b"\n"), digits)
+        ways, which = self._formats_of(data.translate(_ONES).split(b"\n"), digits)
         blank = np.array([way.is_blank for way in ways])[which]
         bad = np.array([way.unit is None for way in ways])[which]
 
@@ -137,29 +137,29 @@ class MoneyReader:
             return str(error)
         return f"{quote(text)} is too fine beside the amounts around it. Write decimals."
 
-    def _ways_of(self, patterns: list[bytes], digits: Ints) -> tuple[list[_Way], Ints]:
+    def _formats_of(self, patterns: list[bytes], digits: Ints) -> tuple[list[_NumberFormat], Ints]:
         """The ways in which some cells are written, and which each is. 0,125 is not like 1,125."""
         numbers = {pattern: nth for nth, pattern in enumerate(set(patterns))}
         which = np.fromiter(map(numbers.__getitem__, patterns), np.intp, len(patterns))
         least = [10 ** min(pattern.count(b"1"), MOST_DIGITS) // 10 for pattern in numbers]
         both = (one for pattern in numbers for one in (pattern, pattern.replace(b"1", b"0", 1)))
-        return [*map(self._way, both)], 2 * which + (digits < np.array(least)[which])
+        return [*map(self._format, both)], 2 * which + (digits < np.array(least)[which])
 
-    def _way(self, pattern: bytes) -> _Way:
-        if pattern not in self._ways:
-            if len(self._ways) > MOST_WAYS:
-                self._ways.clear()
+    def _format(self, pattern: bytes) -> _NumberFormat:
+        if pattern not in self._formats:
+            if len(self._formats) > MOST_FORMATS:
+                self._formats.clear()
             text, digits = pattern.decode(), pattern.translate(None, _NOT_DIGITS)
             ones, nines = self._or_none(text), self._or_none(text.replace("1", "9"))
             # In a fraction or a power of ten, the value is not in proportion to the digits.
             is_plain = ones is not None and nines == 9 * ones and "/" not in text
             is_plain &= len(digits) <= MOST_DIGITS
             unit = Fraction(ones or 0, int(b"0" + digits) or 1) if is_plain else None
-            way = _Way(unit, text.strip().lower() in BLANK)
+            way = _NumberFormat(unit, text.strip().lower() in BLANK)
             if len(pattern) > 100:
                 return way
-            self._ways[pattern] = way
-        return self._ways[pattern]
+            self._formats[pattern] = way
+        return self._formats[pattern]
 
     def _or_none(self, text: str) -> Fraction | None:
         try:

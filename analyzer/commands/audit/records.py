@@ -12,7 +12,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any, BinaryIO, Literal, NamedTuple
 
-from analyzer.commands.audit.columns import CARDS, LABELS, Columns, Fields, squeezed
+from analyzer.commands.audit.columns import CARDS, LABELS, Columns, Fields, normalized
 from analyzer.commands.audit.rows import BadRow, is_a_hand
 from analyzer.errors import InputError, quote
 from analyzer.exact import unmistakable
@@ -229,7 +229,7 @@ def is_round(flat: Flat, fields: Fields) -> bool:
     names = tuple(flat)
     if not (seats := _seats(flat, fields)):
         return fields.are_of_a_round(names) or shows_cards(flat, fields, *CARDS)
-    is_asked_for = any(name.startswith(squeezed(path)) for path in seats for name in fields.named)
+    is_asked_for = any(name.startswith(normalized(path)) for path in seats for name in fields.named)
     return "round" in fields.among(names) or shows_cards(flat, fields, "dealer") or is_asked_for
 
 
@@ -273,7 +273,7 @@ def _seat(path: str, item: object, fields: Fields) -> Flat:
     """Its keys go by their own names, unless their whole path was asked for."""
     flat = flattened(item) if isinstance(item, dict) else {}
     paths = ((f"{path}.{key}", key) for key in flat)
-    return {whole if squeezed(whole) in fields.named else key: flat[key] for whole, key in paths}
+    return {whole if normalized(whole) in fields.named else key: flat[key] for whole, key in paths}
 
 
 # The rounds of one JSON document, wherever they stand, found without holding all of it.
@@ -305,7 +305,7 @@ DECODER = json.JSONDecoder(
 )
 
 
-class _Met(NamedTuple):
+class _Scanned(NamedTuple):
     kind: Literal["round", "holder", "other"]  # a holder has rounds in it, or is too long to tell
     line: int
     value: object = None
@@ -331,7 +331,7 @@ class Scanner:
 
     def _list(self, items: Iterator[object], path: KeyPath, table: Flat) -> Iterator[Located]:
         """Once a list has shown a round, all else in it is at fault for not being one."""
-        waiting: list[_Met] = []
+        waiting: list[_Scanned] = []
         has_rounds = False
         for _ in items:
             if (met := self._meet()).kind == "holder":
@@ -360,7 +360,7 @@ class Scanner:
         if shows_cards(flattened(others), self._fields, *CARDS):
             raise InputError(f"line {line}: one round has over {MAX_ROW:,} characters. Shorten it.")
 
-    def _inside(self, holder: _Met, path: KeyPath, table: Flat) -> Iterator[Located]:
+    def _inside(self, holder: _Scanned, path: KeyPath, table: Flat) -> Iterator[Located]:
         if len(path) > MAX_DEPTH:
             raise self._broken()
         if self._peek() == "[":
@@ -372,7 +372,7 @@ class Scanner:
         name = self._fields.among(tuple(members)).get("table")
         return {name: members[name]} if name and isinstance(members[name], str) else {}
 
-    def _pass_over(self, met: _Met, path: KeyPath) -> None:
+    def _pass_over(self, met: _Scanned, path: KeyPath) -> None:
         self._passed_over(".".join(filter(None, path)))
         inner = ((met.line, flat) for flat in islice(objects_in(met.value), MOST_KEPT))
         self._likeliest = max(
@@ -381,19 +381,19 @@ class Scanner:
             default=None,
         )
 
-    def _meet(self) -> _Met:
+    def _meet(self) -> _Scanned:
         """The next value. It is read past, unless it is a holder."""
         self._peek()
         try:
             value, end = DECODER.raw_decode(self._text, self._at)
             flat = flattened(value) if isinstance(value, dict) else None
-            met = _Met("round", self._line, value, flat)
+            met = _Scanned("round", self._line, value, flat)
             if not (flat and is_round(flat, self._fields)):
                 if holds_rounds(value, self._fields):
                     return met._replace(kind="holder")
                 met = met._replace(kind="other")
         except (ValueError, RecursionError):
-            return _Met("holder", self._line)
+            return _Scanned("holder", self._line)
         self._move(end)
         return met
 
@@ -437,7 +437,7 @@ class Scanner:
         )
 
 
-def _found(met: _Met, table: Flat) -> Located:
+def _found(met: _Scanned, table: Flat) -> Located:
     if met.flat is None:
         return met.line, None
     return met.line, met.flat | {key: table[key] for key in table.keys() - met.flat.keys()}

@@ -13,7 +13,7 @@ from analyzer.commands.audit.rows import (
     ByHand,
     Ints,
     by_shape,
-    recalled,
+    memoized,
     unpacked_cards,
 )
 from analyzer.game.cards import Shape, shape_of
@@ -155,6 +155,6 @@ def _best_fives(cards: Ints) -> Ints:
     plain, flushes = np.flatnonzero(~has_flush), np.flatnonzero(has_flush)
     rank_counts = (7 ** ranks[:, plain]).sum(0)  # a digit for each rank: none comes 7 times
     fives = np.zeros(cards.shape[1], np.int64)
-    fives[plain] = recalled(_BY_RANKS, rank_counts, lambda nth: five(plain[nth]))
+    fives[plain] = memoized(_BY_RANKS, rank_counts, lambda nth: five(plain[nth]))
     fives[flushes] = [five(deal) for deal in flushes.tolist()]
     return fives

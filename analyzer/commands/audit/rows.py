@@ -22,19 +22,19 @@ Ints = NDArray[Any]  # of 64 bits, or Python's own where those might not do
 Bools = NDArray[np.bool_]
 
 # Sums are taken over a batch of rows, or over a dealer's hands: fewer than 2**26 of either.
-ROOMY = 2**36
+SAFE_IN_64_BITS = 2**36
 
 
 def widened(numbers: Ints, factor: int) -> Ints:
     """The same numbers, in a form that can be multiplied by up to `factor` and then added up."""
-    if numbers.dtype == object or int(abs(numbers).max(initial=1)) * factor < ROOMY:
+    if numbers.dtype == object or int(abs(numbers).max(initial=1)) * factor < SAFE_IN_64_BITS:
         return numbers
     return numbers.astype(object)
 
 
 def whole_numbers(numbers: Ints) -> Ints:
     """Python's own, in 64 bits if they leave room."""
-    return numbers.astype(np.int64) if abs(numbers).max() < ROOMY else numbers
+    return numbers.astype(np.int64) if abs(numbers).max() < SAFE_IN_64_BITS else numbers
 
 
 def scaled(numbers: Ints, factor: int) -> Ints:
@@ -48,7 +48,7 @@ def grouped(keys: Ints) -> list[tuple[int, Ints]]:
     return list(zip(values.tolist(), np.split(order, starts[1:]), strict=False))
 
 
-def recalled(known: dict[int, int], keys: Ints, find: Callable[[int], int]) -> Ints:
+def memoized(known: dict[int, int], keys: Ints, find: Callable[[int], int]) -> Ints:
     """A number of 0 or more for each key. For a new key, `find` is given the place of one."""
     listed = keys.tolist()
     found = np.fromiter(map(known.get, listed, repeat(-1)), np.int64, len(listed))
@@ -64,7 +64,7 @@ def recalled(known: dict[int, int], keys: Ints, find: Callable[[int], int]) -> I
 BLANK = {"", "n/a", "na", "none", "null", *DASHES}
 MOST_SPELLINGS = 150_000  # enough for every hand in every order
 
-# Three cards are packed into one number, six bits to each.
+# Three cards are packed into one number, six bits to each, so that a hand can index an array.
 NO_CARD = 63
 NO_HAND = NO_CARD << 12 | NO_CARD << 6 | NO_CARD
 _SUITS = 3 << 12 | 3 << 6 | 3

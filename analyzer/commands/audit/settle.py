@@ -29,7 +29,7 @@ from analyzer.game.referee import Result
 from analyzer.game.settlement import ANTE, CAP, FOLD, SHOWDOWN, STAY, Wager, ladders_of, wagers_of
 from analyzer.game.words import money
 
-# `Cashier` for whole columns of stakes.
+# `Payouts` for whole columns of stakes.
 #
 # Whatever a wager nets is so much for each unit staked, plus a fixed sum, plus a share of the
 # meter. So three small tables, taken from the wager itself, price it at any stake.
@@ -123,7 +123,9 @@ def _times(table: Ints, place: Ints, money: Ints) -> Ints:
 
 
 CENT = Fraction(1, 100)  # a smaller error is taken to come from rounding
-Fate = Literal["returned", "lost", "not paid"]  # the last takes a loss as usual, and pushes a win
+Mistreatment = Literal[
+    "returned", "lost", "not paid"
+]  # the last takes a loss as usual, and pushes a win
 Logging = Callable[[Ints, Ints, Bools], Ints]  # net, money put down, where gross -> the amount
 
 
@@ -136,7 +138,7 @@ class Omission(NamedTuple):
     """A wager that is not settled by its table."""
 
     wager: str
-    fate: Fate = "returned"
+    fate: Mistreatment = "returned"
     lines: Collection[str] = ()  # of the showdown, if it happens only on those
     played_only: bool = False
 

@@ -132,7 +132,7 @@ class Matches(NamedTuple):
     nearest: list[Places]  # just below the range, and just above
 
 
-class _Standing(NamedTuple):
+class _SortKey(NamedTuple):
     """Tables are listed from the least of these up."""
 
     by_order: int
@@ -156,7 +156,7 @@ class _Window(NamedTuple):
 class _Node(NamedTuple):
     """The part of a window that lies in one node of a binary tree over the long halves."""
 
-    bound: _Standing  # no table in it stands better
+    bound: _SortKey  # no table in it stands better
     level: int  # 0 for a single table
     place: int
     window: _Window
@@ -170,7 +170,7 @@ def search(lines: Sequence[Sequence[Sums]], low: int, high: int, order: str, lim
         for line, weight in zip(lines, weights, strict=True)
     ]
     tables = matching = 0
-    best: list[_Standing] = []
+    best: list[_SortKey] = []
     below: list[_Miss] = []
     above: list[_Miss] = []
     for shorts, longs in pairings(numbered):
@@ -209,7 +209,7 @@ class _Tree:
         self._least_summed = _minima([*map(_SUMMED[order], longs)])
         self._least_serial = _minima([half.serial for half in longs])
 
-    def keep_best(self, windows: list[_Window], best: list[_Standing], limit: int) -> None:
+    def keep_best(self, windows: list[_Window], best: list[_SortKey], limit: int) -> None:
         """Halve the most promising node until it is one table, for as long as any can be kept."""
         heap = [self._node(len(self._least_serial) - 1, 0, window) for window in windows]
         heapify(heap)
@@ -240,7 +240,7 @@ class _Tree:
             by_order += max(least, -most, 0) ** 2
         off_middle = max(2 * least - self._twice_middle, self._twice_middle - 2 * most, 0)
         serial = short.serial + self._least_serial[level][place]
-        return _Node(_Standing(by_order, off_middle, serial), level, place, window)
+        return _Node(_SortKey(by_order, off_middle, serial), level, place, window)
 
 
 def _minima(values: list[int]) -> list[list[int]]:

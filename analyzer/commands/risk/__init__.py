@@ -34,7 +34,7 @@ from analyzer.exact import (
 )
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, PROGRESSIVE
-from analyzer.game.settlement import Cashier
+from analyzer.game.settlement import Payouts
 from analyzer.game.words import about, money, stakes_words
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import (
@@ -158,7 +158,7 @@ class Risk(Answer):
     def named_tables(self, layout: Layout) -> Tables:
         method = Paragraph(_method(self))
         return {
-            "risk": lambda: [risk_table(self)],
+            "risk": lambda: [risk_table(self), method],
             "percentiles": lambda: [self._percentiles(), method],
             "histogram": lambda: [self._histogram(), method],
         }
@@ -197,7 +197,7 @@ def risk(
             raise InputError("give a chance from 0.0001% up to but not including 100%.")
     game = load(game)
     seat = Round(game)
-    most = Cashier(game).wagered(max(game.allowed))  # that a round can put on the table
+    most = Payouts(game).wagered(max(game.allowed))  # that a round can put on the table
     needed = Fraction(0) if banker else most
     with at_argument("bankroll"):
         money = None if bankroll is None else parse_money(bankroll)

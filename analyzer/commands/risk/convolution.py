@@ -4,8 +4,9 @@ Results lie on a grid whose step is the greatest amount that divides them all. T
 says how far the sum can stray, so every array has a known size before it is made.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import product
 from math import comb, gcd, isqrt, log
 from typing import NamedTuple
 
@@ -111,8 +112,10 @@ def transform_size(points: int, step: Fraction, times: int = 1) -> int:
             f"{limit:,} for this session. Use fewer rounds or players, stakes with a larger "
             "common divisor, or a cap on the largest prize."
         )
-    odd = (threes * fives for threes in (1, 3, 9, 27, 81) for fives in (1, 5, 25, 125))
-    return min(n << max((-(-points // n) - 1).bit_length(), 1) for n in odd)
+    sizes: Iterator[int] = (
+        2**a * 3**b * 5**c for a, b, c in product(range(1, 25), range(5), range(4))
+    )
+    return min(size for size in sizes if size >= points)
 
 
 # Sessions that can run out of money, which must be followed round by round.

@@ -21,7 +21,7 @@ from analyzer.commands.validate.approved import above_minimum, approval
 from analyzer.commands.validate.limits import (
     Rates,
     edge_as_dealt,
-    oddities,
+    likely_slips,
     parse_limits,
     within_limits,
 )
@@ -156,7 +156,7 @@ def validate(
         results += _cap(analysis)
         for one in analysis.bets.values():
             results += [*within_limits(one, limits), *approval(one, approved)]
-            results += [*above_minimum(one, minimum), *oddities(one)]
+            results += [*above_minimum(one, minimum), *likely_slips(one)]
             results += _forfeit(one, stated[nth])
         if minimum and not any(floor.paytables.keys() & game.paytables.keys() for floor in minimum):
             results.append(

@@ -162,7 +162,7 @@ def within_limits(one: BetAnalysis, limits: list[Limit]) -> Iterator[Check | Fin
 # What looks like a slip in a bet's own pays, whatever anyone claims of it.
 
 
-def oddities(one: BetAnalysis) -> Iterator[Finding]:
+def likely_slips(one: BetAnalysis) -> Iterator[Finding]:
     edge, when = least_edge(one)
     if edge < 0:
         yield Finding(
@@ -175,7 +175,7 @@ def oddities(one: BetAnalysis) -> Iterator[Finding]:
         if section != ENVY:
             yield from (
                 *_order(one.game, section),
-                *_undercut(one.game, section),
+                *_lines_that_pay_less(one.game, section),
                 *_for_one(one, section),
             )
     for section, line in one.unreachable:
@@ -200,7 +200,7 @@ def _order(game: Game, section: Section) -> Iterator[Finding]:
             )
 
 
-def _undercut(game: Game, section: Section) -> Iterator[Finding]:
+def _lines_that_pay_less(game: Game, section: Section) -> Iterator[Finding]:
     """An added line is tried first, so it can take a hand from a line that pays it more."""
     pays = game.paytables[section.name]
     if not (section.tried and section.added(pays)):

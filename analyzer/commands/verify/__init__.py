@@ -72,6 +72,9 @@ class Verification(Answer):
     def named_tables(self, layout: Layout) -> Tables:
         return {"recount": lambda: verification_blocks(self)[:1]}
 
+    def caveats(self) -> list[str]:
+        return [f"The recount {self.summary()}."]
+
 
 def verify(game: Source, progress: Progress = silent) -> Verification:
     """Recount every deal one by one, and compare each hand's tally and each bet's results."""

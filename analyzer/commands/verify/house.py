@@ -20,7 +20,7 @@ from analyzer.game.paytable import Section
 from analyzer.game.referee import Result
 from analyzer.game.rules import Rules
 
-# These are read in `hands.py` and `repricing.py`, and take any value.
+# These are read in `recount.py` and by `Ledger`, and take any value.
 OPEN_ENDED = ("qualifier", "sees", "fold_forfeits", "decks", "removed")
 CHOICES = {
     "ties": ("push", "player", "dealer"),

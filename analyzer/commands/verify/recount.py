@@ -214,20 +214,20 @@ class Recounted(NamedTuple):
 def recount(
     hands: AllHands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line]
 ) -> Iterator[Recounted]:
-    scales = _Scales(hands)
-    climbs = [_once(hands, one.anything, partial(_rungs, hands, one)) for one in ladders]
+    weights = _DealerWeights(hands)
+    readers = [_once(hands, one.anything, partial(_first_lines, hands, one)) for one in ladders]
     allowed = _once(
         hands,
         Junction("or", tuple(raises.values())),
         lambda player: tuple(size for size, line in raises.items() if hands.holds(line, player)),
     )
-    sorting = None
+    groups = None
     for player in range(len(hands.hands)):
-        rungs = [climb(player) for climb in climbs]
-        if not (sorting and sorting.is_of(rungs)):
-            sorting = _Sorting(hands, ladders, rungs)
-        counts = sorting.add_up(scales.weigh(player))
-        yield Recounted(player, allowed(player), sorting.results, counts)
+        first_lines = [read(player) for read in readers]
+        if not (groups and groups.is_of(first_lines)):
+            groups = _ResultGroups(hands, ladders, first_lines)
+        counts = groups.add_up(weights.weigh(player))
+        yield Recounted(player, allowed(player), groups.results, counts)
 
 
 def _once(
@@ -242,7 +242,7 @@ def _once(
     return lambda player: kept(alike[player] if alike else 0)
 
 
-def _rungs(hands: AllHands, ladder: Ladder, player: int) -> Any:
+def _first_lines(hands: AllHands, ladder: Ladder, player: int) -> Any:
     """For each dealer hand, the place of the first line that holds, or one place for them all."""
     passed: Any = 0
     none_yet = None
@@ -256,7 +256,7 @@ def _rungs(hands: AllHands, ladder: Ladder, player: int) -> Any:
     return passed
 
 
-class _Scales:
+class _DealerWeights:
     """Deals each dealer hand card by card, in every order, from what the player leaves."""
 
     def __init__(self, hands: AllHands) -> None:
@@ -278,32 +278,34 @@ class _Scales:
         return np.multiply(first * second, third * self._orders, dtype=self._type)
 
 
-class _Sorting:
+class _ResultGroups:
     """The dealer's hands, in runs of neighbours that give the same result."""
 
-    def __init__(self, hands: AllHands, ladders: tuple[Ladder, ...], rungs: list[Any]) -> None:
-        self._rungs = rungs
-        varying = [rung for rung in rungs if not isinstance(rung, int)]
+    def __init__(
+        self, hands: AllHands, ladders: tuple[Ladder, ...], first_lines: list[Any]
+    ) -> None:
+        self._first_lines = first_lines
+        varying = [places for places in first_lines if not isinstance(places, int)]
         is_first = np.zeros(len(hands.hands), bool)
         is_first[0] = True
-        for rung in varying:
-            is_first[1:] |= rung[1:] != rung[:-1]
+        for places in varying:
+            is_first[1:] |= places[1:] != places[:-1]
         self._starts = starts = np.flatnonzero(is_first)
         self._rows, examples = np.zeros_like(starts), starts[:1]  # a row for each result
-        for rung in varying:
-            codes = self._rows * 256 + rung[starts]
+        for places in varying:
+            codes = self._rows * 256 + places[starts]
             example_of = np.full(256 * len(examples), -1)
             example_of[codes] = starts
             self._rows = (np.cumsum(example_of >= 0) - 1)[codes]
             examples = example_of[example_of >= 0]
-        lines = map(partial(_lines, examples), ladders, rungs)
+        lines = map(partial(_lines, examples), ladders, first_lines)
         self.results = tuple(zip(*lines, strict=True))
         self._cells = None
         if hands.rules.sees:  # any of the three cards may be the one
             self._cells = np.add(52 * self._rows[np.cumsum(is_first) - 1], hands.cards.T, order="C")
 
-    def is_of(self, rungs: list[Any]) -> bool:
-        return all(map(operator.is_, rungs, self._rungs))
+    def is_of(self, first_lines: list[Any]) -> bool:
+        return all(map(operator.is_, first_lines, self._first_lines))
 
     def add_up(self, weights: Any) -> Any:
         counts = np.zeros(len(self.results) * (1 if self._cells is None else 52), np.int64)
@@ -316,7 +318,11 @@ class _Sorting:
         return counts.reshape(len(self.results), -1) // 6
 
 
-def _lines(dealers: Any, ladder: Ladder, rungs: Any) -> list[tuple[str, str]]:
+def _lines(dealers: Any, ladder: Ladder, first_lines: Any) -> list[tuple[str, str]]:
     names = [*(line.name for line in ladder.lines), "other"]
-    places = [rungs] * len(dealers) if isinstance(rungs, int) else rungs[dealers].tolist()
+    places = (
+        [first_lines] * len(dealers)
+        if isinstance(first_lines, int)
+        else first_lines[dealers].tolist()
+    )
     return [(ladder.name, names[place]) for place in places]

@@ -188,20 +188,20 @@ def xls_records(data: bytes) -> Iterator[tuple[int, bytes]]:
 def xls_sheets(data: bytes) -> Iterator[Worksheet]:
     import xlrd
 
-    book = xlrd.open_workbook(
+    read_toml = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )
 
     def run(text: str, font: int) -> TextRun:
-        look = book.font_list[font]
+        look = read_toml.font_list[font]
         return TextRun(text, font, bool(look.struck_out), look.escapement == 1)
 
-    for own in book.sheets():
+    for own in read_toml.sheets():
         sheet = Worksheet(own.name, bool(own.visibility))
         cells = ((r, c, cell) for r in range(own.nrows) for c, cell in enumerate(own.row(r)))
         for row, column, cell in (each for each in cells if each[2].value != ""):
-            value, look = cell.value, book.xf_list[cell.xf_index]
-            style = book.format_map[look.format_key].format_str
+            value, look = cell.value, read_toml.xf_list[cell.xf_index]
+            style = read_toml.format_map[look.format_key].format_str
             if cell.ctype == xlrd.XL_CELL_DATE:
                 value = from_excel(value, timedelta="[h" in style.lower())
             elif cell.ctype in (xlrd.XL_CELL_ERROR, xlrd.XL_CELL_BOOLEAN):
