@@ -131,8 +131,8 @@ def unused(
 ) -> list[str]:
     """A note, if there is any such setting.
 
-    `bets` are those whose own figures the answer gives: all, unless they are listed. `but` has keys
-    that it does without, though they are within its reach.
+    `bets` are those whose own figures the answer gives: all, unless they are listed. `but` lists
+    further keys that this command never applies.
     """
     given, used, would_count = set[str](), set[str](), set[str]()
     for game in games:

@@ -19,10 +19,10 @@ from analyzer.errors import InputError, at_argument
 from analyzer.exact import percent, plain
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, LOSE, PROGRESSIVE, Bet, Pay, Section
-from analyzer.game.settlement import FOLD, STAY, Action, Payouts
+from analyzer.game.settlement import FOLD, NO_DECISION, Action, Payouts
 from analyzer.game.words import label, lower_label, pays_words, unit_words
 from analyzer.gamefiles.catalog import catalog_names, known_as
-from analyzer.gamefiles.names import OF_BET, OF_THE_METER, Unit, exact_figure
+from analyzer.gamefiles.names import BET_MEASURES, OF_THE_METER, Unit, exact_figure
 from analyzer.gamefiles.pays import pays_data
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import (
@@ -86,12 +86,20 @@ class BetAnalysis(Answer):
 
     def named_tables(self, layout: Layout) -> Tables:
         tables: Tables = {
-            self.bet.name: lambda: [return_table(self, layout)],
-            "figures": lambda: [figures_table(self)],
+            self.bet.name: lambda: [self.by_itself(return_table(self, layout))],
+            "figures": lambda: [self.by_itself(figures_table(self))],
         }
         if self.bet == ANTE_PLAY:
-            tables["ante_bonus"] = lambda: [bonus_table(self, layout)]
+            tables["ante_bonus"] = lambda: [self.by_itself(bonus_table(self, layout))]
         return tables
+
+    def by_itself(self, table: Table) -> Table:
+        """One of its tables, with notes for what the sentences around it would have said."""
+        envy = self.game.paytables.get(ENVY.name) if self.bet == PROGRESSIVE else None
+        notes = [f"The table does not list the envy pays: {pays_words(envy)}."] if envy else []
+        if self.strategy and self.game.settings.threshold is not None:
+            notes.append(f"{capitalized(strategy_words(self.game, self.strategy))} is assumed.")
+        return table.noted(*notes, *caveats(self))
 
     @property
     def push_rate(self) -> Fraction:
@@ -182,7 +190,7 @@ class BetAnalysis(Answer):
             return deals_of(self._decisions())
         ladder = self.game.ladder(self.bet.section).name
         counts = line_counts(self.game, self.bet.section)
-        return Counter({(((ladder, line),), STAY): n for line, n in counts.items()})
+        return Counter({(((ladder, line),), NO_DECISION): n for line, n in counts.items()})
 
 
 def expected_envy(game: Game) -> Fraction:
@@ -231,7 +239,8 @@ def return_table(one: BetAnalysis, layout: Layout, usual: Sequence[str] = USUAL)
     is_by_hand = not is_ante and not one.bet.section.added(one.pays)
     headings = HEADINGS if is_by_hand else HEADINGS | {"hand": "Outcome"}
     foot = _foot(total) | {"return": rate(-one.house_edge, signed=True)}
-    return _table(columns, headings, rows, foot)._replace(of={"Bet": one.bet.title})
+    table = _table(columns, headings, rows, foot)._replace(of={"Bet": one.bet.title})
+    return table._replace(options=["columns", "group"]) if is_ante else table
 
 
 def bonus_table(one: BetAnalysis, layout: Layout) -> Table:
@@ -306,7 +315,7 @@ def _table(
     """A total needs its name beside it, and something to add up."""
     rows = [*rows, foot] if "hand" in columns and len(foot.keys() & columns) > 1 else rows
     cells = [[row.get(column, "") for column in columns] for row in rows]
-    return Table([headings[column] for column in columns], cells)
+    return Table([headings[column] for column in columns], cells, options=["columns"])
 
 
 def hands_table(counts: Sequence[HandCount], layout: Layout) -> Table:
@@ -323,7 +332,7 @@ def return_chart(one: BetAnalysis, layout: Layout) -> Bars:
 
 def edge_basis(one: BetAnalysis) -> str:
     """What stands beside a house edge that is shown by itself."""
-    basis = OF_BET["house_edge"].heading.format(unit=unit_words([one.bet]))
+    basis = BET_MEASURES["house_edge"].heading.format(unit=unit_words([one.bet]))
     return basis + (", before any cap or forfeit" if left_to_the_round(one.game, one) else "")
 
 
@@ -366,7 +375,7 @@ def figures_table(one: BetAnalysis) -> Table:
     is_ante = one.bet == ANTE_PLAY
     rows = {
         name: figure_row(measure.heading.format(unit=unit_words([one.bet])), measure.unit, value)
-        for name, measure in OF_BET.items()
+        for name, measure in BET_MEASURES.items()
         if measure.heading and (is_ante or name != "average_wager")
         if (value := exact_figure(one, name)) is not None
     }
@@ -375,10 +384,10 @@ def figures_table(one: BetAnalysis) -> Table:
         for name in (name for name in OF_THE_METER if name in rows):
             rows[name] = rows.pop(name)  # these come last
     # Readers are spared a figure that says nothing which another does not.
-    idle = ["element_of_risk"] if one.element_of_risk == one.house_edge else []
-    idle += ["push_rate", "loss_rate"] if not one.push_rate else []
+    redundant = ["element_of_risk"] if one.element_of_risk == one.house_edge else []
+    redundant += ["push_rate", "loss_rate"] if not one.push_rate else []
 
-    shown = [row for name, row in rows.items() if name not in idle]
+    shown = [row for name, row in rows.items() if name not in redundant]
     return Table(("Figure", "Value", "Exact"), shown, {"Bet": one.bet.title})
 
 
@@ -423,7 +432,7 @@ def left_to_the_round(game: Game, one: BetAnalysis) -> str:
 
 
 def bet_data(one: BetAnalysis) -> Data:
-    data: Data = {name: value for name in OF_BET if (value := getattr(one, name)) is not None}
+    data: Data = {name: value for name in BET_MEASURES if (value := getattr(one, name)) is not None}
     if one.bet == PROGRESSIVE or one.break_even is not None:
         data |= {name: getattr(one, name) for name in (*OF_THE_METER, "envy")}
     data |= {"total_combinations": one.total_combinations, **pays_data(one.pays)}

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from analyzer.analysis.bets import BetAnalysis
-from analyzer.analysis.figures import Figure, Figures, chances, holds, like, number
+from analyzer.analysis.figures import Figure, Figures, as_claimed, chances, holds, number
 from analyzer.analysis.playing import SHORTCUTS
 from analyzer.counting.lines import hands_dealt, line_counts, times_dealt
 from analyzer.counting.meter import metered
@@ -38,11 +38,11 @@ from analyzer.game.paytable import (
 from analyzer.game.words import lower_label
 from analyzer.gamefiles.catalog import catalog_game, known_tables
 from analyzer.gamefiles.names import (
-    OF_BET,
-    OF_BONUS,
-    OF_ROUND,
+    BET_MEASURES,
+    BONUS_MEASURES,
     OF_THE_METER,
     ROUND,
+    ROUND_MEASURES,
     FigureName,
     countable_lines,
     exact_figure,
@@ -161,7 +161,7 @@ def _of_bet(one: BetAnalysis) -> Iterator[Figure]:
     def named(measure: str, subject: str | None, value: Fraction) -> Figure:
         return Figure(FigureName(bet.name, measure, subject), value)
 
-    for measure in (*OF_BET, *(OF_BONUS if one.ante_bonus else ()), "envy"):
+    for measure in (*BET_MEASURES, *(BONUS_MEASURES if one.ante_bonus else ()), "envy"):
         if (value := exact_figure(one, measure)) is not None:
             yield named(measure, None, value)
     yield named("mean", None, -one.house_edge)
@@ -212,7 +212,7 @@ def _events(one: BetAnalysis) -> dict[str, Fraction]:
 
 def _of_round(analysis: Figures) -> Iterator[Figure]:
     if whole := analysis.round:
-        yield from (number(analysis, FigureName(ROUND, measure)) for measure in OF_ROUND)
+        yield from (number(analysis, FigureName(ROUND, measure)) for measure in ROUND_MEASURES)
         for net, n in whole.distribution.weights.items():
             yield from _chances(ROUND, f"net {net}", n, whole.distribution.total)
 
@@ -255,7 +255,7 @@ def diagnoses(
     if any(one.name == name and holds(claim, one) for one in by_its_rules):
         yield STATED_RULE, "It holds under the rules that the source states."
         return
-    if name.owner == ROUND or name.measure not in OF_BET:
+    if name.owner == ROUND or name.measure not in BET_MEASURES:
         return
     bet = analysis.bets[name.owner].bet
 
@@ -384,7 +384,7 @@ class _Checker:
             yield self.unplaced(stated, excuse)
             return
         wrong = f"{actual.name} is stated as {claim.text}, but it is {actual.shown(4)}."
-        fix = "Apply them." if STATED_RULE in slips else f"State {like(claim, actual)}."
+        fix = "Apply them." if STATED_RULE in slips else f"State {as_claimed(claim, actual)}."
         reason = " ".join([wrong, *slips.values(), fix])
         message = self.game.placed(f"{stated.quote.place}: {reason}") if stated else reason
         has_no_key = stated and self.game.claims.get(stated.name) != claim

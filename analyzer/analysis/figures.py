@@ -154,7 +154,7 @@ def holds(claim: Claim, actual: Figure) -> bool:
     return actual.at(claim.places) == claim.value
 
 
-def like(claim: Claim, actual: Figure) -> str:
+def as_claimed(claim: Claim, actual: Figure) -> str:
     """The true figure, written as the claim was."""
     if claim.places is None:
         return actual.exact

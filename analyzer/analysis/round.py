@@ -18,7 +18,7 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, PROGRESSIVE, Bet
 from analyzer.game.settlement import Payouts
 from analyzer.game.words import about, stake_title, stakes_words
-from analyzer.gamefiles.names import OF_ROUND
+from analyzer.gamefiles.names import ROUND_MEASURES
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import (
     Block,
@@ -171,13 +171,20 @@ def round_tables(game: Game, counted_round: Callable[[], Round]) -> Tables:
     return tables
 
 
+NO_ENVY = "Envy pays are left out of this table."
+
+
 def round_blocks(whole_round: Round) -> list[Block]:
-    game = whole_round.game
-    intro = f"Stakes: {stakes_words(game)}. Results are in money"
-    if whole_round.strategy:
-        intro += f", under {strategy_words(game, whole_round.strategy)} for all the stakes together"
     figures, outcomes = _figures_table(whole_round), _outcomes_table(whole_round)
-    return [Paragraph(f"{intro}."), figures, *_cap_blocks(whole_round), outcomes]
+    return [Paragraph(_basis(whole_round)), figures, *_cap_blocks(whole_round), outcomes]
+
+
+def _basis(whole_round: Round) -> str:
+    game = whole_round.game
+    basis = f"Stakes: {stakes_words(game)}. Results are in money"
+    if whole_round.strategy:
+        basis += f", under {strategy_words(game, whole_round.strategy)} for all the stakes together"
+    return f"{basis}."
 
 
 def _figures_table(whole_round: Round) -> Table:
@@ -190,7 +197,7 @@ def _figures_table(whole_round: Round) -> Table:
     ]
     if whole_round.game.settings.max_payout is not None:
         rows.append(figure_row("Cost of the cap to the player", "number", whole_round.cap_cost))
-    return Table(("Figure", "Value", "Exact"), rows)
+    return Table(("Figure", "Value", "Exact"), rows).noted(_basis(whole_round))
 
 
 def _outcomes_table(whole_round: Round) -> Table:
@@ -200,7 +207,8 @@ def _outcomes_table(whole_round: Round) -> Table:
         rows.append(
             [_result(whole_round.game, net, signed=True), whole(n), rate(chance), one_in(chance)]
         )
-    return Table(("Net result", "Combinations", "Probability", "1 in"), rows)
+    table = Table(("Net result", "Combinations", "Probability", "1 in"), rows)
+    return table.noted(_basis(whole_round), NO_ENVY if whole_round.envy else "")
 
 
 def _result(game: Game, net: Fraction, *, signed: bool = False) -> Number:
@@ -224,7 +232,11 @@ def table_blocks(whole_round: Round) -> list[Block]:
         ["Variance", decimal(table.variance), fraction(table.variance)],
         ["Standard deviation", root(table.variance), ""],
     ]
-    return [Paragraph(intro), Table(("The whole table", "Value", "Exact"), rows)]
+    figures = Table(("The whole table", "Value", "Exact"), rows)
+    return [
+        Paragraph(intro),
+        figures.noted(_basis(whole_round), NO_ENVY if whole_round.envy else ""),
+    ]
 
 
 def _cap_blocks(whole_round: Round) -> list[Block]:
@@ -251,7 +263,7 @@ def _cap_table(whole_round: Round) -> Table:
 
 
 def round_data(whole_round: Round) -> Data:
-    figures = [*(name for name in OF_ROUND if name != "cap_cost"), "average_wager"]
+    figures = [*(name for name in ROUND_MEASURES if name != "cap_cost"), "average_wager"]
     results = whole_round.distribution
     data: Data = {name: getattr(whole_round, name) for name in figures}
     data["stakes"] = dict(whole_round.game.stakes)

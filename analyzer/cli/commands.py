@@ -261,7 +261,7 @@ def validate(
       threecard validate 40-30-6-3-1 --claim pair_plus.house_edge=2.32%
       threecard validate rack-card.txt --max-edge pair_plus=8% --approved approved.csv
     """
-    from analyzer.commands.validate import untold_notes
+    from analyzer.commands.validate import notes_beside_findings
 
     changes["claims"] = claim or ()
     validation = analyzer.validate(
@@ -275,7 +275,7 @@ def validate(
         strict=strict,
         accept_rules=changes["accept_rules"],
     )
-    tell(untold_notes(validation.lists))
+    tell(notes_beside_findings(validation.lists))
     output.show(validation, unused(validation.games, reach="seat"))
 
 

@@ -20,9 +20,9 @@ from analyzer.analysis.figures import (
     Figure,
     Figures,
     Threshold,
+    as_claimed,
     bet_of_figure,
     holds,
-    like,
     number,
     threshold_of,
 )
@@ -93,15 +93,16 @@ class Analysis(Figures, Answer):
             tables |= round_tables(self.game, lambda: cast(Round, self.round))
         for one in bets:  # a user's bet keeps its name, even that of another table
             tables |= one.named_tables(layout)
-        tables["figures"] = lambda: map(figures_table, bets)
+        tables["figures"] = lambda: (one.by_itself(figures_table(one)) for one in bets)
         return tables | {"lines": lambda: [lines_table(self.game)]}
 
 
 def _of_its_bet(one: BetAnalysis, layout: Layout) -> Table:
     """A return table in which each row names its bet, under headings that all bets share."""
-    table = return_table(one, layout)
+    table = one.by_itself(return_table(one, layout))
     headers = ["Outcome" if header == "Hand" else header for header in table.headers]
-    return Table(["Bet", *headers], [[one.bet.title, *row] for row in table.rows])
+    rows = [[one.bet.title, *row] for row in table.rows]
+    return table._replace(headers=["Bet", *headers], rows=rows, of={})
 
 
 class Hands(Answer, list[HandCount]):
@@ -202,4 +203,4 @@ def _wrong_claims(analysis: Figures) -> Iterator[str]:
             yield f"{name} has no value here"
             continue
         if not holds(claim, actual):
-            yield f"{name} is {like(claim, actual)} (stated {claim.text})"
+            yield f"{name} is {as_claimed(claim, actual)} (stated {claim.text})"

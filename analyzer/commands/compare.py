@@ -9,7 +9,7 @@ from operator import attrgetter
 from analyzer.analysis.assumptions import amount_words, cut_down, run_of
 from analyzer.analysis.bets import BetAnalysis, check_grouping, pay_cell, return_table
 from analyzer.analysis.figures import Figures
-from analyzer.analysis.round import Round, full_table_data
+from analyzer.analysis.round import NO_ENVY, Round, full_table_data
 from analyzer.commands.analyze import source_warnings
 from analyzer.commands.load import Sources, games_of
 from analyzer.english import capitalized, counted, distinct, key_of
@@ -195,7 +195,9 @@ class Group:
     def _table(self, groups: Iterable[list[Headed]]) -> Table:
         columns = [column for group in groups for column in group]
         rows = [*zip(*(cells for _, cells in columns), strict=True)]
-        return Table([heading for heading, _ in columns], rows, {"Bet": self.bet.title})
+        return Table(
+            [heading for heading, _ in columns], rows, {"Bet": self.bet.title}, options=["columns"]
+        )
 
     def _columns(self, name: str, is_asked_for: bool) -> Iterator[Headed]:
         tables = self._tables
@@ -244,7 +246,8 @@ class Group:
             for line in section.lines_with(*tables):
                 if any(line in pays for pays in tables):
                     named = f"{section.title}: {lower_label(line)}"
-                    lines[label(line) if is_plain else named] = section, line
+                    is_free = label(line) not in (heading for heading, _ in FIGURES.values())
+                    lines[label(line) if is_plain and is_free else named] = section, line
         return lines
 
     def _orders(self, one: BetAnalysis) -> Iterator[str]:
@@ -312,7 +315,9 @@ def _rounds(comparison: Comparison) -> Table:
         "Std dev": [root(one.variance) for one in rounds],
         **_per_hour(comparison, rounds),
     }
-    return Table.of_columns(columns)
+    return Table.of_columns(columns).noted(
+        "Only a game with several stakes, or with a stake and a cap or several players, is listed."
+    )
 
 
 def _full_tables(rounds: list[Round]) -> Table:
@@ -321,7 +326,8 @@ def _full_tables(rounds: list[Round]) -> Table:
         for one in rounds
         if (full := one.table)
     ]
-    return Table(("Game", "Players", "Expected result", "Std dev"), rows)
+    table = Table(("Game", "Players", "Expected result", "Std dev"), rows)
+    return table.noted(NO_ENVY if any(one.envy for one in rounds) else "")
 
 
 def _per_hour(

@@ -102,20 +102,10 @@ class Formula(Answer):
     def document(self, layout: Layout) -> Document:
         one, text, latex = self.analysis, self.text, self.latex
         section, pays = self.section, one.game.paytables[self.section.name]
-        several = len(one.game.sections_of(one.bet)) > 1 and one.bet == ANTE_PLAY
-        where = f" on the {section.title}" if several else ""
-        holds = f"Each name stands for that line's pay{where}, net to 1."
-        if several:
-            holds += " The other wagers are part of the constant: --bet names any of them."
-        strategy = strategy_words(one.game, one.strategy) if one.strategy else None
-        if strategy:
-            holds += f" The formula holds under {strategy}. Other pays may call for other play."
-        if one.game.needs_stake(one.bet):
-            holds += " Prizes, at the present stake and meter, are part of the constant."
         blocks: list[Block] = [
             Heading(f"House edge of {one.bet.title}", 1),
             Code(text, self.latex_in_a_row),
-            Paragraph(holds),
+            *map(Paragraph, self.caveats()),
             self._worths(),
         ]
         if self.solutions:
@@ -133,13 +123,27 @@ class Formula(Answer):
             "worth": self.worth,
             "section": section.name,
             **pays_data(pays),
-            "strategy": strategy,
+            "strategy": strategy_words(one.game, one.strategy) if one.strategy else None,
             "solutions": [solution._asdict() for solution in self.solutions],
         }
         return Document(blocks, data, one.game.notes)
 
     def named_tables(self, layout: Layout) -> Tables:
         return {"formula": lambda: [self._worths()], "solutions": lambda: [self._solutions()]}
+
+    def caveats(self) -> list[str]:
+        one, section = self.analysis, self.section
+        several = len(one.game.sections_of(one.bet)) > 1 and one.bet == ANTE_PLAY
+        where = f" on the {section.title}" if several else ""
+        holds = f"Each name stands for that line's pay{where}, net to 1."
+        if several:
+            holds += " The other wagers are part of the constant: --bet names any of them."
+        if one.strategy:
+            strategy = strategy_words(one.game, one.strategy)
+            holds += f" The formula holds under {strategy}. Other pays may call for other play."
+        if one.game.needs_stake(one.bet):
+            holds += " Prizes, at the present stake and meter, are part of the constant."
+        return [holds]
 
     def _worths(self) -> Table:
         pays = self.analysis.game.paytables[self.section.name]

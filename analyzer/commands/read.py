@@ -174,17 +174,19 @@ class Reading(Answer):
             lead = "This text could not be understood, and may change the game:"
             blocks += [Paragraph(lead, warns=True), self._unread_table()]
         notes = [*self.notes, *(capitalized(gap.words) for gap in self._bare.gaps())]
-        return Document(blocks, self._data() | {"notes": notes}, notes)
+        return Document(blocks, self._data(notes), notes)
 
     def named_tables(self, layout: Layout) -> Tables:
         sections = self.by_section.items()
         pairs = [pair for name, some in sections for pair in _found_tables(section_of(name), some)]
-        return {
+        tables: Tables = {
             "paytables": lambda: (pays for pays, _ in pairs),
             "stated_figures": lambda: (claims for _, claims in pairs),
             "settings": lambda: [self._settings_table()],
             "unread": lambda: [self._unread_table()],
         }
+        has_pays = any(table.pays for table in self.tables)  # a game may be all rules
+        return tables if has_pays else {"settings": tables["settings"]} | tables
 
     def caveats(self) -> list[str]:
         unread = (
@@ -206,7 +208,7 @@ class Reading(Answer):
     def _unread_table(self) -> Table:
         return Table(("Place", "Unread text"), [(one.place, one.text) for one in self.unread])
 
-    def _data(self) -> Data:
+    def _data(self, notes: list[str]) -> Data:
         is_a_file = self.rest.remarks is None  # a bet that was found goes without its `bets.`
         tables = [
             {
@@ -221,6 +223,7 @@ class Reading(Answer):
         return {
             "tables": tables,
             "settings": dict(settings_of(self._bare)) | self._claims(),
+            "notes": notes,
             "doubts": [{"line": q.line, "text": q.text, "reason": why} for q, why in self.doubts],
             "rules": rules_data(self.whole),
             "unread": unread_data(self.rest),

@@ -17,8 +17,8 @@ from analyzer.game.referee import Result, referee
 from analyzer.game.settlement import (
     CAP,
     FOLD,
+    NO_DECISION,
     SHOWDOWN,
-    STAY,
     Action,
     Payouts,
     Showdown,
@@ -100,7 +100,7 @@ def _action(game: Game, hand: Hand, fold: bool, size: int | str | None) -> Actio
         if fold or size is not None:
             verb = "fold" if fold else "raise"
             raise InputError(f"there is no Ante to {verb}. Leave it out, or stake the Ante.")
-        return STAY
+        return NO_DECISION
     if fold:
         if size is not None:
             raise InputError("a hand cannot both fold and raise. Leave one out.")

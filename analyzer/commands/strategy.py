@@ -16,6 +16,7 @@ from analyzer.analysis.playing import (
     forced_folds,
     raising_words,
     strategy_data,
+    strategy_words,
 )
 from analyzer.analysis.round import Round
 from analyzer.commands.load import load
@@ -121,6 +122,9 @@ class Advice(Answer):
     def named_tables(self, layout: Layout) -> Tables:
         return {"choices": lambda: [_choices(self)], "dealer": lambda: [_dealer(self)]}
 
+    def caveats(self) -> list[str]:
+        return [_why(self)]
+
 
 class Borderline(NamedTuple):
     """A suit pattern of a hand near the threshold."""
@@ -176,6 +180,17 @@ class StrategyGuide(Answer):
             tables["round_strategy"] = lambda: chart_by_view(in_round)
             tables["round_exceptions"] = lambda: [_exceptions_table(in_round)]
         return tables
+
+    def caveats(self) -> list[str]:
+        notes = [*forced_folds(self.game)]
+        if self.game.settings.threshold is not None:
+            notes.append(f"This is {strategy_words(self.game, self.strategy)}, not best play.")
+        if self.game.has_cap_or_forfeit:
+            notes.append(
+                "The cap or a forfeit can change the play. Only the tables round_strategy and "
+                "round_exceptions take that in, and they need stakes."
+            )
+        return notes
 
 
 def strategy(game: Source) -> StrategyGuide:

@@ -25,7 +25,7 @@ from analyzer.game.cards import Hand, Shape, View, cards_in, hand_of, parse_card
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, PAIR_PLUS, Bet
 from analyzer.game.referee import Result
-from analyzer.game.settlement import FOLD, PLAY, STAY, Action, Showdown
+from analyzer.game.settlement import FOLD, NO_DECISION, PLAY, Action, Showdown
 from analyzer.game.words import lower_label
 from analyzer.gamefiles.settings import with_ante
 from analyzer.output.answer import Answer, Tables
@@ -150,12 +150,12 @@ def _vectors(
     settle, shoe, supply = settling(game), game.rules.shoe, supply_for(game.rules.dealing)
 
     def vector(case: str, ours: Hand, theirs: Hand, action: Action | None = None) -> Vector:
-        best = strategy.action(hand_of(ours), theirs[0]) if strategy else STAY
+        best = strategy.action(hand_of(ours), theirs[0]) if strategy else NO_DECISION
         settlement = settle(ours, theirs, best if action is None else action)
         return Vector(case, settlement, "fold" if best == FOLD else "play")
 
     def played(case: str, ours: Hand, theirs: Hand) -> Vector:
-        sizes = game.raises_for(hand_of(ours)) if strategy else [STAY]
+        sizes = game.raises_for(hand_of(ours)) if strategy else [NO_DECISION]
         return vector(case, ours, theirs, min(sizes, default=FOLD))
 
     for deal, action in results:

@@ -16,7 +16,7 @@ from analyzer.counting.supply import Stock, count
 from analyzer.game.cards import Hand, Shoe
 from analyzer.game.conditions import facts, mirrored, reads_dealer
 from analyzer.game.model import Game
-from analyzer.game.settlement import STAY, Payouts, ladders_of, wagers_of
+from analyzer.game.settlement import NO_DECISION, Payouts, ladders_of, wagers_of
 from analyzer.progress import watched
 
 
@@ -44,7 +44,9 @@ def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
         )
         for seen in dealer if game.rules.sees and strategy else [0]:
             hands: dict[Fraction, HandSet] = {}
-            for action, taking in (strategy.actions(seen) if strategy else {STAY: -1}).items():
+            for action, taking in (
+                strategy.actions(seen) if strategy else {NO_DECISION: -1}
+            ).items():
                 for result, cell in cells.items():
                     if both := cell & taking:
                         net = total(result, action)

@@ -25,7 +25,7 @@ from analyzer.game.rules import Rules
 # A game as a list of wagers: money that rides on the lines of one table.
 
 Action = int  # the size of the raise in Antes, or FOLD
-FOLD, STAY = 0, 1  # with no Ante there is nothing to decide, and every hand stays
+FOLD, NO_DECISION = 0, 1  # with no Ante there is nothing to decide, and every hand stays
 ANTE, PLAY = "ante", "play"
 SHOWDOWN = "showdown"  # the ladder by which the house rules settle those two
 # The order in which a return table lists its lines.

@@ -22,7 +22,7 @@ from analyzer.game.ranking import OTHER
 
 # The names of figures, such as `pair_plus.house_edge` or `pair_plus.probability.flush`.
 
-# A root is held as its square.
+# A figure of the unit "root" is stored squared, so that it stays exact.
 Unit = Literal["rate", "number", "rarity", "root", "money", "count", "pay", "hand"]
 PAYS, THRESHOLD = "pays", "threshold"
 
@@ -36,7 +36,7 @@ class Measure(NamedTuple):
 
 
 # Each is an attribute of the same name on a bet's analysis, and a key in its JSON.
-OF_BET = {
+BET_MEASURES = {
     "house_edge": Measure(
         "house edge",
         "rate",
@@ -106,7 +106,7 @@ OF_BET = {
     ),
 }
 # Each is the path to an attribute from the analysis of the Ante and Play.
-OF_BONUS = {
+BONUS_MEASURES = {
     "ante_bonus.hit_rate": Measure(
         "hit rate of the Ante Bonus", "rate", "the chance that it is paid"
     ),
@@ -114,16 +114,16 @@ OF_BONUS = {
         "return of the Ante Bonus", "rate", "what it is expected to pay per {unit}", "per {unit}"
     ),
 }
-OF_PLAY = {THRESHOLD: Measure("weakest hand played", "hand")}
+PLAY_MEASURES = {THRESHOLD: Measure("weakest hand played", "hand")}
 OF_THE_ANTE_ALONE = ("fold_rate", "qualify_rate", THRESHOLD)
 OF_THE_METER = ("per_thousand", "break_even", "average_jackpot")
-OF_LINE = {
+LINE_MEASURES = {
     "probability": Measure("probability", "rate", "per deal"),
     "combinations": Measure("number of combinations", "count", "among the equally likely hands"),
     "one_in": Measure("rarity", "rarity", "per deal"),
     PAYS: Measure("pay", "pay"),
 }
-OF_ROUND = {
+ROUND_MEASURES = {
     "mean": Measure("expected result", "number"),
     "variance": Measure("variance", "number"),
     "std_dev": Measure("standard deviation", "root"),
@@ -154,8 +154,10 @@ class FigureName(NamedTuple):
 
     @property
     def definition(self) -> Measure:
-        own = OF_ROUND if self.owner == ROUND else OF_BET | OF_BONUS | OF_PLAY
-        return own.get(self.measure) or OF_LINE.get(self.measure) or OF_SOURCES[self.measure]
+        own = (
+            ROUND_MEASURES if self.owner == ROUND else BET_MEASURES | BONUS_MEASURES | PLAY_MEASURES
+        )
+        return own.get(self.measure) or LINE_MEASURES.get(self.measure) or OF_SOURCES[self.measure]
 
 
 def exact_figure(owner: object, measure: str) -> Fraction | None:
@@ -233,18 +235,18 @@ def figure_named(name: str, game: Game | None = None) -> FigureName:
     if not measure:
         raise InputError(f"{quote(name)} is not a figure. Write one such as pair_plus.house_edge.")
     if owner == ROUND:
-        if line or measure not in OF_ROUND:
+        if line or measure not in ROUND_MEASURES:
             if measure.startswith("table"):
                 raise InputError(f"{quote(name)} cannot be cited. Take it from analyze.")
-            raise unknown("figure", name.partition(".")[2], OF_ROUND)
+            raise unknown("figure", name.partition(".")[2], ROUND_MEASURES)
         return FigureName(owner, measure)
-    if f"{owner}.{measure}" in OF_BONUS and not line:
+    if f"{owner}.{measure}" in BONUS_MEASURES and not line:
         return FigureName(ANTE_PLAY.name, f"{owner}.{measure}")
     if measure == PAYS and (table := section_names(game).get(owner)) and table.key != table.bet:
         owner, line = table.bet, line if table == ANTE_PLAY.section else f"{table.key}.{line}"
-    if measure in OF_LINE and not line:
+    if measure in LINE_MEASURES and not line:
         raise InputError(f"{quote(name)} needs a line, as in {owner}.{measure}.straight.")
-    bet, known = bet_named(owner, game), OF_LINE if line else OF_BET | OF_PLAY
+    bet, known = bet_named(owner, game), LINE_MEASURES if line else BET_MEASURES | PLAY_MEASURES
     if measure not in known:
         raise unknown("figure", name.partition(".")[2], known)
     if measure in OF_THE_ANTE_ALONE and bet != ANTE_PLAY:

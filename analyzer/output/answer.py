@@ -1,14 +1,15 @@
 """What every result of the library can do: show itself whole, or one of its tables by name."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from analyzer.english import brief, key_of
 from analyzer.errors import InputError, argument, unknown
 from analyzer.output.document import (
     AS_USUAL,
     NONE,
+    USUAL_GROUP,
     Block,
     Cell,
     ColumnNames,
@@ -20,6 +21,7 @@ from analyzer.output.document import (
     Paragraph,
     Table,
     as_one_table,
+    notes_in,
 )
 
 NOTEBOOK_ROWS = 60  # of one table
@@ -104,21 +106,24 @@ def render(
 
 
 def document_for(result: Answer, format: str, table: str | None, layout: Layout) -> Document:
-    """The whole answer, or one table with the answer's notes. CSV is always one table."""
-    for option in ("columns", "group"):
-        if getattr(layout, option) is not None and option not in result.OPTIONS:
-            raise InputError(f"{argument(option)} does not apply to this result. Leave it out.")
+    """The whole answer, or one table with the notes that bear on it. CSV is always one table."""
+    _check_options(layout, result.OPTIONS, "this result")
     whole = result.document(layout)
     if table is None and format != "csv":
         return whole
     blocks = named_table(result, table, layout)
-    notes = [*cast(list[str], whole.data.get("notes", ())), *result.caveats()]
+    _check_options(layout, as_one_table(blocks).options, "this table")
+    notes = [*whole.notes, *result.caveats(), *notes_in(blocks)]
     if format in ("csv", "json"):  # they have no place for the sentences below a table
         notes += (block.for_readers(None).text for block in blocks if isinstance(block, Paragraph))
-    else:
-        notes = [note for note in notes if Paragraph(note) not in blocks]
-    notes = list(dict.fromkeys((*whole.notes, *notes)))
+    notes = list(dict.fromkeys(notes))
     return Document(blocks, {"rows": _rows_of(blocks), "notes": notes}, notes)
+
+
+def _check_options(layout: Layout, taken: Collection[str], by: str) -> None:
+    for option in ("columns", "group"):
+        if getattr(layout, option) not in (None, USUAL_GROUP) and option not in taken:
+            raise InputError(f"{argument(option)} does not apply to {by}. Leave it out.")
 
 
 def named_table(result: Answer, name: str | None, layout: Layout, bet: str = "") -> list[Block]:

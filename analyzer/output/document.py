@@ -143,10 +143,15 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     of: Mapping[str, str] = {}  # such as {"Bet": "Prime"}, where several tables have one name
     narrow: "Table | None" = None  # the same in fewer columns, for a page that this would not fit
+    notes: Sequence[str] = ()  # what its command says beside it, to be told if it is shown alone
+    options: Collection[str] = ()  # the fields of a Layout that it follows
 
     @classmethod
     def of_columns(cls, columns: Mapping[str, Sequence[Cell]]) -> "Table":
         return cls(list(columns), [*zip(*columns.values(), strict=True)])
+
+    def noted(self, *notes: str) -> "Table":
+        return self._replace(notes=(*self.notes, *filter(None, notes)))
 
     @property
     def numeric(self) -> list[bool]:
@@ -186,6 +191,10 @@ class Bars(NamedTuple):
 Block = Heading | Paragraph | Code | Table | Bars
 
 
+def notes_in(blocks: Iterable[Block]) -> list[str]:
+    return [note for block in blocks if isinstance(block, Table) for note in block.notes]
+
+
 def as_one_table(blocks: Iterable[Block]) -> Table:
     """All the tables among some blocks, with a column for what each is of if there are several."""
     tables = [block for block in blocks if isinstance(block, Table)]
@@ -201,7 +210,9 @@ def as_one_table(blocks: Iterable[Block]) -> Table:
             if header not in headers:
                 headers.insert(place, header)
             place = headers.index(header)
-    return Table(headers, [[row.get(header, "") for header in headers] for row in rows])
+    cells = [[row.get(header, "") for header in headers] for row in rows]
+    options = {option for table in tables for option in table.options}
+    return Table(headers, cells, notes=notes_in(tables), options=options)
 
 
 Data = dict[str, object]
@@ -226,7 +237,8 @@ class Document(NamedTuple):
 ColumnNames = str | Iterable[str] | None  # "hand,pays", or a list of names; None for the usual ones
 _OTHER_NAMES = {"outcome": "hand", "contribution": "return", "1_in": "one_in", "house_edge": "edge"}
 
-GROUPS = ("outcome", "net")
+USUAL_GROUP = "outcome"
+GROUPS = (USUAL_GROUP, "net")
 
 
 class Layout(NamedTuple):

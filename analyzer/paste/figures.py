@@ -12,7 +12,13 @@ from analyzer.errors import InputError
 from analyzer.exact import DASHES, Claim, decimal_mark, parse_stated
 from analyzer.game.model import AND_UP, TOTAL, WHOLE, StatedFigure
 from analyzer.game.paytable import ANTE_PLAY, ENVY, SIX_CARD_BONUS, Section
-from analyzer.gamefiles.names import OF_BET, OF_BONUS, OF_LINE, ROUND, countable_lines
+from analyzer.gamefiles.names import (
+    BET_MEASURES,
+    BONUS_MEASURES,
+    LINE_MEASURES,
+    ROUND,
+    countable_lines,
+)
 from analyzer.paste.entries import NEAR, section_named_by
 from analyzer.paste.lexer import ROYALS, pattern_of
 from analyzer.paste.rules import SHORTCUTS, listed, words
@@ -236,7 +242,7 @@ def _subject(context: Surroundings, measure: str | None) -> str | None:
     in_column = bool(of(context.head, Kind.FIGURE))
     about = context.row or context.clause if in_column or measure in _CHANCES else []
     hands = [hand.meaning for hand in of(about, Kind.HAND)]
-    if measure in OF_BET and not (hands and measure == "hit_rate"):
+    if measure in BET_MEASURES and not (hands and measure == "hit_rate"):
         is_alone = len(of(context.sentence, Kind.RATE)) == 1
         said = context.row + (context.sentence if is_alone else context.clause)
         text = words(said)
@@ -288,9 +294,9 @@ def measured(
         measure = "probability" if value.kind is Kind.RATE else "combinations"
     elif measure == "hit_rate" and found_number.subject != WHOLE:
         measure = "probability"
-    kind = (OF_BET | OF_LINE).get(measure or "")
+    kind = (BET_MEASURES | LINE_MEASURES).get(measure or "")
     if value.kind is Kind.NUMBER and (measure == "return" or (kind and kind.unit == "rate")):
-        text += "%" if "%" in found_number.words or measure in OF_BET else ""
+        text += "%" if "%" in found_number.words or measure in BET_MEASURES else ""
     try:
         mark = decimal_mark(text.lstrip(DASHES)) or decimal or "."
         exact = Claim(text, Fraction(text), None) if is_fraction else None
@@ -343,8 +349,10 @@ def claims_among(figures: Iterable[StatedFigure], section: Section) -> dict[str,
     claims: dict[str, Claim] = {}
     lines = countable_lines(section)
     for figure in (figure for figure in figures if figure.sure):
-        of_a_line = OF_LINE if figure.subject in lines else {}
-        if figure.measure in (OF_BET | OF_BONUS if figure.subject == WHOLE else of_a_line):
+        of_a_line = LINE_MEASURES if figure.subject in lines else {}
+        if figure.measure in (
+            BET_MEASURES | BONUS_MEASURES if figure.subject == WHOLE else of_a_line
+        ):
             claims.setdefault(figure.name, figure.claim)
     return claims
 
@@ -548,7 +556,7 @@ class _Placer:
         if bet == ANTE_PLAY.name and subject == WHOLE:
             measure = _of_the_bonus(found_number, measure, claim) or measure
         # "Return" alone is a common verb, and "chance" alone does not say of what.
-        is_named = measure in OF_BET | OF_BONUS or bool(subject)
+        is_named = measure in BET_MEASURES | BONUS_MEASURES or bool(subject)
         is_named |= measure == "mean" and claim.value < 0
         of_several = not table and bet in self.tables
         sure = bool(measure and is_named and found_number.is_plain and not of_several)
@@ -574,7 +582,7 @@ def _of_the_bonus(found_number: FoundNumber, measure: str | None, claim: Claim) 
     is_small = 0 < claim.value < Fraction(1, 4) and (bonus in named or not named)
     name = f"{bonus}.{'rtp' if measure == 'mean' and named else measure}"
     is_its_own = is_small or (named == {bonus} and measure == "hit_rate")
-    return name if is_its_own and name in OF_BONUS else None
+    return name if is_its_own and name in BONUS_MEASURES else None
 
 
 def _is_a_title(passage: Passage) -> bool:

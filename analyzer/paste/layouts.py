@@ -338,7 +338,9 @@ def _without_first_column(cluster: Cluster) -> tuple[Cluster, list[Term]]:
 # Tables under a row of headings: hands that head the columns, or one of our own return tables.
 
 MOST_HEADS = 30
-_is_ours = re.compile("Outcome Pays Combinations Probability 1 in (Return|Contribution)").fullmatch
+_is_ours = re.compile(
+    "(?i)Outcome Pays Combinations Probability 1 in (Return|Contribution)"
+).fullmatch
 _HEADS = (Kind.HAND, Kind.FIGURE)
 
 
@@ -431,7 +433,8 @@ def _of_outcomes(rows: list[Passage]) -> Draft:
     entries = []
     for row in rows:
         name, net = ([term for term in row if term.cell == cell] for cell in (0, 1))
-        if not is_ante and not of(name, Kind.HAND) and net and net[0].meaning[:1].isdigit():
+        wins = net and net[0].meaning[:1].isdigit()
+        if wins and not of(name, Kind.HAND) and not (is_ante and net[0].meaning in ("0", "1", "2")):
             raise RefusalError(row[0], "it pays on no known hand. Write it in a game file.")
         if (hands := of(name, Kind.HAND)) and (not is_ante or name[-1].text == "win"):
             if len(net) != 1 or not re.fullmatch(r"\d[\d,]{0,15}(\.\d{1,18})?", net[0].meaning):

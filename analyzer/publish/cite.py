@@ -41,7 +41,7 @@ from analyzer.game.words import (
     unusual_clauses,
 )
 from analyzer.gamefiles.catalog import catalog_game, is_published
-from analyzer.gamefiles.names import OF_BONUS, PAYS, ROUND, THRESHOLD, FigureName, paid_lines
+from analyzer.gamefiles.names import BONUS_MEASURES, PAYS, ROUND, THRESHOLD, FigureName, paid_lines
 from analyzer.gamefiles.remarks import left_open
 from analyzer.gamefiles.settings import settings_to_type
 from analyzer.output.answer import Answer, Tables, render
@@ -172,7 +172,7 @@ def _subject(name: FigureName, game: Game) -> str:
     title = "chance" if name.definition.unit == "rarity" else name.definition.title
     if name.owner == ROUND:
         return f"{title} for one round ({stakes_words(game)})"
-    if name.measure in ("qualify_rate", *OF_BONUS):
+    if name.measure in ("qualify_rate", *BONUS_MEASURES):
         return title
     (bet,) = game.bets
     if not name.line:

@@ -24,10 +24,10 @@ from analyzer.files import (
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, BETS
 from analyzer.gamefiles.catalog import catalog_names
-from analyzer.gamefiles.names import BET_NAMES, OF_BET, FigureName, bet_named, bet_of_game
+from analyzer.gamefiles.names import BET_MEASURES, BET_NAMES, FigureName, bet_named, bet_of_game
 from analyzer.gamefiles.pays import looks_like_shorthand
 from analyzer.output.answer import Answer, named_table
-from analyzer.output.document import Block, Document, Layout
+from analyzer.output.document import Block, Document, Layout, notes_in
 from analyzer.output.formats import FORMATS, checked_places
 from analyzer.output.text import escape_html
 from analyzer.publish.markers import REPEATABLE, Marker
@@ -72,8 +72,8 @@ TABLES = {
     **_tables("risk percentiles histogram", "risk", "rounds bankroll banker ruin rounds_per_hour"),
     **_tables("settlement", "settle", "player dealer fold raise"),
     **_tables("vectors", "vectors"),
-    **_tables("mispaid impossible unreadable unfair", "audit", "log decimal"),
-    **_tables("observed_returns frequencies", "audit", "log decimal"),
+    **_tables("mispaid impossible unreadable unfair", "audit", "log decimal limit"),
+    **_tables("observed_returns frequencies", "audit", "log decimal limit"),
 }
 KEYS = dict.fromkeys(
     ("figure", "table", "places", *(k for q in TABLES.values() for k in (*q.keywords, *q.keys)))
@@ -140,7 +140,8 @@ class Filler:
                 name = bet.name
             elif layout.group:
                 self._note(f"group={layout.group} has no effect on table={name}. Take it out.")
-        return named_table(result, name, layout, title)
+        self._note(*notes_in(blocks := named_table(result, name, layout, title)))
+        return blocks
 
     def _has_own_bet(self, name: str, marker: Marker, folder: Path) -> bool:
         """A user's bet keeps its name, even if that is also the name of one of our tables."""
@@ -163,6 +164,10 @@ class Filler:
         game = (analysis := self._analysis(marker, folder)).game
         if question.function == "analyze":
             return analysis, [game]
+        if game.remarks:  # a finding names its file, and must not depend on where sync is run
+            game = game._replace(
+                remarks=game.remarks._replace(source=Path(game.remarks.source).name)
+            )
         keywords |= {"six": True} if table == "six_card_hands" else {}
         keywords["games" if question.function == "validate" else "game"] = game
         for key, parameter in signature(ask).parameters.items():
@@ -198,7 +203,9 @@ def _sources(marker: Marker, folder: Path) -> list[File]:
 
 def _misnamed(written: str, name: FigureName) -> Iterator[str]:
     """Everyone speaks of the house edge of an Ante Bonus table, but not of its other figures."""
-    is_of_the_bet = name.owner == ANTE_PLAY.name and name.measure in OF_BET.keys() - {"house_edge"}
+    is_of_the_bet = name.owner == ANTE_PLAY.name and name.measure in BET_MEASURES.keys() - {
+        "house_edge"
+    }
     if is_of_the_bet and key_of(written).startswith(ANTE_PLAY.section.name):
         yield f"{written} is that of the whole Ante and Play, and not of the bonus. Write {name}."
 

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from analyzer.english import listing
 from analyzer.errors import InputError, at, quote
 from analyzer.game.paytable import BETS
-from analyzer.gamefiles.names import OF_BET, OF_LINE, OF_PLAY, OF_ROUND
+from analyzer.gamefiles.names import BET_MEASURES, LINE_MEASURES, PLAY_MEASURES, ROUND_MEASURES
 
 # Which parts of a page are code, where a marker is only shown.
 #
@@ -169,7 +169,9 @@ _COMMENT = re.compile(
     \s*+ (?P<closes>/?) (?P<words>[^<>{}]{0,200}+)""",
     re.VERBOSE,
 )
-_FIGURE = re.compile(rf"\w\.(?:{'|'.join(OF_BET | OF_LINE | OF_PLAY | OF_ROUND)})\b")
+_FIGURE = re.compile(
+    rf"\w\.(?:{'|'.join(BET_MEASURES | LINE_MEASURES | PLAY_MEASURES | ROUND_MEASURES)})\b"
+)
 _TABLE = re.compile(rf"""\btable=["']?(?:{"|".join(BETS)})\b""")
 
 

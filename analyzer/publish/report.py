@@ -37,9 +37,9 @@ from analyzer.files import File, check_writable, write_file
 from analyzer.game.cards import hand_of, parse_cards
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
-from analyzer.game.settlement import FOLD, STAY
+from analyzer.game.settlement import FOLD, NO_DECISION
 from analyzer.game.words import bet_rule, label, rules_words, shoe_words
-from analyzer.gamefiles.names import OF_BET
+from analyzer.gamefiles.names import BET_MEASURES
 from analyzer.gamefiles.settings import MAX_TEXT
 from analyzer.output.document import (
     Bars,
@@ -400,7 +400,7 @@ def _ordinary(game: Game) -> Iterator[Settlement]:
         player, dealer = (tuple(parse_cards(hand)) for hand in deal)
         actions = [FOLD] if deal == FOLDED else game.raises_for(hand_of(player))
         if actions and game.rules.shoe.lacks(player + dealer) is None:
-            yield settle(player, dealer, actions[0] if has_ante else STAY)
+            yield settle(player, dealer, actions[0] if has_ante else NO_DECISION)
 
 
 def _from_vectors(game: Game) -> Iterator[Settlement]:
@@ -415,7 +415,7 @@ def _from_vectors(game: Game) -> Iterator[Settlement]:
 
 _OF_FIGURES = {
     capitalized(measure.title): measure.meaning.format(unit="unit first staked")
-    for measure in OF_BET.values()
+    for measure in BET_MEASURES.values()
     if measure.meaning
 }
 TERMS = _OF_FIGURES | {

@@ -95,10 +95,10 @@ class _MarkedFile:
         return [line.removeprefix(marker.indent.rstrip()).strip() for line in LINE_END.split(body)]
 
     def _as_seen(self, body: str, marker: Marker) -> str:
-        """What a reader gets of it, however a formatter has padded or wrapped it."""
+        """What a reader gets of it, however a formatter has padded, aligned or wrapped it."""
         if self._format == "markdown" and "table" in marker.keys:
             body = MarkdownIt().enable("table").render("\n".join(self._lines(body, marker)))
-        body = re.sub(r'\s+style="text-align: ?(?:left|(right));?"', _alignment, body)
+        body = re.sub(r'\s+style="text-align: ?\w+;?"', "", body)
         return re.sub(" ?([<>]) ?", r"\1", " ".join(body.split()))
 
     def updated_bytes(self) -> bytes:
@@ -107,11 +107,6 @@ class _MarkedFile:
             pieces += [self._text[done : marker.start], stale.new]
             done = marker.end
         return "".join([*pieces, self._text[done:]]).encode(self._encoding, "surrogatepass")
-
-
-def _alignment(style: re.Match[str]) -> str:
-    """One spelling for it, and none for the default."""
-    return ' align="right"' if style[1] else ""
 
 
 def sync(paths: File | Iterable[File], *, check: bool = False) -> Synced:
@@ -184,7 +179,9 @@ def _decoded(data: bytes) -> tuple[str, str]:
 _WORD = r"(?=(?:[\W\d_]*+[^\W\d_]){0,12}+[\W\d_]*+$)[\w.,%$€£¥+/?…\\&;–—-]{0,200}"
 _FIGURE = re.compile(rf"{_WORD}|[\d.,]+ ?(?:(?:to|for|in|:) ?[\d.,]+|%)|\S+ (?:suited|jackpot)")
 _BLOCK = re.compile(r"<table\b.*?</table>|<(h3|p)>[^<]*</\1>|.+")
-_TABLE_TAG = re.compile(r"</?(?:table|thead|tbody|tr|th|td)\b(?![^>]*span=)[^>]*>")
+_TABLE_TAG = re.compile(
+    r"""</?(?:table|thead|tbody|tr|th|td)\b(?:\s*(?:style|align)="[^"]*")*\s*>"""
+)
 _SENTENCES = re.compile(
     r"(?: ?(?:Pays are (?:those of the Ante Bonus, )?to 1|The first line that holds is paid"
     r"|Throughout: (?:(?!\. ).)+|No cap or forfeit is applied|For any one hand, ask strategy --hand"
@@ -202,6 +199,7 @@ _HANDS = re.compile(r"[\w ,;*-]*+")
 _CELLS = {
     **dict.fromkeys(("Hand", "Outcome", "Figure", "Seen", "Action"), _LABEL),
     **dict.fromkeys(("Play", "With"), _HANDS),
+    "Note": re.compile("(?:unusual)?"),
     **dict.fromkeys(("Name", "Table", "Rules"), re.compile(".*")),
     "Pays": re.compile(rf"{_FIGURES.pattern}|[\w ]+: .*|.*; .*"),
 }
@@ -212,6 +210,11 @@ _OF_FIGURES = re.compile(
 _ENDINGS = re.compile(
     r"(?:, (?:win|tie|lose|DNQ|dealer does not qualify|(?:not )?higher)| or better"
     r"| \((?:modified|\d+)\))+$"
+)
+_OF_HANDS = ("Hand", "Outcome", "Play", "With")  # columns in which we use few words
+_WORDS_OF_HANDS = (
+    "also any better card dealer dnq does except flush for hand hands high higher kind lose mini "
+    "not of or pair qualify royal straight suited three tie to win"
 )
 _FOOTNOTE = re.compile(r"\[\^|[†‡¹²³]")
 
@@ -244,7 +247,7 @@ def _foreign_cells(table: str, new: str) -> Iterator[str]:
     yield from (_words(cell) or cell for cell in _TABLE_TAG.split(table) if "<" in cell)
     headers, *rows = _rows(table) or [[]]
     fresh = {cell for row in _rows(new) for cell in row}
-    prose = _prose_columns(new)
+    prose, blank = _prose_columns(new), _blank_cells(new)
     # A comparison has a column for each line that is paid, whatever that is called.
     is_a_comparison = bool({"Table", "Line"} & {*headers, *fresh})
     for header in (header for header in headers if header not in fresh and header not in _CELLS):
@@ -256,10 +259,14 @@ def _foreign_cells(table: str, new: str) -> Iterator[str]:
         if len(row) > 1 and not any(row[1:]):
             yield row[0]
         for header, cell in zip([*headers, *[""] * len(row)], row, strict=False):
-            if cell in fresh or (header in prose and not _adds_words(cell, prose[header])):
+            if cell in fresh:
                 continue
-            if header in prose or not _is_written(header, cell, gone):
-                yield cell
+            if header in prose:
+                is_ours = (row[0], header) not in blank and not _adds_words(cell, prose[header])
+            else:
+                is_ours = _is_written(header, cell, gone)
+                is_ours &= header not in _OF_HANDS or not _has_a_remark(cell, fresh)
+            yield from [] if is_ours else [cell]
 
 
 def _prose_columns(new: str) -> dict[str, set[str]]:
@@ -273,6 +280,20 @@ def _prose_columns(new: str) -> dict[str, set[str]]:
         for header, cells in columns.items()
         if not cells or not all(map(_CELLS.get(header, _FIGURES).fullmatch, cells))
     }
+
+
+def _blank_cells(new: str) -> set[tuple[str, str]]:
+    """The first cell of the row and the header, for each cell that we leave empty."""
+    headers, *rows = _rows(new) or [[]]
+    return {(row[0], h) for row in rows for h, cell in zip(headers, row, strict=False) if not cell}
+
+
+def _has_a_remark(cell: str, fresh: set[str]) -> bool:
+    """Whether it is a new cell, and then a comma and words that are not ours."""
+    ours = set(re.findall(r"[a-z]+", " ".join((_WORDS_OF_HANDS, *fresh)).lower()))
+    ends = (found.start() for found in re.finditer("[,;:]", cell[:200]))
+    rests = (cell[end:].lower() for end in ends if cell[:end] in fresh)
+    return any(set(re.findall(r"\b[a-z]{2,}", rest)) - ours for rest in rests)
 
 
 def _shape(text: str) -> str:

@@ -37,7 +37,7 @@ class Editing:
         self.redraw_kept = False
         self.focus = ""
 
-    def hold(self, written: WrittenGame) -> None:
+    def set_game(self, written: WrittenGame) -> None:
         self.state.written, self.state.form, self.filled = written, [], None
         self.redraw = {"form", "file"}
 
@@ -65,7 +65,7 @@ class Open(Model):
     address: str = ""
 
     def apply(self, editing: Editing) -> None:
-        editing.hold(
+        editing.set_game(
             WrittenGame.of_entry(self.entry) if self.entry else State.at(self.address).written
         )
 
@@ -77,7 +77,7 @@ class TypeFile(Model):
     def apply(self, editing: Editing) -> None:
         written = editing.state.written
         is_accepted = written.accepted and "open" not in self.text  # it may bring new unread text
-        editing.hold(written.model_copy(update={"text": self.text, "accepted": is_accepted}))
+        editing.set_game(written.model_copy(update={"text": self.text, "accepted": is_accepted}))
         editing.redraw = {"form"}
 
 
@@ -154,7 +154,7 @@ class ApplyRule(Model):
 
     def apply(self, editing: Editing) -> None:
         written = editing.state.written
-        editing.hold(written.rewritten(with_setting(written.typed(), self.key, self.value)))
+        editing.set_game(written.rewritten(with_setting(written.typed(), self.key, self.value)))
 
 
 class AcceptRules(Model):
@@ -163,7 +163,7 @@ class AcceptRules(Model):
     do: Literal["accept_rules"]
 
     def apply(self, editing: Editing) -> None:
-        editing.hold(editing.state.written.model_copy(update={"accepted": True}))
+        editing.set_game(editing.state.written.model_copy(update={"accepted": True}))
 
 
 class LeaveSource(Model):
@@ -173,7 +173,7 @@ class LeaveSource(Model):
 
     def apply(self, editing: Editing) -> None:
         alone = WrittenGame(text=editing.state.written.text)
-        editing.hold(
+        editing.set_game(
             alone.rewritten(alone.typed()._replace(open=())) if alone.typed().open else alone
         )
 
@@ -216,7 +216,7 @@ class Kept(Model):
                 editing.state.kept.remove(written)
                 editing.redraw_kept = True
             else:
-                editing.hold(written)
+                editing.set_game(written)
 
 
 Change = Annotated[

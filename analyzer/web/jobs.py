@@ -86,7 +86,7 @@ def _edited(editing: Editing) -> Edited:
 def page(address: str) -> Reply:
     """The whole page, with the answer for the game that it opens on."""
     editing = Editing(State.at(address))
-    editing.hold(editing.state.written)
+    editing.set_game(editing.state.written)
     groups: dict[str, list[str]] = {"Games": []}
     for name, game in catalog().items():
         is_a_table = name.startswith(game.sections[0].name.replace("_", "-") + "-")

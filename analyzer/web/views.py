@@ -35,8 +35,8 @@ from analyzer.commands.strategy import (
 from analyzer.commands.validate import (
     Validation,
     evidence_blocks,
+    notes_beside_findings,
     rule_paragraphs,
-    untold_notes,
     validate,
     verdict,
 )
@@ -46,7 +46,7 @@ from analyzer.game.cards import RANKS, ranks_in
 from analyzer.game.paytable import ANTE_PLAY, SECTIONS
 from analyzer.game.words import label
 from analyzer.gamefiles.catalog import about_its_source
-from analyzer.gamefiles.names import OF_BET, OF_BONUS, FigureName, exact_figure
+from analyzer.gamefiles.names import BET_MEASURES, BONUS_MEASURES, FigureName, exact_figure
 from analyzer.gamefiles.remarks import left_open
 from analyzer.output.document import (
     Amount,
@@ -76,7 +76,7 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     return {
         "title": f"{printable(game.name)} · threecard",
         "spoken": f"{edges} {scope}{verdict(validation)}",
-        "glance": rendered("glance.html", bets=bets, is_entangled=game.has_cap_or_forfeit),
+        "glance": rendered("glance.html", bets=bets, has_cap_or_forfeit=game.has_cap_or_forfeit),
         "summary": rendered(
             "summary.html", game=game, bets=bets, basis=edge_basis, as_dealt=edge_as_dealt
         ),
@@ -110,7 +110,7 @@ def _findings(validation: Validation, scope: str, unfolded: Collection[str]) -> 
         verdict=scope + verdict(validation),
         is_clear=bool(validation.checked) and not (scope or validation.findings or left),
         rules=[paragraph.text for paragraph in rule_paragraphs(validation)],
-        notes=[*left, *untold_notes([game])],
+        notes=[*left, *notes_beside_findings([game])],
         settings={game.placed(one): one.fix for one in left_open(game)},
         is_held_to_a_source=bool(left_open(game) or remarks.rules or remarks.figures),
         evidence=lambda: evidence_blocks(validation),
@@ -124,7 +124,7 @@ def _returns(one: BetAnalysis) -> list[Block]:
 
 
 def _citable(one: BetAnalysis) -> dict[str, str]:
-    measures = OF_BET | (OF_BONUS if one.ante_bonus and one.pays else {})
+    measures = BET_MEASURES | (BONUS_MEASURES if one.ante_bonus and one.pays else {})
     names = (FigureName(one.bet.name, m) for m in measures if exact_figure(one, m) is not None)
     return {str(name): name.definition.title for name in names}
 

@@ -163,6 +163,11 @@ Total,,22100,100.0000%,,-2.3167%
     assert analyzer.load(write("old.csv", old)).paytables == analyzer.load("40-30-6-4-1").paytables
 
 
+def test_a_bonus_whose_row_has_lost_its_name_is_refused(cli, write):
+    write("p.csv", cli("analyze --format csv").stdout.replace("Straight flush, win", "Jumbo"))
+    assert "no known hand" in cli.error("analyze p.csv")
+
+
 @pytest.mark.parametrize("game", ["teen-patti-20-20", "standard --set ante_bonus.straight=$9 --stake ante=5"])  # fmt: skip
 def test_csv_that_cannot_say_all_of_a_bet_is_not_read_as_another(cli, write, game):
     write("p.csv", cli(f"analyze {game} --format csv").stdout)
@@ -176,6 +181,20 @@ def test_csv_that_cannot_say_all_of_a_bet_is_not_read_as_another(cli, write, gam
         ("design 40-30-6-4-1 --edge 5%..5% --vary flush=3..4 --format csv", 0, "None matches"),
         ("audit log.csv g.toml --selected --table unfair", 1, "not tested for fairness"),
         ("read card.txt --format csv", 0, "1 passage could not be understood"),
+        ("analyze --threshold K --table ante_play", 0, "king high or better is assumed"),
+        ("analyze progressive --format csv", 0, "does not list the envy pays"),
+        (
+            "analyze progressive --set table.players=2 --table full_table",
+            0,
+            "Envy pays are left out",
+        ),
+        (
+            "compare progressive --set table.players=2 --table full_tables",
+            0,
+            "Envy pays are left out",
+        ),
+        ("strategy --stake ante=10 --set table.max_payout=5 --format csv", 0, "round_strategy"),
+        ("formula progressive --format csv", 0, "part of the constant"),
         ("analyze --set table.max_payout=9 --table pair_plus", 0, "for Pair Plus alone"),
         (
             "risk --stake ante=1 --rounds 3 --set table.players=3 --banker --format csv",
@@ -233,3 +252,51 @@ def test_a_table_as_the_last_release_padded_it_is_fresh(cli, write):
         f"<!-- threecard table=hands columns=hand,combinations -->\n\n{table}\n\n<!-- /threecard -->\n",
     )
     assert "all fresh" in cli("sync --check a.md").stdout
+
+
+def test_a_caveat_goes_only_with_the_table_that_it_is_true_of(cli, write):
+    capped = "--stake pair_plus=5 --set table.max_payout=50"
+    assert "uncapped" not in cli(f"analyze {capped} --table round").stderr
+    write(
+        "a.md", "<!-- threecard table=pair_plus set=table.max_payout=50 -->\n<!-- /threecard -->\n"
+    )
+    assert "Pair Plus alone, uncapped" in cli("sync a.md").stderr
+
+
+@pytest.mark.parametrize("line", ["analyze --table figures --columns hand", "analyze --table pair_plus --group net", "compare standard --table worth --columns edge"])  # fmt: skip
+def test_an_option_that_the_table_would_ignore_is_refused(cli, line):
+    assert "does not apply to this table" in cli.error(line)
+
+
+def test_a_line_cannot_take_the_column_of_a_figure(cli):
+    line = "compare standard --set lines.house_edge='count(Q)==2' --set bets.q.house_edge=20 --format csv"
+    assert pd.read_csv(io.StringIO(cli(line).stdout))["House edge"].str.endswith("%").all()
+
+
+def test_findings_do_not_depend_on_the_path_of_the_page(cli, write):
+    write("card.txt", "Pair Plus 40-30-6-3-1\nThe bonus pays double on Tuesdays.")
+    page = write("a.md", "<!-- threecard table=findings game=card.txt -->\n<!-- /threecard -->\n")
+    cli(f"sync {page.resolve()}")
+    assert "| card.txt: 1 passage" in page.read_text()
+    cli("sync --check a.md")
+
+
+@pytest.mark.parametrize(
+    ("file", "keys", "ours", "theirs"),
+    [
+        ("a.md", "table=strategy", "or better", "or better, but ask Bob"),
+        ("a.md", "table=ante_play", "Straight flush, win", "Straight flush, win, ask Bob"),
+        (
+            "a.html",
+            "table=settlement player='Ks Qs Jh' dealer='Jc 9d 4h'",
+            "<td></td></tr>",
+            "<td>ask Bob</td></tr>",
+        ),
+        ("a.html", "table=hands", "<td>Pair", '<td title="ask Bob">Pair'),
+    ],
+)
+def test_a_remark_that_looks_much_like_our_own_text_is_kept(cli, write, file, keys, ours, theirs):
+    page = write(file, f"<!-- threecard {keys} -->\n<!-- /threecard -->\n")
+    cli(f"sync {file}")
+    write(file, page.read_text().replace(ours, theirs))
+    assert "is not what sync writes" in cli.error(f"sync {file}")

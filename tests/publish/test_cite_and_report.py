@@ -13,7 +13,7 @@ import sympy
 from markdown_it import MarkdownIt
 
 import analyzer
-from analyzer.gamefiles.names import OF_BET, OF_LINE
+from analyzer.gamefiles.names import BET_MEASURES, LINE_MEASURES
 from shown import markdown_rows
 
 HOSTILE = "=1+1 <script>x</script> a|b *c* [d](e) $f_g$ \\input{h} 100% &amp;"
@@ -73,13 +73,13 @@ def test_every_citation_of_a_usual_game_has_at_most_45_words(name):
     names = [
         f"{bet}.{measure}"
         for bet, one in bets.items()
-        for measure in OF_BET
+        for measure in BET_MEASURES
         if getattr(one, measure) is not None
     ]
     names += [
         f"{bet}.{measure}.{line}"
         for bet, one in bets.items()
-        for measure in OF_LINE
+        for measure in LINE_MEASURES
         for line in one.pays
     ]
     cited = [analyzer.cite(game, figure) for figure in names]

@@ -15,7 +15,13 @@ NET, RETURNED, METER = "net", "returned", "meter"
 NET_OF = "net_"  # how the column of one wager's result begins
 LABELS = ("table", "round", "seat", "record", "case")  # by which a log names a row
 CARDS = {holder: [f"{holder}_{nth}" for nth in (1, 2, 3)] for holder in ("player", "dealer")}
-WORDS = (*CARDS, *CARDS["player"], *CARDS["dealer"], "decision", *LABELS)  # fields, but not money
+NOT_MONEY = (
+    *CARDS,
+    *CARDS["player"],
+    *CARDS["dealer"],
+    "decision",
+    *LABELS,
+)  # fields, but not money
 # Each field's names, the surest first: "player" may be a person where "player cards" is there too.
 NAMES = {
     **{holder: (f"{holder}_cards", f"{holder}_hand", holder) for holder in CARDS},

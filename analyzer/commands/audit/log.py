@@ -15,8 +15,8 @@ from analyzer.commands.audit.columns import (
     METER,
     NET,
     NET_OF,
+    NOT_MONEY,
     RETURNED,
-    WORDS,
     Columns,
     Fields,
     lacking,
@@ -64,7 +64,7 @@ from analyzer.game.cards import DECK, Hand, spell
 from analyzer.game.conditions import reads_dealer
 from analyzer.game.model import Game, a_table
 from analyzer.game.paytable import ANTE_PLAY, BETS
-from analyzer.game.settlement import ANTE, FOLD, PLAY, STAY, wagers_of
+from analyzer.game.settlement import ANTE, FOLD, NO_DECISION, PLAY, wagers_of
 
 # A column of money, read exactly and all at once.
 #
@@ -215,7 +215,7 @@ class Batch:
         self._labels = {name: cells[name] for name in LABELS if name in cells}
         self._sound = np.ones(len(lines), bool)
         self._nothing = np.zeros(len(lines), np.int64)
-        self._money = {f: context.money.column(cells[f]) for f in cells if f not in WORDS}
+        self._money = {f: context.money.column(cells[f]) for f in cells if f not in NOT_MONEY}
         fixed = (*self._game.stakes.values(), self._game.meter or Fraction(0))
         scales = (*(sums.scale for sums in self._money.values()), *(n.denominator for n in fixed))
         self._scale = lcm(*scales)
@@ -351,7 +351,7 @@ class Batch:
         self._refuse(empty, lambda row: "the hand is played, but the Ante is empty.")
         for wager in self._context.fields.with_the_ante:
             self._check_equals(wager, ante)
-        return np.where(has_ante, self._raised(ante, played & has_ante), STAY), doubtful
+        return np.where(has_ante, self._raised(ante, played & has_ante), NO_DECISION), doubtful
 
     def _check_equals(self, wager: str, ante: Ints) -> None:
         money = self._sums(wager)
@@ -508,6 +508,6 @@ def _are_words(cells: Sequence[str]) -> bool:
 
 
 def _decimal_of(sample: dict[str, Sequence[str]]) -> str | None:
-    money = (cells for field, cells in sample.items() if field not in WORDS)
+    money = (cells for field, cells in sample.items() if field not in NOT_MONEY)
     marks = {decimal_mark(signed(cell)[1]) for cells in money for cell in set(cells)} - {None}
     return marks.pop() if len(marks) == 1 else None

@@ -23,7 +23,7 @@ from analyzer.counting.tallies import Tallies
 from analyzer.game.cards import DECK, Hand, cards_in
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, Bet
-from analyzer.game.settlement import ANTE, CAP, FOLD, STAY
+from analyzer.game.settlement import ANTE, CAP, FOLD, NO_DECISION
 
 NEGLIGIBLE = 0.001  # of the variance; in any long log a few neighbours share a dealer by chance
 
@@ -172,7 +172,7 @@ class Choices:
         self.cost += _expected(regrets, deals) / (prices.finer * rows.scale)
         for name in self.forfeited.keys() & prices.wagers.keys():
             stake = scaled(rows.money[prices.wagers[name].bet.stake], prices.finer)
-            back = (deals * (prices.nets(rows, lines, STAY)[name] + stake)).sum(0)
+            back = (deals * (prices.nets(rows, lines, NO_DECISION)[name] + stake)).sum(0)
             lost = _expected(back * (rows.action == FOLD), deals)
             self.forfeited[name] += lost / (prices.finer * rows.scale)
 

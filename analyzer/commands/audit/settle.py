@@ -26,7 +26,16 @@ from analyzer.game.conditions import (
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, Bet, builtin_ladder
 from analyzer.game.referee import Result
-from analyzer.game.settlement import ANTE, CAP, FOLD, SHOWDOWN, STAY, Wager, ladders_of, wagers_of
+from analyzer.game.settlement import (
+    ANTE,
+    CAP,
+    FOLD,
+    NO_DECISION,
+    SHOWDOWN,
+    Wager,
+    ladders_of,
+    wagers_of,
+)
 from analyzer.game.words import money
 
 # `Payouts` for whole columns of stakes.
@@ -52,7 +61,7 @@ class Prices:
         wagers, self._cap = wagers_of(game, bets), game.settings.max_payout
         amounts = [self._cap or 0, *(pay.amount for w in wagers for pay in w.pays.values())]
         self.finer = lcm(*(amount.denominator for amount in amounts))
-        self._actions = range(max(FOLD, STAY, *game.allowed) + 1)
+        self._actions = range(max(FOLD, NO_DECISION, *game.allowed) + 1)
         names = {ladder.name: line_names(ladder) for ladder in ladders}
         self._prices = {w.name: self._price(w, names[w.ladder.name]) for w in wagers}
         self.wagers = {wager.name: wager for wager in wagers}

@@ -107,7 +107,7 @@ class Validation(Answer):
         }
         blocks = [Paragraph(verdict(self)), *rule_paragraphs(self), *evidence_blocks(self)]
         blocks += [_findings_table(self)] if findings else []
-        return Document(blocks, data, untold_notes(self.games))
+        return Document(blocks, data, notes_beside_findings(self.games))
 
     def named_tables(self, layout: Layout) -> Tables:
         return {
@@ -333,7 +333,7 @@ def verdict(validation: Validation) -> str:
     return f"{said}."
 
 
-def untold_notes(games: list[Game]) -> list[str]:
-    """Those that are no findings."""
+def notes_beside_findings(games: list[Game]) -> list[str]:
+    """The notes that no finding already reports."""
     told = {note for game in games for note in notes_on_what_is_open(game)}
     return [note for note in notes_of(games) if note not in told]

@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from analyzer.english import key_of
 from analyzer.errors import InputError
 from analyzer.files import cells_of, csv_reader, separator_of
 from analyzer.game.model import Doubt, Quote
@@ -285,7 +286,7 @@ def _bet_by_bet(rows: Iterable[Row]) -> Iterator[Row]:
     """Our own CSV names the bet in each row, where a person would put a title above its table."""
     header, bet = None, ""
     for row in rows:
-        if row.cells[:4] == ("Bet", "Outcome", "Pays", "Combinations"):
+        if [*map(key_of, row.cells[:4])] == ["bet", "outcome", "pays", "combinations"]:
             header, bet = row, ""
         elif header and len(row.cells) == len(header.cells):
             if bet != row.cells[0]:
