@@ -4,7 +4,6 @@ import codecs
 import csv
 import os
 import re
-import secrets
 import signal
 import stat
 import sys
@@ -192,7 +191,7 @@ def _explained() -> Iterator[None]:
 @contextmanager
 def _scratch_beside(target: Path) -> Iterator[Path]:
     """A name for a file that is gone afterwards, even if the process is told to end."""
-    scratch = target.parent / f".threecard-{secrets.token_hex(6)}.tmp"
+    scratch = target.parent / f".threecard-{os.urandom(6).hex()}.tmp"
 
     def remove() -> None:
         with suppress(OSError):

@@ -4,7 +4,6 @@ A source is read (`read.py`), one table is picked for each bet, the caller's cha
 and the game is checked for gaps.
 """
 
-import hashlib
 import json
 import os
 import sys
@@ -306,6 +305,8 @@ def check_no_edit_is_lost(source: Source, path: File) -> None:
 
 def fingerprint(game: Source) -> str:
     """A digest of all that the figures depend on. Names, claims and spelling do not count."""
+    import hashlib  # it takes megabytes, and loading a game does without it
+
     game = game_of(game)
     facts = [f"{key}={v}" for key, v in settings_of(game._replace(lines={}, raises={}))]
     if raises_meant(game) != raises_meant(Game()):

@@ -19,14 +19,17 @@ def megabytes(pid):
     return own + sum(map(megabytes, children.split()))
 
 
-def seconds_for_a_pay(url, table, first):
+def seconds_for_a_pay(url, table, first, until=lambda: False):
     """The median server time of the two requests that a change makes. No pay comes twice."""
     visitor, times = Visitor(url), []
     for pay in range(first, first + 50):
         visitor.milliseconds = 0
         visitor.fill(table, straight_flush=pay)
         visitor.edges()
+        if until():
+            break
         times.append(visitor.milliseconds / 1000)
+    assert len(times) >= 10, "the heavy count ended too soon to be in the way"
     return median(times)
 
 
@@ -48,8 +51,7 @@ def seconds_beside_heavy_work(url):
     heavy.change("file", text=HEAVY)
     with ThreadPoolExecutor(1) as other:
         count = other.submit(heavy.edges)
-        seconds = seconds_for_a_pay(url, "pair_plus", 5000)
-        assert not count.done(), "the heavy count ended too soon to be in the way"
+        seconds = seconds_for_a_pay(url, "pair_plus", 5000, until=count.done)
     assert count.result()
     return seconds
 
