@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import logging
 import signal
 import socket
 import time
@@ -230,6 +231,8 @@ class _Uvicorn(uvicorn.Server):
         self._workers = workers
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # asyncio may warn that it has missed the exit status of a worker that we end here.
+        logging.getLogger("asyncio").setLevel(logging.ERROR)
         self._workers.stop()
         await super().shutdown(sockets)
 
