@@ -295,7 +295,7 @@ def diagnoses(
             return
 
 
-# The figures that a game's source states. Each holds, is wrong, or cannot be placed.
+# Each stated figure, held against those that it may mean.
 
 # Where a source leaves it open which figure it means, these may be taken for one another.
 ALIKE = (("hit_rate", "probability"), ("contribution", "payback", "mean"))
@@ -332,7 +332,7 @@ class _Checker:
         figures = [s._replace(bet=s.bet or sole) if s.sure else s for s in self.game.stated.figures]
         self.sure = [stated for stated in figures if stated.sure and stated.bet in analysis.bets]
         self.loose = [s for s in figures if not (s.sure and s.bet in analysis.bets)]
-        self.excused: list[StatedFigure] = []  # sure ones that do not hold, and yet may be right
+        self.doubted: list[StatedFigure] = []  # sure ones that do not hold, and yet may be right
 
     def claims(self) -> Iterator[Judged]:
         """The game's own claims, and then whatever else its source says surely."""
@@ -379,9 +379,9 @@ class _Checker:
             yield _check(claim, actual)
             return
         slips = dict(diagnoses(self.analysis, claim, actual, self._by_its_rules))
-        if stated and (excuse := self._other_meaning(stated, slips)) is not None:
-            self.excused.append(stated)
-            yield self.unplaced(stated, excuse)
+        if stated and (doubt := self._other_meaning(stated, slips)) is not None:
+            self.doubted.append(stated)
+            yield self.unplaced(stated, doubt)
             return
         wrong = f"{actual.name} is stated as {claim.text}, but it is {actual.shown(4)}."
         fix = "Apply them." if STATED_RULE in slips else f"State {as_claimed(claim, actual)}."
@@ -477,7 +477,7 @@ def claims_and_open(game: Game) -> tuple[dict[str, Claim], list[OpenItem]]:
     else:
         (results,) = _results([checker := _Checker(own := Figures(metered(game)), [own])])
         kept = (result.saved if isinstance(result, Finding) else result for result in results)
-        rest, found = checker.excused, [one for one in kept if isinstance(one, OpenItem)]
+        rest, found = checker.doubted, [one for one in kept if isinstance(one, OpenItem)]
     unsure = {(stated.name, stated.claim) for stated in rest if stated.sure}
     return dict(claim for claim in game.claims.items() if claim not in unsure), found
 

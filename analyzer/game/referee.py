@@ -105,7 +105,7 @@ MOST_KEPT = 100_000  # results
 
 class Rating(NamedTuple):
     strength: Strength
-    sort: int  # the same for hands that every test treats alike, but for comparing the two hands
+    group: int  # the same for hands that every test treats alike, but for comparing the two hands
 
 
 class Rater:
@@ -118,13 +118,13 @@ class Rater:
         self._on_shape = [test for test in own if test not in self._on_counts]
         facts = [(test, f) for test in tests for f in test.facts if f.holder in (holder, BOTH)]
         self._counts = list({fact for _, fact in facts if fact.name == "count"})
-        # Where a test reads both hands, hands are alike only if they bring it the same number.
-        self._brought = [
+        # Where a test reads both hands, hands are alike only if they give it the same number.
+        self._shared_facts = [
             f for t, f in facts if t not in own and f.name not in ("hand", "best_five")
         ]
         self._passed: dict[Shape, tuple[bool, ...]] = {}
         self._ratings: dict[object, Rating] = {}
-        self._sorts: dict[object, int] = {}
+        self._groups: dict[object, int] = {}
 
     def __call__(self, hand: Hand) -> Rating:
         shape = shape_of(hand)
@@ -133,10 +133,10 @@ class Rater:
             deal = Deal(self._dealing, hand, hand)  # so that it is read, whoever holds it
             if shape not in self._passed:
                 self._passed[shape] = tuple(map(deal.holds, self._on_shape))
-            numbers = (number_of(fact, hand) for fact in self._brought)
-            marks = self._passed[shape], *map(deal.holds, self._on_counts), *numbers
-            sort = self._sorts.setdefault(marks, len(self._sorts))
-            self._ratings[key] = Rating(self._dealing.ranking.strength(shape), sort)
+            numbers = (number_of(fact, hand) for fact in self._shared_facts)
+            traits = self._passed[shape], *map(deal.holds, self._on_counts), *numbers
+            group = self._groups.setdefault(traits, len(self._groups))
+            self._ratings[key] = Rating(self._dealing.ranking.strength(shape), group)
         return self._ratings[key]
 
 
@@ -149,8 +149,14 @@ def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Ha
     results: dict[object, Result] = {}
 
     def judge(player: Hand, dealer: Hand) -> Result:
-        (own, own_sort), (other, other_sort) = ours(player), theirs(dealer)
-        key = own_sort, other_sort, own > other, own < other, pooled and best_five(player + dealer)
+        (own, own_group), (other, other_group) = ours(player), theirs(dealer)
+        key = (
+            own_group,
+            other_group,
+            own > other,
+            own < other,
+            pooled and best_five(player + dealer),
+        )
         if key not in results:
             if len(results) > MOST_KEPT:
                 results.clear()

@@ -290,7 +290,7 @@ def _cards(cards: Cards) -> str:
 
 ViewName = Callable[[View], str]
 OF_THE_RANKING = ("ace_low", "ranking")
-# These are woven into the account of a round. Any other house rule follows it, as an exception.
+# The sentences on a round state these. Any other house rule follows them, as an exception.
 _IN_THE_MAIN_SENTENCES = (
     "ties",
     "unqualified_ante",

@@ -213,9 +213,9 @@ def section_named(name: str, *games: Game) -> Section:
     raise unknown("section", name, [*SECTIONS | {s.name: s for g in games for s in g.sections}])
 
 
-def check_bonus_is_meant(game: Game, spelt: str, section: Section, lines: Iterable[str]) -> None:
+def check_bonus_is_meant(game: Game, typed: str, section: Section, lines: Iterable[str]) -> None:
     """`ante` is short for the Ante Bonus, but `ante.win` is surely about the Ante itself."""
-    if section == ANTE_PLAY.section and key_of(spelt) != section.name:
+    if section == ANTE_PLAY.section and key_of(typed) != section.name:
         on_the_ante = game.paytables.get(OF_WAGERS + ANTE_PLAY.stake, {})
         doubtful = (line for line in lines if line in on_the_ante or line not in section.tried)
         if line := next(doubtful, None):

@@ -109,11 +109,11 @@ def game_from_mapping(document: Mapping[str, Any]) -> Game:
     """It goes by way of JSON, so that a dict is read, limited and refused just as a file is."""
     import json
 
-    def spelt(value: object) -> object:
+    def as_json(value: object) -> object:
         return dict(value) if isinstance(value, Mapping) else str(value)
 
     try:
-        text = json.dumps(document, default=spelt, ensure_ascii=False)
+        text = json.dumps(document, default=as_json, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"the dict is not shaped like a game file: {error}.") from None
     return parse_game(text, "json", "game")

@@ -144,7 +144,7 @@ class _Terms(NamedTuple):
     game: Game  # cut down to what the figure depends on
     strategy: Strategy | None
     in_round: bool
-    entangled: bool  # the whole game has a cap or a forfeit
+    has_cap_or_forfeit: bool  # of the whole game
 
 
 def _is_an_entry(game: Game) -> bool:
@@ -249,7 +249,7 @@ def _given(name: FigureName, terms: _Terms) -> Iterator[str]:
         yield "best play"
     elif terms.strategy:
         yield strategy_words(game, terms.strategy).replace("(play ", "(")
-    if terms.entangled and not terms.in_round:
+    if terms.has_cap_or_forfeit and not terms.in_round:
         yield "no cap or forfeit applied"
 
 
@@ -273,7 +273,7 @@ def _in_full(found: Figure | Threshold, terms: _Terms) -> str:
         clauses.append(f"the stake is {money(sum(game.stakes.values()))}")
     if terms.strategy:
         clauses.append(f"the player follows {strategy_words(game, terms.strategy)}")
-    if terms.entangled and not terms.in_round:
+    if terms.has_cap_or_forfeit and not terms.in_round:
         clauses.append("no cap or forfeit is applied")
     meaning = "in money" if terms.in_round and found.name.definition.unit != "rate" else meaning
     return (
