@@ -22,6 +22,7 @@ from analyzer.files import (
     read_bytes,
     write_file,
 )
+from analyzer.gamefiles.catalog import catalog_names
 from analyzer.output.text import printable
 from analyzer.publish.fill import Filler
 from analyzer.publish.markers import LINE_END, Dialect, Marker, find_markers
@@ -246,7 +247,8 @@ def _foreign_cells(table: str, new: str) -> Iterator[str]:
     """Its figures and its rows may be old, but it has no markup, footnote, remark or new column."""
     yield from (_words(cell) or cell for cell in _TABLE_TAG.split(table) if "<" in cell)
     headers, *rows = _rows(table) or [[]]
-    fresh = {cell for row in _rows(new) for cell in row}
+    fresh_rows = _rows(new)
+    fresh = {cell for row in fresh_rows for cell in row}
     prose, blank = _prose_columns(new), _blank_cells(new)
     # A comparison has a column for each line that is paid, whatever that is called.
     is_a_comparison = bool({"Table", "Line"} & {*headers, *fresh})
@@ -258,6 +260,7 @@ def _foreign_cells(table: str, new: str) -> Iterator[str]:
     for row in rows:
         if len(row) > 1 and not any(row[1:]):
             yield row[0]
+        yield from _typed_over(row, fresh_rows)
         for header, cell in zip([*headers, *[""] * len(row)], row, strict=False):
             if cell in fresh:
                 continue
@@ -282,6 +285,21 @@ def _prose_columns(new: str) -> dict[str, set[str]]:
     }
 
 
+def _typed_over(row: list[str], fresh_rows: list[list[str]]) -> Iterator[str]:
+    """A row that is up to date but for one cell, which has no word of ours, was edited there."""
+    for fresh in () if row in fresh_rows else (r for r in fresh_rows if len(r) == len(row) > 1):
+        differing = [(was, now) for was, now in zip(row, fresh, strict=True) if was != now]
+        if len(differing) == 1 and not _FIGURES.fullmatch(cell := differing[0][0]):
+            ours = f"{_WORDS_OF_HANDS} {differing[0][1]} holds fails play fold exact points unusual"
+            words = _words_in(cell)
+            if words and words.isdisjoint(_words_in(ours)) and cell not in catalog_names():
+                yield cell
+
+
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"\b[^\W\d_]{2,}", text.lower()))
+
+
 def _blank_cells(new: str) -> set[tuple[str, str]]:
     """The first cell of the row and the header, for each cell that we leave empty."""
     headers, *rows = _rows(new) or [[]]
@@ -290,10 +308,9 @@ def _blank_cells(new: str) -> set[tuple[str, str]]:
 
 def _has_a_remark(cell: str, fresh: set[str]) -> bool:
     """Whether it is a new cell, and then a comma and words that are not ours."""
-    ours = set(re.findall(r"[a-z]+", " ".join((_WORDS_OF_HANDS, *fresh)).lower()))
+    ours = _words_in(" ".join((_WORDS_OF_HANDS, *fresh)))
     ends = (found.start() for found in re.finditer("[,;:]", cell[:200]))
-    rests = (cell[end:].lower() for end in ends if cell[:end] in fresh)
-    return any(set(re.findall(r"\b[a-z]{2,}", rest)) - ours for rest in rests)
+    return any(_words_in(cell[end:]) - ours for end in ends if cell[:end] in fresh)
 
 
 def _shape(text: str) -> str:

@@ -292,6 +292,13 @@ def test_findings_do_not_depend_on_the_path_of_the_page(cli, write):
             "<td></td></tr>",
             "<td>ask Bob</td></tr>",
         ),
+        ("a.md", "table=pair_plus", "| Flush ", "| Couleur "),
+        (
+            "a.md",
+            "table=compare games='40-30-6-3-1 40-30-6-4-1'",
+            "| 40-30-6-3-1 ",
+            "| Harbour Room ",
+        ),
         ("a.html", "table=hands", "<td>Pair", '<td title="ask Bob">Pair'),
     ],
 )
