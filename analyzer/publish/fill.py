@@ -145,8 +145,9 @@ class Filler:
 
     def _has_own_bet(self, name: str, marker: Marker, folder: Path) -> bool:
         """A user's bet keeps its name, even if that is also the name of one of our tables."""
-        with suppress(InputError):  # the table in question will meet it again, if it needs the game
-            return name in self._analysis(marker, folder).bets and name not in BETS
+        if name not in BETS and marker.keys.keys() & {"game", "set"}:  # only these can bring one
+            with suppress(InputError):  # the table will meet it again, if it needs the game
+                return name in self._analysis(marker, folder).bets
         return False
 
     def _answer(

@@ -224,15 +224,38 @@ def is_a_figure(body: str) -> bool:
     return bool(_FIGURE.fullmatch(" ".join(body.split())))
 
 
+class _Fresh:
+    """The new body, taken apart once for all the old tables that are held against it."""
+
+    def __init__(self, body: str) -> None:
+        self.rows = _rows(body)
+        self.cells = {cell for row in self.rows for cell in row}
+        self.words = _words_in(" ".join((_WORDS_OF_HANDS, *self.cells)))
+        self.blank: set[tuple[str, str]] = (
+            set()
+        )  # each by the first cell of its row, and its header
+        columns: dict[str, list[str]] = {}
+        for headers, *rows in map(_rows, body.split("</table>")[:-1]):
+            for nth, header in enumerate(headers):
+                columns.setdefault(header, []).extend(row[nth] for row in rows)
+                self.blank |= {(row[0], header) for row in rows if not row[nth]}
+        # The columns in which we write free text, such as a finding, with the shape of each cell.
+        self.prose = {
+            header: set(map(_shape, cells))
+            for header, cells in columns.items()
+            if not cells or not all(map(_CELLS.get(header, _FIGURES).fullmatch, cells))
+        }
+
+
 def foreign_text(old: str, new: str) -> Iterator[str]:
     """The parts of a table's old body that are a person's. Both bodies are compact HTML."""
-    blocks = list(_BLOCK.finditer(old))
+    blocks, fresh = list(_BLOCK.finditer(old)), _Fresh(new)
     has_sections = sum(block[1] == "h3" for block in blocks) > 1  # one for each bet compared
     expects_table = True  # at the start, and after each heading
     for block in blocks:
         words = _words(block[0])
         if block[0].startswith("<table"):
-            yield from _foreign_cells(block[0], new) if expects_table else [words]
+            yield from _foreign_cells(block[0], fresh) if expects_table else [words]
         elif not (
             _shape(block[0]) in _shape(new)
             or (block[1] == "p" and _SENTENCES.fullmatch(words))
@@ -243,13 +266,11 @@ def foreign_text(old: str, new: str) -> Iterator[str]:
         expects_table = block[1] == "h3"
 
 
-def _foreign_cells(table: str, new: str) -> Iterator[str]:
+def _foreign_cells(table: str, new: _Fresh) -> Iterator[str]:
     """Its figures and its rows may be old, but it has no markup, footnote, remark or new column."""
     yield from (_words(cell) or cell for cell in _TABLE_TAG.split(table) if "<" in cell)
     headers, *rows = _rows(table) or [[]]
-    fresh_rows = _rows(new)
-    fresh = {cell for row in fresh_rows for cell in row}
-    prose, blank = _prose_columns(new), _blank_cells(new)
+    fresh, prose = new.cells, new.prose
     # A comparison has a column for each line that is paid, whatever that is called.
     is_a_comparison = bool({"Table", "Line"} & {*headers, *fresh})
     for header in (header for header in headers if header not in fresh and header not in _CELLS):
@@ -260,29 +281,16 @@ def _foreign_cells(table: str, new: str) -> Iterator[str]:
     for row in rows:
         if len(row) > 1 and not any(row[1:]):
             yield row[0]
-        yield from _typed_over(row, fresh_rows)
+        yield from _typed_over(row, new.rows)
         for header, cell in zip([*headers, *[""] * len(row)], row, strict=False):
             if cell in fresh:
                 continue
             if header in prose:
-                is_ours = (row[0], header) not in blank and not _adds_words(cell, prose[header])
+                is_ours = (row[0], header) not in new.blank and not _adds_words(cell, prose[header])
             else:
                 is_ours = _is_written(header, cell, gone)
-                is_ours &= header not in _OF_HANDS or not _has_a_remark(cell, fresh)
+                is_ours &= header not in _OF_HANDS or not _has_a_remark(cell, new)
             yield from [] if is_ours else [cell]
-
-
-def _prose_columns(new: str) -> dict[str, set[str]]:
-    """The columns in which we write free text, such as a finding, with the shape of each cell."""
-    columns: dict[str, list[str]] = {}
-    for table in new.split("</table>")[:-1]:
-        for header, *cells in zip(*_rows(table), strict=True):
-            columns.setdefault(header, []).extend(cells)
-    return {
-        header: set(map(_shape, cells))
-        for header, cells in columns.items()
-        if not cells or not all(map(_CELLS.get(header, _FIGURES).fullmatch, cells))
-    }
 
 
 def _typed_over(row: list[str], fresh_rows: list[list[str]]) -> Iterator[str]:
@@ -300,17 +308,10 @@ def _words_in(text: str) -> set[str]:
     return set(re.findall(r"\b[^\W\d_]{2,}", text.lower()))
 
 
-def _blank_cells(new: str) -> set[tuple[str, str]]:
-    """The first cell of the row and the header, for each cell that we leave empty."""
-    headers, *rows = _rows(new) or [[]]
-    return {(row[0], h) for row in rows for h, cell in zip(headers, row, strict=False) if not cell}
-
-
-def _has_a_remark(cell: str, fresh: set[str]) -> bool:
+def _has_a_remark(cell: str, new: _Fresh) -> bool:
     """Whether it is a new cell, and then a comma and words that are not ours."""
-    ours = _words_in(" ".join((_WORDS_OF_HANDS, *fresh)))
     ends = (found.start() for found in re.finditer("[,;:]", cell[:200]))
-    return any(_words_in(cell[end:]) - ours for end in ends if cell[:end] in fresh)
+    return any(_words_in(cell[end:]) - new.words for end in ends if cell[:end] in new.cells)
 
 
 def _shape(text: str) -> str:
