@@ -2,6 +2,7 @@
 
 from analyzer.files import name_and_ending, place_of_file
 from analyzer.game.model import WHOLE, Doubt, FoundTable, Game, Remarks, StatedFigure
+from analyzer.game.paytable import ENVY
 from analyzer.gamefiles.names import section_named
 from analyzer.gamefiles.remarks import with_its_rules
 from analyzer.gamefiles.settings import with_conditions
@@ -12,6 +13,7 @@ from analyzer.paste.grids.grid import Row
 from analyzer.paste.lexer import passages_of
 from analyzer.paste.sentences import Account, is_idle
 from analyzer.paste.survey import Survey, survey_of
+from analyzer.paste.terms import Kind, of
 
 
 def read_pasted(
@@ -22,7 +24,13 @@ def read_pasted(
     grid = grid_of(content, ending)
     survey = survey_of(grid, section_named(read_as) if read_as else None, has_pays)
     account = Account(survey, placed := stated_figures(survey))
-    doubts = (*grid.doubts, *account.doubts, *survey.doubts, *_about_the_shoe(survey, account))
+    doubts = (
+        *grid.doubts,
+        *account.doubts,
+        *survey.doubts,
+        *_about_the_shoe(survey, account),
+        *_about_envy(survey),
+    )
     # No figure is called wrong on the strength of a table that may have been misread.
     unsound = {table.key for table in survey.tables if table.missing or not table.is_named}
     figures: dict[str | None, list[StatedFigure]] = {}
@@ -57,3 +65,12 @@ def _about_the_shoe(survey: Survey, account: Account) -> list[Doubt]:
     reason = 'the odds of 21+3 depend on the decks. Add a line such as "Six decks are used."'
     tables = [table for table in survey.tables if table.section == TWENTY_ONE_PLUS_3]
     return [table.draft.entries[0].hand.doubt(reason) for table in tables[:1]]
+
+
+def _about_envy(survey: Survey) -> list[Doubt]:
+    """A return table has a row for what envy pays return, but does not say what they are."""
+    if any(table.section == ENVY for table in survey.tables):
+        return []
+    reason = "it gives a return from envy pays, but not the pays. Add a table of them."
+    rows = (row for row in survey.outline.passages if row[0].row.gridded and of(row, Kind.RATE))
+    return [row[0].doubt(reason) for row in rows if row[0].meaning == ENVY.name][:1]

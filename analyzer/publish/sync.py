@@ -257,7 +257,8 @@ def foreign_text(old: str, new: str) -> Iterator[str]:
         if block[0].startswith("<table"):
             yield from _foreign_cells(block[0], fresh) if expects_table else [words]
         elif not (
-            _shape(block[0]) in _shape(new)
+            block[0] in new
+            or (block[1] == "p" and _shape(block[0]) in _shape(new))
             or (block[1] == "p" and _SENTENCES.fullmatch(words))
             or (block[1] == "h3" and _HEADING_OF_AN_ENTRY.fullmatch(words))
             or (block[1] == "h3" and has_sections and _HEADING_OF_A_BET.fullmatch(words))

@@ -299,6 +299,7 @@ def test_findings_do_not_depend_on_the_path_of_the_page(cli, write):
             "| 40-30-6-3-1 ",
             "| Harbour Room ",
         ),
+        ("a.html", "table=hands", "</table>", "</table>1999"),
         ("a.html", "table=hands", "<td>Pair", '<td title="ask Bob">Pair'),
     ],
 )
@@ -307,3 +308,10 @@ def test_a_remark_that_looks_much_like_our_own_text_is_kept(cli, write, file, ke
     cli(f"sync {file}")
     write(file, page.read_text().replace(ours, theirs))
     assert "is not what sync writes" in cli.error(f"sync {file}")
+
+
+def test_a_return_from_envy_without_its_pays_is_a_doubt(cli, write):
+    game = "progressive --set table.players=6"
+    table = write("p.csv", cli(f"analyze {game} --format csv").stdout)
+    assert ["envy pays" in doubt.reason for doubt in analyzer.read(table).doubts] == [True]
+    assert analyzer.read(write("p.md", cli(f"analyze {game} --format md").stdout)).doubts == ()
