@@ -51,7 +51,7 @@ def test_the_game_and_the_counting_do_no_io_and_hold_no_floats():
     pure = {module for module in TREES if LAYERS[layer(module)] in ("game", "counting")}
     for module in pure - {"analyzer.game.keys"}:  # which loads the built-in bets
         assert not imports(module) & {"os", "sys", "io", "pathlib", "random"}, module
-        assert "numpy" not in imports(module) or module == "analyzer.counting.pairs"
+        assert "numpy" not in imports(module) or module.endswith((".arrays", ".seen"))
         for node in ast.walk(TREES[module]):
             assert not (isinstance(node, ast.Constant) and isinstance(node.value, float)), module
             assert not (

@@ -137,10 +137,11 @@ def test_verify_refuses_a_choice_that_it_has_no_reading_of(after, added, setting
         after("analyzer/game/builtin.toml", added, f"verify --set rules.{setting}")
 
 
-def test_a_ranking_that_is_only_named_ranks_no_hand(after):
-    named = 'choices.muflis = { option = "M", clause = "m" }'
-    with pytest.raises(AssertionError, match="unknown ranking"):
-        after("analyzer/game/builtin.toml", named, "analyze --set rules.ranking=muflis")
+def test_a_ranking(after):
+    order = '["pair", "flush", "straight", "straight_flush", "three_of_a_kind", "high_card"]'
+    named = f'choices.upside_down = {{ option = "U", clause = "u", order = {order} }}'
+    (hands,) = after("analyzer/game/builtin.toml", named, "hands --set rules.ranking=upside_down")
+    assert hands.index("Pair") < hands.index("Flush") < hands.index("High card")
 
 
 @pytest.mark.parametrize(
@@ -151,7 +152,7 @@ def test_a_ranking_that_is_only_named_ranks_no_hand(after):
         (', only_with.ante_bonus = "ante"', "", "5-4-1 --set rules.ante_bonus_on=win"),
         ('"unqualified and win"', '"unqualified and not lose"', "5-4-1 --set rules.unqualified_ante=higher"),
         ('royal_flush = "straight_flush" }', "}", "six_card_bonus:straight_flush=9"),
-        ('three_same_color = "count(red) in (0, 3)"', 'three_same_color = "count(red) == 3"', "prime:4-3"),
+        ('three_same_color = "count(red) == 3 or count(black) == 3"', 'three_same_color = "count(red) == 3"', "prime:4-3"),
     ],
 )  # fmt: skip
 def test_verify_does_not_take_the_built_in_rules_on_trust(after, tmp_path, right, wrong, game):

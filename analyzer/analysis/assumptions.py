@@ -5,7 +5,7 @@ from typing import Literal
 
 from analyzer.english import counted, listing
 from analyzer.exact import plain
-from analyzer.game.keys import FORFEITS, KEYS
+from analyzer.game.keys import FORFEITS, KEYS, OF_THE_DECK, OF_THE_RANKING
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet, Pay, Paytable, Section
 from analyzer.game.rules import Rules, Settings
@@ -54,7 +54,7 @@ def cut_down(game: Game, bets: list[Bet], *, in_round: bool = False) -> Game:
 
 def rules_of_the_deal(rules: Rules, *, with_qualifier: bool) -> Rules:
     """The rules that say what is dealt, with the usual ones for all else."""
-    kept = ["ace_low", "ranking", "decks", "removed", *(["qualifier"] if with_qualifier else [])]
+    kept = [*OF_THE_DECK, *OF_THE_RANKING, *(["qualifier"] if with_qualifier else [])]
     return Rules(**{key: getattr(rules, key) for key in kept})
 
 
@@ -63,13 +63,13 @@ def all_clauses(game: Game) -> Iterator[str]:
     for section in (section for section in game.sections if section not in game.wager_sections):
         pays = game.paytables[section.name]
         order = ", tried in that order" if len(pays) > 1 and section.added(pays) else ""
-        yield f"{section.title} pays {pays_words(pays, game.titles) if pays else 'nothing'}{order}"
+        yield f"{section.title} pays {pays_words(pays, game) if pays else 'nothing'}{order}"
     yield from (*line_clauses(game), *deal_clauses(game), *round_clauses(game))
 
 
 def deal_clauses(game: Game) -> Iterator[str]:
     """The order of hands, if it is not the usual one, and the shoe."""
-    if ranks_three_cards(game) and game.rules.order != Rules().order:
+    if ranks_three_cards(game) and any(key in OF_THE_RANKING for key in game.rules.unusual):
         yield ranking_words(game.rules)
     yield from shoe_clauses(game.rules)
 

@@ -12,8 +12,8 @@ from analyzer.counting.distribution import Distribution
 from analyzer.counting.lines import HandCount, line_counts
 from analyzer.counting.meter import metered
 from analyzer.counting.outcomes import Bonus, Outcome, bonus_of, outcomes_of
+from analyzer.counting.remainder import count, shoe_hands
 from analyzer.counting.strategy import Strategy
-from analyzer.counting.supply import count, supply_for
 from analyzer.english import capitalized, counted
 from analyzer.errors import InputError, at_argument
 from analyzer.exact import percent, plain
@@ -30,7 +30,7 @@ from analyzer.game.paytable import (
     section_of,
 )
 from analyzer.game.settlement import FOLD, NO_DECISION, Action, Payouts
-from analyzer.game.words import label, lower_label, pays_words, unit_words
+from analyzer.game.words import label, lower_label, pay_verb, pays_words, unit_words
 from analyzer.gamefiles.catalog import catalog_names, known_as
 from analyzer.gamefiles.names import BET_MEASURES, OF_THE_METER, Unit, exact_figure
 from analyzer.gamefiles.pays import pays_data
@@ -107,7 +107,7 @@ class BetAnalysis(Answer):
         """One of its tables, with notes for what the sentences around it would have said."""
         envy = self.game.paytables.get(ENVY.name) if self.bet == PROGRESSIVE else None
         notes = (
-            [f"The table does not list the envy pays: {pays_words(envy, self.game.titles)}."]
+            [f"The table does not list the envy pays: {pays_words(envy, self.game)}."]
             if envy
             else []
         )
@@ -138,8 +138,8 @@ class BetAnalysis(Answer):
         if self.bet != ANTE_PLAY:
             return None
         dealing = self.game.rules.dealing
-        supply, floor = supply_for(dealing), dealing.strength_of(dealing.qualifier)
-        return 1 - Fraction(count(supply.lookup.below(floor), supply.stock), dealing.shoe.hands)
+        dealt, floor = shoe_hands(dealing), dealing.strength_of(dealing.qualifier)
+        return 1 - Fraction(count(dealt.lookup.below(floor), dealt.all), dealing.shoe.hands)
 
     @property
     def std_dev(self) -> float:
@@ -147,7 +147,7 @@ class BetAnalysis(Answer):
 
     @cached_property
     def strategy(self) -> Strategy | None:
-        return Strategy(self.game, self._decisions()) if self.bet == ANTE_PLAY else None
+        return Strategy(self.game, self._decisions) if self.bet == ANTE_PLAY else None
 
     @cached_property
     def ante_bonus(self) -> Bonus | None:
@@ -200,12 +200,13 @@ class BetAnalysis(Answer):
     def average_jackpot(self) -> Fraction | None:
         return self.game.average_jackpot if self.bet in self.game.jackpot_bets else None
 
+    @cached_property
     def _decisions(self) -> list[Decided]:
         return decide(self.game.alone(self.bet))
 
     def _deals(self) -> Deals:
         if self.bet == ANTE_PLAY:
-            return deals_of(self._decisions())
+            return deals_of(self._decisions)
         ladder = self.game.ladder(self.bet.section).name
         counts = line_counts(self.game, self.bet.section)
         return Counter({(((ladder, line),), NO_DECISION): n for line, n in counts.items()})
@@ -298,6 +299,8 @@ def _pay_in_words(pay: Pay | None, net: Fraction, unpaid: str) -> Cell:
     """Odds are a number in CSV. A prize stays a prize, since it is worth more on a small stake."""
     if pay and pay.kind != "odds":
         return Amount(capitalized(str(pay)))
+    if pay and -1 < pay.amount < 0:
+        return whole(net, words=capitalized(pay_verb(pay)))
     return whole(net, words=str(pay) if pay and pay.amount > 0 else unpaid)
 
 
@@ -368,7 +371,7 @@ def bet_blocks(one: BetAnalysis, layout: Layout) -> Iterator[Block]:
 def legend(one: BetAnalysis) -> list[Block]:
     """What stands below a return table."""
     if one.bet == PROGRESSIVE and ENVY.name in one.game.paytables:
-        return [Paragraph(f"Envy: {pays_words(one.game.paytables[ENVY.name], one.game.titles)}.")]
+        return [Paragraph(f"Envy: {pays_words(one.game.paytables[ENVY.name], one.game)}.")]
     if one.bet != ANTE_PLAY:
         return []
     has_wagers = len(one.game.sections_of(one.bet)) > 1
@@ -378,7 +381,7 @@ def legend(one: BetAnalysis) -> list[Block]:
 
 def terms_of(one: BetAnalysis) -> Iterator[str]:
     game, bet = one.game, one.bet
-    pays = f"{bet.section.title}: {pays_words(one.pays, game.titles)}."
+    pays = f"{bet.section.title}: {pays_words(one.pays, game)}."
     if len(one.pays) > 1 and bet.section.added(one.pays):
         pays += " The first line that holds is paid."
     if game.needs_stake(bet):

@@ -1,36 +1,34 @@
 """The player's hands one by one: what each meets, what it is worth, and what to do with it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
+from math import comb
+from typing import Any, NamedTuple
 
-from analyzer.counting.classes import HandClass, Renaming
-from analyzer.counting.decisions import EVERY_HAND, Deals, decide
-from analyzer.counting.enumerator import enumerator_for
-from analyzer.counting.tallies import Tallies
+from analyzer.counting.decisions import EVERY_HAND, Deals, Decider
+from analyzer.counting.enumerator import Tallies, enumerator_for
+from analyzer.counting.symmetry import RENAMINGS, HandClass, Renaming, renamed
 from analyzer.errors import InputError, argument, quote
 from analyzer.exact import Exact
 from analyzer.game.cards import (
-    DECK,
+    JOKER,
     RANKS,
     Cards,
     Hand,
     Shape,
-    View,
-    cards_in,
-    cards_of_ranks,
-    hand_of,
+    Shoe,
     parse_cards,
-    ranks_view,
     spell,
 )
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.referee import Result
 from analyzer.game.rules import Rules
-from analyzer.game.settlement import FOLD, Action, Payouts, Showdown
+from analyzer.game.settlement import FOLD, Action, Payouts, Showdown, wagers_of
+from analyzer.game.sight import NOTHING, Sight, View, group_named
 
 DEALER_RESULTS = ("unqualified", "win", "tie", "lose")
 
@@ -73,7 +71,7 @@ class HandCounter:
     def __init__(self, game: Game, view: View | None, unit: Fraction = Fraction(1)) -> None:
         self._game, self._view, self._unit = game, view, unit
         self._enumerator, payouts = enumerator_for(game, game.staked), Payouts(game)
-        self._seen = cards_in(view.cards) if view else []
+        self._sight = self._enumerator.sight
         # `total` is always a fraction. These sums are mostly ints, which add much faster.
         self._net = cache(lambda result, action: sum(payouts.nets(result, action).values()))
 
@@ -82,14 +80,13 @@ class HandCounter:
         return cls(game.alone(ANTE_PLAY), view, game.stake_or_unit(ANTE_PLAY))
 
     def every_hand(self) -> list[Alike]:
-        return list(self._counted(self._enumerator.tallies))
+        return list(self._counted(self._enumerator.tallies()))
 
     def of_shapes(self, shapes: Iterable[Shape]) -> list[Alike]:
-        places = [*map(self._enumerator.lookup.shapes.index, shapes)]
-        return list(self._counted(self._enumerator.tallies_of(places)))
+        return list(self._counted(self._enumerator.tallies_of_shapes(set(shapes))))
 
     def of_hand(self, hand: Hand) -> list[Alike]:
-        return list(self._counted([self._enumerator.tally(hand)]))
+        return list(self._counted(self._enumerator.tallies_of_hand(hand)))
 
     def odds(self, hands: Sequence[Alike]) -> HandOdds:
         dealer, actions = dict.fromkeys(DEALER_RESULTS, 0), set()
@@ -97,8 +94,7 @@ class HandCounter:
             for (result, action), n in alike.deals.items():
                 dealer[_dealer_result(result)] += alike.ways * n
                 actions.add(action)
-        if self._game.rules.sees and not self._view:  # each deal was counted for each card of it
-            dealer = {result: n // 3 for result, n in dealer.items()}
+        dealer = {result: n // self._weight_of_a_deal for result, n in dealer.items()}
         playable = [(alike.ways, alike.played) for alike in hands if alike.raises]
         return HandOdds(
             hand=hands[0].hand,
@@ -146,37 +142,68 @@ class HandCounter:
         count = sum([ways * sum(deals.values()) for ways, deals in weighted])
         return Fraction(money * self._unit.denominator, count * self._unit.numerator)
 
-    def _counted(self, batches: list[Tallies]) -> Iterator[Alike]:
-        never_folding = decide(self._game, batches, [EVERY_HAND])
-        for decided, played in zip(decide(self._game, batches), never_folding, strict=True):
-            batch = decided.tallies
-            for place, hands in enumerate(batch.classes):
-                for hand, ways, columns in self._seeing_alike(hands, batch.width):
-                    if deals := decided.deals_of_one(place, columns):
-                        if_played = played.deals_of_one(place, columns)
-                        yield Alike(hand, ways, batch.raises, deals, if_played)
+    @property
+    def _weight_of_a_deal(self) -> int:
+        """Under a misread the deals of one view have different weights, so these stay weights."""
+        sight = self._sight
+        if self._view is None:
+            return sight.weight
+        if self._view == NOTHING:
+            return sight.unseen * comb(3, sight.cards)
+        return 1 if sight.wrong else sight.right
 
-    def _seeing_alike(self, hands: HandClass, width: int) -> list[tuple[Hand, int, Sequence[int]]]:
-        """A class in the parts that the view leaves alike: a hand, the ways, and the cards seen.
+    def _counted(self, batches: Iterable[Tallies]) -> Iterator[Alike]:
+        as_it_is, never_folding = Decider(self._game), Decider(self._game, [EVERY_HAND])
+        for batch in batches:
+            plays = as_it_is(batch), never_folding(batch)
+            for nth, hands in enumerate(batch.classes):
+                for hand, ways, views in self._seeing_alike(hands):
+                    deals, played = (_deals(batch, nth, one.actions[nth], views) for one in plays)
+                    if deals:
+                        yield Alike(hand, ways, batch.actions[1:], deals, played)
 
-        Only one hand of a class was counted. Another sees a card as that one sees a renamed card.
-        """
-        cards = self._seen or range(width)
-        if not self._view or len(cards) > 1:  # whole ranks, which no renaming of suits changes
-            return [(hands.hand, hands.ways, cards)]
-        rank, suit = divmod(cards[0], 4)
-        by_suit: dict[int, list[Renaming]] = {}
-        for _, renaming in hands.members():
-            by_suit.setdefault(renaming.index(suit), []).append(renaming)
-        each = hands.ways // len(hands.orbit.renamings)
-        return [
-            (
-                hand_of(card & ~3 | how[0][card & 3] for card in hands.hand),
-                each * len(how),
-                [4 * rank + its],
-            )
-            for its, how in by_suit.items()
-        ]
+    def _seeing_alike(self, hands: HandClass) -> Iterator[tuple[Hand, int, list[int] | slice]]:
+        """A class in the parts that the view leaves alike: a hand, the ways, and their views."""
+        if self._view is None:
+            yield hands.hand, hands.ways, slice(None)
+            return
+        parts: dict[frozenset[int], list[Renaming]] = {}
+        for renaming in hands.renamings.values():
+            parts.setdefault(self._renamed_views[renaming], []).append(renaming)
+        each = hands.ways // len(hands.renamings)
+        for views, renamings in parts.items():
+            yield renamed(hands.hand, renamings[0]), each * len(renamings), [*views]
+
+    @cached_property
+    def _renamed_views(self) -> dict[Renaming, frozenset[int]]:
+        """Only one hand of a class was counted. Another sees as that one sees renamed cards."""
+        from analyzer.counting.seen import renamed_views  # numpy is slow to import
+
+        assert self._view is not None
+        numbers = [n for view, n in self._sight.views.items() if view.is_within(self._view)]
+        rows = renamed_views(self._sight)[:, numbers].tolist()
+        return dict(zip(RENAMINGS, map(frozenset, rows), strict=True))
+
+
+def _deals(batch: Tallies, nth: int, taken: Any, views: list[int] | slice) -> Deals:
+    """Those of the counted hand of a class, in some views."""
+    tally = batch.rows[nth]
+    by_action = (
+        {taken: tally}
+        if not batch.sight.cards
+        else {
+            action: tally[:, views][:, taken[views] == action].sum(1).tolist()
+            for action in batch.actions
+        }
+    )
+    return Counter(
+        {
+            (result, action): n
+            for action, counts in by_action.items()
+            for result, n in zip(batch.results, counts, strict=True)
+            if n
+        }
+    )
 
 
 @cache
@@ -190,38 +217,61 @@ def suit_pattern(hand: Hand) -> str:
     >>> suit_pattern((43, 19, 9))
     'Q and 6 suited'
     """
-    suits = [card & 3 for card in hand]
-    shared = [RANKS[card >> 2] for card in hand if suits.count(card & 3) > 1]
-    return {0: "three suits", 2: " and ".join(shared) + " suited", 3: "one suit"}[len(shared)]
+    cards = [card for card in hand if card != JOKER]
+    suits = [card & 3 for card in cards]
+    shared = [RANKS[card >> 2] for card in cards if suits.count(card & 3) > 1]
+    if len(shared) == 2:
+        return f"{' and '.join(shared)} suited"
+    return ("no suit", "one suit", "two suits", "three suits")[len(set(suits))]
 
 
 def view_named(rules: Rules, seen: str | None, hand: Sequence[int] = ()) -> View | None:
-    """What the player sees: a card such as Kc, or a group of ranks by any card or rank in it.
+    """What the player sees: for each card, such as Kc, the card or any rank of its group.
 
     Where the whole card is seen, ranks alone stand for any card of theirs.
     """
     if seen is None:
         return None
-    if not rules.sees:
+    if not (sight := rules.sight).cards:
         setting = argument("settings", {"rules.sees": "card"})
         raise InputError(f"in this game no dealer card is seen. Add {setting}.")
-    ranks: Cards = cards_of_ranks(seen)
-    view = next((view for view in rules.sees if ranks and not ranks & ~view.cards), None)
-    if ranks and len(rules.sees) == len(DECK):
-        view = ranks_view(ranks)
-    if view:
-        if not view.cards & ~rules.shoe.without(hand).missing:
-            dealt = f"with {spell(hand)} dealt, " if hand else ""
-            raise InputError(f"{dealt}no card of that group is left. Name another.")
-        return view
+    if seen.strip().lower() == NOTHING.name and sight.unseen:
+        return NOTHING
+    parts = [seen] if sight.cards == 1 else re.split(r"\s*,\s*|\s+and\s+", seen.strip())
+    parts = seen.split() if len(parts) != sight.cards else parts
+    if len(parts) != sight.cards:
+        raise InputError(f"{quote(seen)} is not {sight.cards} cards. Write {seen_example(sight)}.")
+    # A card that is misread may be taken for any card of the deck, even one that is dealt.
+    shoe, cards = rules.shoe if not sight.wrong else rules.full_shoe, [] if sight.wrong else [*hand]
+    view = View.of([_group_named(sight, part, shoe, cards) for part in parts])
+    left = rules.shoe.without(hand)
+    if not sight.wrong and any(left.count(g) < view.groups.count(g) for g in view.groups):
+        dealt = f"with {spell(hand)} dealt, " if hand else ""
+        raise InputError(f"{dealt}no card of that group is left. Name another.")
+    return view
+
+
+def _group_named(sight: Sight, text: str, shoe: Shoe, dealt: list[int]) -> Cards:
+    """If the text is a card, that is added to those `dealt`."""
+    named = group_named(text)
+    if ranks := named & shoe.deck:
+        groups = (group for group in sight.groups if ranks & group == ranks)
+        if group := ranks if sight.is_by_card else next(groups, 0):
+            return group
+    elif named:
+        raise InputError(f"the deck has no {text.strip()}. Name a card that it has.")
     try:
-        (card,) = parse_cards(seen, 1)
+        dealt += parse_cards(text, 1)
     except InputError:
-        raise InputError(f"{quote(seen)} is not one card. Write one such as Kc.") from None
-    rules.shoe.check([*hand, card])
-    return rules.view_of(card)
+        raise InputError(f"{quote(text)} is not one card. Write one such as Kc.") from None
+    shoe.check(dealt)
+    return sight.view_of(dealt[-1:]).groups[0]
+
+
+def seen_example(sight: Sight) -> str:
+    return " ".join(["Kc", "7d", "2h"][: sight.cards])
 
 
 def value_of_folding(game: Game) -> Fraction:
     """In Antes."""
-    return -Payouts(game.alone(ANTE_PLAY)).wagered(FOLD) / game.stake_or_unit(ANTE_PLAY)
+    return Fraction(sum(w.net(None, FOLD, 1, None) for w in wagers_of(game, [ANTE_PLAY])))

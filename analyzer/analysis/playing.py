@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from analyzer.counting.lines import hands_with_no_raise
+from analyzer.counting.remainder import shoe_hands
 from analyzer.counting.strategy import Raising, Span, Strategy
-from analyzer.counting.supply import supply_for
 from analyzer.english import counted
-from analyzer.game.cards import View, spell
+from analyzer.game.cards import spell
 from analyzer.game.model import Game
-from analyzer.game.words import floor_words, hand_name
+from analyzer.game.sight import View
+from analyzer.game.words import floor_words, hand_name, or_better
 from analyzer.output.document import Data
 
 SOME_SUITS = "*"
@@ -31,7 +32,7 @@ def raising_words(game: Game, raising: Raising) -> str:
 
 
 def _span_words(game: Game, span: Span) -> str:
-    shapes, category = supply_for(game.rules.dealing).shapes, game.rules.order.category
+    shapes, category = shoe_hands(game.rules.dealing).shapes, game.rules.hand_ranking.category
     low, high = span.weakest or shapes[0], span.strongest or shapes[-1]
     below, above = shapes.index(low) - 1, shapes.index(high) + 1
     opens = below < 0 or category(shapes[below]) != category(low)  # it starts with its category
@@ -40,7 +41,7 @@ def _span_words(game: Game, span: Span) -> str:
     elif low == high:
         words = str(low)
     elif not span.strongest:
-        words = f"{hand_name(category(low)) if opens else low} or better"
+        words = f"{hand_name(category(low)) if opens else low} {or_better(game.rules)}"
     elif opens and category(low) == category(high) != category(shapes[above]):
         words = f"any {hand_name(category(low)).removeprefix('a ')}"
     else:
@@ -52,9 +53,9 @@ def strategy_words(game: Game, strategy: Strategy) -> str:
     """Such as "best play (play Q-6-4 or better)"."""
     if game.settings.threshold is not None:
         size = ", with the best raise" if len(game.allowed) > 1 else ""
-        return f"the fixed rule of playing {floor_words(game.settings.threshold)}{size}"
+        return f"the fixed rule of playing {floor_words(game.settings.threshold, game.rules)}{size}"
     if strategy.chart is None:
-        return "best play (by the card seen)"
+        return f"best play (by the card{'s' * (game.rules.sees_cards > 1)} seen)"
     if not game.raises or not strategy.chart.threshold:
         return f"best play ({strategy.chart})"
     (raisings,) = strategy.raisings.values()

@@ -7,7 +7,7 @@ from math import sqrt
 
 from analyzer.analysis.bets import expected_envy
 from analyzer.analysis.playing import strategy_data, strategy_words
-from analyzer.counting.decisions import Decided, deals_of, decide
+from analyzer.counting.decisions import Decided, Decider, deals_of, decide
 from analyzer.counting.distribution import Distribution
 from analyzer.counting.enumerator import enumerator_for
 from analyzer.counting.full_table import FullTable, full_table, two_seats
@@ -133,8 +133,8 @@ def edge_in_round(game: Game, bet: Bet) -> Fraction:
     a forfeit by folding less, but that part shrinks to nothing as the Ante grows.
     """
     ante = game._replace(stakes={ANTE_PLAY.stake: game.stake_or_unit(ANTE_PLAY)})
-    tallies = enumerator_for(game, game.staked).tallies
-    deals = deals_of(decide(ante if ANTE_PLAY in game.staked else game, tallies))
+    play = Decider(ante if ANTE_PLAY in game.staked else game)
+    deals = deals_of(map(play, enumerator_for(game, game.staked).tallies()))
     others = {name: stake for name, stake in game.stakes.items() if name != bet.stake}
     with_it, without = Payouts(game), Payouts(game._replace(stakes=others))
     lost = sum(n * (without.total(*deal) - with_it.total(*deal)) for deal, n in deals.items())

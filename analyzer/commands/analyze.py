@@ -171,7 +171,7 @@ def source_blocks(game: Game) -> list[Block]:
 
 def lines_table(game: Game) -> Table:
     rows = [
-        [label(name, game.titles), condition_words(line.condition, game.titles), line.text]
+        [label(name, game.titles), condition_words(line.condition, game), line.text]
         for name, line in game.lines_in_use.items()
     ]
     return Table(("Line", "Holds when", "As written"), rows)

@@ -349,6 +349,8 @@ def _setting_value(path: str, text: str) -> object:
     saved_as = KEYS[path].saved_as if path in KEYS else "text"
     if saved_as == "number" or path.startswith("stakes."):
         return _number_or_text(text)
+    if saved_as == "flag":
+        return text == "true"
     return text.split(",") if saved_as == "list" else text
 
 
@@ -356,7 +358,11 @@ def _number_or_text(text: str) -> int | float | str:
     """A decimal goes as a float only if that prints as the very same digits."""
     if text.isdigit():
         return int(text)
-    return float(text) if text.replace(".", "").isdigit() and str(float(text)) == text else text
+    return (
+        float(text)
+        if text.lstrip("-").replace(".", "").isdigit() and str(float(text)) == text
+        else text
+    )
 
 
 def to_toml(game: Source) -> str:
@@ -408,6 +414,8 @@ def fingerprint(game: Source) -> str:
     import hashlib  # it takes megabytes, and loading a game does without it
 
     game = game_of(game)
+    if game.rules.hand_ranking == (as_named := game.having(order=())).rules.hand_ranking:
+        game = as_named
     facts = [f"{key}={v}" for key, v in settings_of(game._replace(lines={}, raises={}, titles={}))]
     if raises_meant(game) != raises_meant(Game()):
         facts += [f"raises.{size}={meant}" for size, meant in raises_meant(game).items()]

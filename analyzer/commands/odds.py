@@ -1,9 +1,10 @@
 """`odds`: for each of the player's hands, how it fares against the dealer and what it is worth."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from operator import mul
 from typing import NamedTuple
 
 from analyzer.analysis.hands import (
@@ -17,22 +18,26 @@ from analyzer.analysis.hands import (
 from analyzer.analysis.playing import forced_folds
 from analyzer.commands.load import load
 from analyzer.commands.read import Source
-from analyzer.counting.supply import count, supply_for
+from analyzer.counting.lookup import HandSet, Lookup
+from analyzer.counting.remainder import count, shoe_hands
 from analyzer.english import capitalized, counted, key_of
 from analyzer.errors import InputError, argument, at_argument, unknown
 from analyzer.exact import as_text
-from analyzer.game.cards import ALL_CARDS, RANK_WORDS, RANKS, Shape, View, shape_of, spell
+from analyzer.game.cards import RANK_WORDS, RANKS, Shape, spell
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.ranking import Strength
 from analyzer.game.settlement import FOLD
+from analyzer.game.sight import View
 from analyzer.game.words import (
     actions_words,
     floor_words,
     label,
+    or_better,
     qualifier_words,
     ranks_words,
     shape_words,
+    turned,
     view_words,
 )
 from analyzer.gamefiles.settings import with_ante
@@ -117,11 +122,11 @@ class Odds(Answer):
 
     @cached_property
     def player_hands(self) -> list[OddsRow]:
-        deals, order = sum(one.deals for one in self._odds), self.game.rules.order
+        deals, order = sum(one.deals for one in self._odds), self.game.rules.hand_ranking
         return [
             OddsRow(
-                category=order.category(shape_of(one.hand)),
-                ranks=None if self.by == "category" else ranks_words(shape_of(one.hand)),
+                category=order.category(order.shape(one.hand)),
+                ranks=None if self.by == "category" else ranks_words(order.shape(one.hand)),
                 hand=spell(one.hand) if self.by == "suits" else None,
                 combinations=one.combinations,
                 probability=Fraction(one.deals, deals),
@@ -142,10 +147,13 @@ class Odds(Answer):
 
     @cached_property
     def _odds(self) -> list[HandOdds]:
-        counter, order = HandCounter.of_the_ante(self._dealt, self.view), self.game.rules.order
+        counter, order = (
+            HandCounter.of_the_ante(self._dealt, self.view),
+            self.game.rules.hand_ranking,
+        )
 
         def strength(alike: Alike) -> Strength:
-            return order.strength(shape_of(alike.hand))
+            return order.strength(order.shape(alike.hand))
 
         hands = sorted(counter.every_hand(), key=strength, reverse=True)
         if self.by == "suits":
@@ -155,27 +163,42 @@ class Odds(Answer):
     @cached_property
     def dealer_hands(self) -> list[DealerRow]:
         dealing, groups = self._dealt.rules.dealing, dict[tuple[str, str | None, bool], int]()
-        supply, least = supply_for(dealing), dealing.strength_of(dealing.qualifier)
-        lookup = supply.lookup
+        dealt, least = shoe_hands(dealing), dealing.strength_of(dealing.qualifier)
+        lookup = dealt.lookup
         for place, shape in reversed(list(enumerate(lookup.shapes))):
             category = dealing.ranking.category(shape)
             top = RANKS[shape.ranks[0]] if category == "high_card" else None
-            key = category, top, lookup.strengths[place] >= least
+            key = category, top, dealing.ranking.strength(shape) >= least
             groups[key] = groups.get(key, 0) | lookup.of_shapes(place, place)
-        # Any of the three cards may be the one seen, so a hand counts once for each that fits.
-        showing = [
-            lookup.at_least(n, self.view.cards if self.view else ALL_CARDS) for n in (1, 2, 3)
-        ]
+        showing = self._by_weight(lookup)
         counts = {
-            key: [count(hands & some, supply.stock) for some in showing]
+            key: {
+                weight: count(hands & some, dealt.all) for weight, some in showing.items() if weight
+            }
             for key, hands in groups.items()
         }
-        total = sum(map(sum, counts.values()))
+        weights = {key: sum(map(mul, ways, ways.values())) for key, ways in counts.items()}
         return [
-            DealerRow(category, top, ways[0], Fraction(sum(ways), total), qualifies)
-            for (category, top, qualifies), ways in counts.items()
-            if ways[0]
+            DealerRow(
+                *key[:2], sum(counts[key].values()), Fraction(weight, sum(weights.values())), key[2]
+            )
+            for key, weight in weights.items()
+            if weight
         ]
+
+    def _by_weight(self, lookup: Lookup) -> dict[int, HandSet]:
+        """The dealer's hands, by how likely each is to give the view."""
+        if (asked := self.view) is None:
+            return {1: lookup.every}
+        weights, hands = dict[object, int](), defaultdict[int, HandSet](int)
+        for place, hand in enumerate(lookup.hands):
+            # The weight depends only on which of the view's groups each card is in.
+            key = tuple([group >> card & 1 for card in hand for group in asked.groups])
+            if key not in weights:
+                shown = self.game.rules.sight.shown(hand).items()
+                weights[key] = sum(weight for view, weight in shown if view.is_within(asked))
+            hands[weights[key]] |= 1 << place
+        return hands
 
     def document(self, layout: Layout) -> Document:
         seeing = f", seeing {view_words(self.view)}" if self.view else ""
@@ -210,17 +233,18 @@ class Odds(Answer):
         game, said = self.game, list[str]()
         if self.view:
             said.append(f"All chances are for a player who sees {view_words(self.view)}.")
-        if self.view and self.view.cards.bit_count() > 1:
+        if self.view and self.view.groups and (game.rules.misread or not self.view.cards):
             said.append(
                 "Hands are then not equally likely: one counts for more if it gives the dealer "
                 "more such cards to show."
             )
         if self.by == "dealer" or not self._has_ante:
             return said
-        if game.rules.sees and not self.view:
+        if game.rules.sight.cards and not self.view:
             said.append("The figures are means over all that may be seen of the dealer's hand.")
         if (threshold := game.settings.threshold) is not None:
-            said.append(f"The decisions follow the fixed rule of playing {floor_words(threshold)}.")
+            hands = floor_words(threshold, game.rules)
+            said.append(f"The decisions follow the fixed rule of playing {hands}.")
         if game.has_cap_or_forfeit:
             said.append("The figures are for the Ante alone, before any cap or forfeit.")
         return [*said, *forced_folds(game)]
@@ -239,15 +263,16 @@ class Odds(Answer):
     def dealer_blocks(self) -> Iterator[Block]:
         if self._qualifier.ranks:
             chance = sum(row.probability for row in self.dealer_hands if row.qualifies)
-            words = capitalized(qualifier_words(self._qualifier))
+            words = capitalized(qualifier_words(self._dealt.rules))
             yield Paragraph(f"{words}, which is {{}} of the time.", numbers=[rate(chance)])
         yield self._dealer_table()
 
     def legend(self) -> str:
         dealer = "a dealer who qualifies" if self._qualifier.ranks else "the dealer"
-        said = (
+        said = turned(
             "Win, tie and lose are the chances that a hand, played or not, is higher than that of "
-            f"{dealer}, equal to it, or lower."
+            f"{dealer}, equal to it, or lower.",
+            self.game.rules,
         )
         if not self._has_ante:
             return f"{said} This game has no Ante, so there is nothing to decide."
@@ -274,7 +299,11 @@ class Odds(Answer):
         return whole_table._replace(narrow=table([name for name in usual if name in NARROW]))
 
     def _cells(self, one: HandOdds, row: OddsRow) -> dict[str, Cell]:
-        name = shape_words(shape_of(one.hand)) if row.ranks else label(row.category)
+        name = (
+            shape_words(self.game.rules.hand_ranking.shape(one.hand))
+            if row.ranks
+            else label(row.category)
+        )
         deals, words = one.deals, actions_words(self.game, one.actions)
         return {
             "hand": row.hand or name,
@@ -295,7 +324,9 @@ class Odds(Answer):
         for category, top, combinations, probability, qualifies in self.dealer_hands:
             name = f"{RANK_WORDS[RANKS.index(top)].capitalize()} high" if top else label(category)
             if times[category, top] > 1:  # the qualifier lies within it
-                name += f", {qualifier} or better" if qualifies else f", below {qualifier}"
+                rules = self.game.rules
+                short = f"{'above' if rules.low_wins else 'below'} {qualifier}"
+                name += f", {qualifier} {or_better(rules)}" if qualifies else f", {short}"
             rows.append(
                 [name, whole(combinations), rate(probability), "yes" if qualifies else "no"]
             )

@@ -8,10 +8,10 @@ from analyzer.commands.load import load
 from analyzer.commands.read import Source
 from analyzer.english import counted, listing
 from analyzer.errors import InputError, argument, at_argument
-from analyzer.exact import plain
+from analyzer.exact import plain, plain_rate
 from analyzer.game.cards import Hand, hand_of, parse_cards, spell
 from analyzer.game.model import Game
-from analyzer.game.paytable import ANTE_PLAY, LOSE, builtin_ladder
+from analyzer.game.paytable import ANTE_PLAY, builtin_ladder
 from analyzer.game.ranking import OTHER
 from analyzer.game.referee import Result, referee
 from analyzer.game.settlement import (
@@ -25,7 +25,16 @@ from analyzer.game.settlement import (
     Wager,
     ladders_of,
 )
-from analyzer.game.words import VERDICTS, hand_words, line_words, lower_label, money, money_cell
+from analyzer.game.words import (
+    VERDICTS,
+    hand_words,
+    line_words,
+    lower_label,
+    money,
+    money_cell,
+    pay_verb,
+    turned,
+)
 from analyzer.gamefiles.settings import raise_key
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import Block, Cell, Document, Layout, Paragraph, Table, whole
@@ -56,7 +65,7 @@ class Settlement(Answer):
         return sum(self.net.values(), Fraction(0))
 
     def document(self, layout: Layout) -> Document:
-        order, (qualifies, verdict) = self.game.rules.order, self.showdown
+        order, (qualifies, verdict) = self.game.rules.hand_ranking, self.showdown
         data = {
             "player": {"cards": spell(self.player), "hand": order.line(hand_of(self.player))},
             "dealer": {
@@ -138,7 +147,7 @@ def settlement_blocks(settled: Settlement) -> list[Block]:
         plays = f"raises {counted(action, 'Ante')}" if game.raises else "plays"
         words += f" The player {plays if settled.played else 'folds'}."
         dealer = "qualifies" if qualifies else "does not qualify"
-        words += f" The dealer {dealer}, and {VERDICTS[verdict]}."
+        words += f" The dealer {dealer}, and {turned(VERDICTS[verdict], game.rules)}."
     payouts = Payouts(game)
     paid = payouts.paid_lines(settled.result, action)
     rows: list[list[Cell]] = [
@@ -161,21 +170,22 @@ def settlement_blocks(settled: Settlement) -> list[Block]:
 
 def _reason(settled: Settlement, wager: Wager, line: str | None) -> str:
     net, (qualifies, verdict) = settled.net[wager.name], settled.showdown
-    if not settled.played and wager.ends_on_fold:
-        return "lost by the fold" if net else "the hand was folded"
+    why = turned(VERDICTS[verdict], settled.game.rules)
+    if wager.ends(settled.action):
+        share = "" if wager.fold_loses == 1 else f"{plain_rate(wager.fold_loses or 0)} is "
+        return f"{share}lost by the fold" if net else "the hand was folded"
     if wager.ladder.name == SHOWDOWN:
         result = (
             f"wins {wager.pays[line]}" if line and net > 0 else "loses" if net < 0 else "pushes"
         )
         if qualifies:
-            return f"{result}: {VERDICTS[verdict]}"
-        also = f", and {VERDICTS[verdict]}" if line != "unqualified" else ""
+            return f"{result}: {why}"
+        also = f", and {why}" if line != "unqualified" else ""
         return f"{result}: the dealer does not qualify{also}"
     if line:
         pay = wager.pays[line]
-        verb = "loses" if pay == LOSE else f"pays {pay}"
-        verb = "pushes" if wager.section.staked and not net else verb
-        return f"{line_words(line, settled.game.titles)} {verb}"
+        verb = "pushes" if wager.section.staked and not net else pay_verb(pay)
+        return f"{line_words(line, settled.game)} {verb}"
     if wager.paid_line(settled.result, settled.action):
         return f"paid only when the {str(wager.only_with).title()} wins"
     hand = (

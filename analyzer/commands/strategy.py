@@ -1,7 +1,7 @@
 """`strategy`: when to play, what simpler play costs, and why to play or fold one hand."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
@@ -12,6 +12,7 @@ from analyzer.analysis.hands import (
     Alike,
     HandCounter,
     HandOdds,
+    seen_example,
     suit_pattern,
     value_of_folding,
     view_named,
@@ -28,25 +29,16 @@ from analyzer.analysis.round import Round
 from analyzer.analysis.shortcuts import Shortcut, shortcuts_of
 from analyzer.commands.load import load
 from analyzer.commands.read import Source
+from analyzer.counting.remainder import shoe_hands
 from analyzer.counting.strategy import Chart, Strategy
-from analyzer.counting.supply import supply_for
 from analyzer.english import capitalized, counted, listing
 from analyzer.errors import InputError, argument, at_argument, in_advice, quote
 from analyzer.exact import percent
-from analyzer.game.cards import (
-    DECK,
-    Hand,
-    Shape,
-    View,
-    hand_of,
-    parse_cards,
-    ranks_in,
-    shape_of,
-    spell,
-)
+from analyzer.game.cards import JOKER, Hand, Shape, hand_of, parse_cards, ranks_in, spell
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.settlement import FOLD, Action
+from analyzer.game.sight import NOTHING, View
 from analyzer.game.words import (
     action_words,
     actions_words,
@@ -56,6 +48,7 @@ from analyzer.game.words import (
     shape_words,
     shoe_words,
     stakes_words,
+    turned,
     view_words,
 )
 from analyzer.output.answer import Answer, Tables
@@ -164,7 +157,7 @@ class Advice(Answer):
         game, whole_round, is_of_ranks = self.game, self.in_round, isinstance(self.hand, Shape)
         kind = hand_words(game.rules, self.alone.odds.hand)
         if isinstance(self.hand, Shape):
-            kind = lower_label(game.rules.order.category(self.hand))
+            kind = lower_label(game.rules.hand_ranking.category(self.hand))
         seen = f", seeing {view_words(self.view)}" if self.view else ""
         title = f"{self.name} ({kind}){seen}: {actions_words(game, self.alone.odds.actions)}"
         if whole_round and whole_round.odds.actions != self.alone.odds.actions:
@@ -270,11 +263,11 @@ def _borderline(game: Game, chosen: Strategy) -> list[SuitPattern]:
     if not chosen.chart or not chosen.chart.threshold:
         return []
     # Where the threshold's own shape is split by suit, the next one up is shown as well.
-    supply, is_split = supply_for(game.rules.dealing), bool(chosen.chart.exceptions)
+    dealt, is_split = shoe_hands(game.rules.dealing), bool(chosen.chart.exceptions)
     counter = HandCounter.of_the_ante(game, None)
     return [
         SuitPattern.of(odds)
-        for shape in supply.around(chosen.chart.threshold, 1, is_split)
+        for shape in dealt.around(chosen.chart.threshold, 1, is_split)
         for odds in _by_suits(counter, counter.of_shapes([shape]))
         if odds.play is not None
     ]
@@ -293,9 +286,12 @@ def advise(game: Source, hand: str, seen: str | None = None) -> Advice:
         shapes = _shapes(game, ranks) if (ranks := ranks_in(hand)) else []
         game.rules.shoe.check(cards := [] if ranks else parse_cards(hand))
     with at_argument("seen"):
-        if game.rules.sees and seen is None:
-            example = argument("seen", "Kc")
-            raise InputError(f"in this game one dealer card is seen. Name it, as in {example}.")
+        if (sight := game.rules.sight).cards and seen is None:
+            example = argument("seen", seen_example(sight))
+            example += f" or {argument('seen', NOTHING.name)}" * bool(sight.unseen)
+            cards_seen = "one dealer card is seen. Name it"
+            cards_seen = cards_seen if sight.cards == 1 else "dealer cards are seen. Name them"
+            raise InputError(f"in this game {cards_seen}, as in {example}.")
         view = view_named(game.rules, seen, cards)
 
     def counted_by(counter: HandCounter) -> list[Alike]:
@@ -315,7 +311,7 @@ def _shapes(game: Game, ranks: Shape) -> list[Shape]:
     """Those that go by this name. There are two for three of a kind, which a shoe may suit."""
     if len(ranks.ranks) < 3:
         raise InputError(f'{ranks} is one card. Give three, as in Q-6-4 or "Qs 6h 4d".')
-    dealt = supply_for(game.rules.dealing).shapes
+    dealt = shoe_hands(game.rules.dealing).shapes
     if not (shapes := [shape for shape in dealt if shape_words(shape) == shape_words(ranks)]):
         raise InputError(f"{shoe_words(game.rules)} cannot deal {ranks}. Name another hand.")
     return shapes
@@ -389,7 +385,10 @@ def round_play_blocks(game: Game, in_round: Strategy | None) -> list[Block]:
 
 def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
     if strategy.chart is None:
-        return [Paragraph(f"{title}, by the dealer's card:"), *chart_by_view(strategy)]
+        return [
+            Paragraph(f"{title}, by the dealer's card{'s' * (strategy.rules.sees_cards > 1)}:"),
+            *chart_by_view(strategy),
+        ]
     if strategy.game.raises:
         return [Paragraph(f"{title}:"), *chart_by_view(strategy)]
     chart = strategy.chart
@@ -404,16 +403,45 @@ def chart_by_view(strategy: Strategy) -> list[Block]:
     """One row for each run of views that are played alike."""
     if strategy.game.raises:
         return _raises_by_view(strategy)
-    charts = list(strategy.charts.items())
-    rows: list[list[Cell]] = []
-    by_card = len(strategy.rules.sees) == len(DECK)
-    for _, alike in groupby(charts, key=lambda view: _summary(view[1]) if by_card else view[0]):
-        views, (chart, *_) = zip(*alike, strict=True)
-        rows.append([_seen(views), _rule_of(chart), whole(chart.hands_played), whole(chart.hands)])
+    charts, shape = strategy.charts, strategy.rules.hand_ranking.shape
+
+    def summary(view: View) -> object:
+        chart = charts[view]
+        return chart.threshold, chart.hands_played, [*map(shape, chart.exceptions)]
+
+    rows: list[list[Cell]] = [
+        [seen, _rule_of(chart), whole(chart.hands_played), whole(chart.hands)]
+        for seen, view in _runs(strategy, summary)
+        for chart in [charts[view]]
+    ]
     blocks: list[Block] = [Table(("Seen", "Play", "Hands played", "Of"), rows)]
-    if not all(always for _, chart in charts for _, always in chart.between):
+    if not all(always for chart in charts.values() for _, always in chart.between):
         blocks.append(Paragraph(_which_suits()))
-    return blocks
+    return [*blocks, *_up_to_suits(strategy)]
+
+
+def _runs(strategy: Strategy, key: Callable[[View], object]) -> Iterator[tuple[str, View]]:
+    """Single cards that follow one another and are played alike get one name, such as "2 to J"."""
+    sight = strategy.rules.sight
+    in_runs = sight.is_by_card and sight.cards == 1
+
+    def alike(view: View) -> object:
+        return key(view) if in_runs and view.cards not in ((), (JOKER,)) else view
+
+    for _, run in groupby(strategy.views, alike):
+        first, *others = run
+        if not others:
+            yield first.name if first.cards else capitalized(view_words(first)), first
+            continue
+        low, high = first.name, others[-1].name
+        low, high = (low[0], high[0]) if (low[1], high[1]) == ("c", "s") else (low, high)
+        yield low if low == high else f"{low} to {high}", first
+
+
+def _up_to_suits(strategy: Strategy) -> list[Block]:
+    if len(strategy.views) == len(strategy.rules.sight.views):
+        return []
+    return [Paragraph("Any other cards differ from one of these only in the names of their suits.")]
 
 
 def _raises_by_view(strategy: Strategy) -> list[Block]:
@@ -426,39 +454,25 @@ def _raises_by_view(strategy: Strategy) -> list[Block]:
         taken.append(("Fold", "any other hand", chart.hands - chart.hands_played))
         return [[action, words, whole(hands)] for action, words, hands in taken if hands]
 
-    by_card = len(game.rules.sees) == len(DECK)
-    for (own, _), views in groupby(strategy.charts, lambda v: (actions(v), by_card or v)):
-        seen = _seen(list(views))
-        rows += [[seen, *row] for row in own]
-    first = 0 if game.rules.sees else 1  # with nothing seen, that column is left out
+    for seen, view in _runs(strategy, actions):
+        rows += [[seen, *row] for row in actions(view)]
+    first = 0 if game.rules.sight.cards else 1  # with nothing seen, that column is left out
     table = Table(("Seen", "Action", "With", "Hands")[first:], [row[first:] for row in rows])
     spans = [r.spans for by_size in strategy.raisings.values() for r in by_size.values()]
     notes = [_which_suits()] if any(SOME_SUITS in str(row[2]) for row in rows) else []
     notes += (
         [f"For any one hand, ask {_one_hand()}."] if any(len(s) > MOST_SPANS for s in spans) else []
     )
-    return [table, *map(Paragraph, notes)]
+    return [table, *map(Paragraph, notes), *_up_to_suits(strategy)]
 
 
 def _rule_of(chart: Chart) -> str:
     if not chart.between:
         return capitalized(str(chart).removeprefix("play "))
     also = ", ".join(f"{shape}{'' if always else SOME_SUITS}" for shape, always in chart.between)
-    return f"{chart.always_from} or better; also {also}" if chart.always_from else f"Only {also}"
-
-
-def _summary(chart: Chart) -> object:
-    return chart.threshold, chart.hands_played, [shape_of(hand) for hand in chart.exceptions]
-
-
-def _seen(views: Sequence[View]) -> str:
-    """One group of ranks, or a run of cards."""
-    first, last = views[0].name, views[-1].name
-    if views[0].cards.bit_count() > 1:
-        return "Nothing" if first == "nothing" else view_words(views[0])
-    if (first[1], last[1]) == ("c", "s"):
-        first, last = first[0], last[0]
-    return first if first == last else f"{first} to {last}"
+    return (
+        f"{chart.always_from} {chart.onward}; also {also}" if chart.always_from else f"Only {also}"
+    )
 
 
 def _exceptions_table(strategy: Strategy) -> Table:
@@ -466,7 +480,9 @@ def _exceptions_table(strategy: Strategy) -> Table:
         raise InputError("with a card seen, each view has its own exceptions. Show the strategy.")
     patterns: Counter[tuple[Shape, str]] = Counter()
     for hand in chart.exceptions:
-        patterns[shape_of(hand), suit_pattern(hand)] += strategy.rules.shoe.ways(hand)
+        patterns[strategy.rules.hand_ranking.shape(hand), suit_pattern(hand)] += (
+            strategy.rules.shoe.ways(hand)
+        )
     rows: list[list[Cell]] = [
         [str(shape), suits, whole(n)] for (shape, suits), n in patterns.items()
     ]
@@ -480,11 +496,12 @@ def threshold_chart(strategy: Strategy) -> list[Bars]:
     view, chart = min(reversed(strategy.charts.items()), key=lambda v: v[1].hands_played)
     if not chart.threshold:
         return []
-    shapes = supply_for(game.rules.dealing).around(chart.threshold, 7, 6)
-    counter = HandCounter.of_the_ante(game, view if game.rules.sees else None)
+    shapes = shoe_hands(game.rules.dealing).around(chart.threshold, 7, 6)
+    counter = HandCounter.of_the_ante(game, None if strategy.chart else view)
+    shape_of = game.rules.hand_ranking.shape
     by_shape = counter.grouped(counter.of_shapes(shapes), lambda alike: shape_of(alike.hand))
     values, fold = {shape_of(one.hand): one.play for one in by_shape}, value_of_folding(game)
-    seeing = f", seeing {view_words(view)}" if game.rules.sees else ""
+    seeing = "" if strategy.chart else f", seeing {view_words(view)}"
     title = f"The value of playing near the threshold, in Antes{seeing}."
     bars = [(str(s), decimal(value)) for s in shapes if (value := values.get(s)) is not None]
     return [Bars(f"{title} The line is a fold: {fold}.", bars, fold)]
@@ -513,7 +530,7 @@ def _why(advice: Advice) -> str:
         said.append(f"The figures are means over {hands}{same}.")
         if len(set(ranks.ranks)) == 3 and not ranks.suited:
             suited = ranks._replace(suited=True)
-            kind = hand_name(game.rules.order.category(suited))
+            kind = hand_name(game.rules.hand_ranking.category(suited))
             said.append(f'In one suit these ranks are {kind}, which goes by "{suited}".')
     if advice.in_round:
         actions = advice.in_round.odds.actions
@@ -525,11 +542,8 @@ def _why(advice: Advice) -> str:
 
 
 def _split(advice: Advice) -> str:
-    if (
-        advice.view
-        and len(advice.game.rules.sees) == len(DECK)
-        and advice.view.cards.bit_count() > 1
-    ):
+    view = advice.view
+    if view and view.groups and advice.game.rules.sight.is_by_card and not view.cards:
         return "The answer changes with the cards, or with the very card that is seen. Name that."
     times = Counter[str]()
     for odds in advice.by_suits:
@@ -561,9 +575,14 @@ def _choices(advice: Advice) -> Table:
 
 
 def _dealer(advice: Advice) -> Table:
-    deals = sum(advice.dealer.values())
-    counts = {_DEALER_WORDS[name]: n for name, n in advice.dealer.items()} | {"Total": deals}
+    rules, deals = advice.game.rules, sum(advice.dealer.values())
+    counts = {turned(_DEALER_WORDS[name], rules): n for name, n in advice.dealer.items()} | {
+        "Total": deals
+    }
     rows: list[list[Cell]] = [
         [name, whole(n), rate(Fraction(n, deals))] for name, n in counts.items()
     ]
-    return Table(("If it is played", "Dealer hands", "Probability"), rows)
+    is_weighted = rules.sight.wrong and advice.view != NOTHING
+    return Table(
+        ("If it is played", "Weight" if is_weighted else "Dealer hands", "Probability"), rows
+    )

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice, pairwise, product
@@ -15,23 +16,33 @@ from analyzer.analysis.round import Round
 from analyzer.commands.load import load
 from analyzer.commands.read import Source
 from analyzer.commands.settle import Settlement, settling
-from analyzer.counting.enumerator import enumerator_for, in_groups
+from analyzer.counting.enumerator import counted_together, enumerator_for
+from analyzer.counting.remainder import ShoeHands, possible, shoe_hands
 from analyzer.counting.strategy import Strategy
-from analyzer.counting.supply import Supply, possible, supply_for
 from analyzer.english import counted
 from analyzer.errors import at_argument, unknown
 from analyzer.exact import parse_whole, plain, unmistakable
-from analyzer.game.cards import Hand, Shape, View, cards_in, hand_of, parse_cards, shape_of, spell
+from analyzer.game.cards import (
+    Hand,
+    Shape,
+    card_set,
+    hand_of,
+    parse_cards,
+    shape_of,
+    spell,
+)
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, PAIR_PLUS, Bet
 from analyzer.game.referee import Result
+from analyzer.game.rules import Rules
 from analyzer.game.settlement import FOLD, NO_DECISION, PLAY, Action, Showdown
+from analyzer.game.sight import NOTHING, View
 from analyzer.game.words import lower_label
 from analyzer.gamefiles.settings import with_ante
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import Document, Layout, Table, whole
-from analyzer.progress import watched
 
+MOST_VIEWS = 60  # that get cases of their own
 FAR_ABOVE = 60  # shapes; a hand so much stronger than the qualifier is nowhere near a tie with it
 
 # Deals that are easy to get wrong. Each that the shoe can deal is also dealt the other way round.
@@ -74,6 +85,7 @@ TRAPS = {
 # The names of the other fixed cases. Stored logs have them, so a wording is only ever added here.
 _CASE_NAMES = re.compile(
     r"[\w ]+: [\w ]+ against (un)?qualified dealer(;.*)?|[\w -]+ ranks just above [\w -]+"
+    r"|[\w -]+ just beats [\w -]+|wild cards make [\w -]+"
     r"|the dealer just (qualifies|fails to qualify)|[\w -]+ beside the (threshold|first raise) .*"
 )
 
@@ -147,10 +159,10 @@ def _vectors(
     count: int,
     rng: Random,
 ) -> Iterator[Vector]:
-    settle, shoe, supply = settling(game), game.rules.shoe, supply_for(game.rules.dealing)
+    settle, shoe, dealt = settling(game), game.rules.shoe, shoe_hands(game.rules.dealing)
 
     def vector(case: str, ours: Hand, theirs: Hand, action: Action | None = None) -> Vector:
-        best = strategy.action(hand_of(ours), theirs[0]) if strategy else NO_DECISION
+        best = strategy.action(hand_of(ours), *theirs) if strategy else NO_DECISION
         settlement = settle(ours, theirs, best if action is None else action)
         return Vector(case, settlement, "fold" if best == FOLD else "play")
 
@@ -160,11 +172,11 @@ def _vectors(
 
     for deal, action in results:
         yield vector(*deal, action)
-    for case, ours, theirs in (*_traps(), *_neighbours(supply)):
+    for case, ours, theirs in (*_traps(game.rules), *_neighbours(dealt), *_wild_cards(dealt)):
         if shoe.lacks(ours + theirs) is None:
             yield from (played(case, ours, theirs), played(case, theirs, ours))
-    yield from (played(*deal) for deal in _qualifier(game, supply))
-    for deal in (*_thresholds(strategy, supply), *_raisings(strategy, supply)) if strategy else ():
+    yield from (played(*deal) for deal in _qualifier(game, dealt))
+    for deal in (*_thresholds(strategy, dealt), *_raisings(strategy, dealt)) if strategy else ():
         yield vector(*deal)
     deck = shoe.cards
     for _ in range(count):
@@ -179,29 +191,27 @@ def _results(game: Game) -> Iterator[tuple[Case, Action]]:
     full = with_ante(game).having(sees=())
     full = full if has_ante else full._replace(raises={})
     covered: set[object] = set()
-    for group in in_groups(game, game.staked):
+    for group in counted_together(game, game.staked):
         bets = [ANTE_PLAY, *(bet for bet in group if bet != ANTE_PLAY)]
         enumerator = enumerator_for(full, bets)
         lookup = enumerator.lookup
-        for place in watched("Choosing cases", range(len(lookup.shapes))):
-            for classes, cells, raises in enumerator.kin_of(place):
-                actions = [*raises, *([FOLD] if has_ante else [])]
-                for hands, (result, cell) in product(classes, cells.items()):
-                    tested = {(line, result[0], action) for line in result for action in actions}
-                    if tested <= covered:
-                        continue
-                    if dealers := cell & possible(enumerator.supply.remainder(hands.hand)):
-                        covered |= tested
-                        deal = hands.hand, next(lookup.members(dealers))
-                        for action in actions:
-                            name = _named(full, bets, hands.hand, result, action)
-                            yield Case(name, *deal), action
+        for classes, split, (fold, *raises) in enumerator.groups():
+            actions = [*raises, *([fold] if has_ante else [])]
+            for hands, (result, part) in product(classes, split.items()):
+                tested = {(line, result[0], action) for line in result for action in actions}
+                if tested <= covered:
+                    continue
+                if dealers := part & possible(enumerator.shoe_hands.without(hands.hand)):
+                    covered |= tested
+                    deal = hands.hand, next(lookup.members(dealers))
+                    for action in actions:
+                        yield Case(_named(full, bets, hands.hand, result, action), *deal), action
 
 
 def _named(game: Game, bets: list[Bet], hand: Hand, result: Result, action: Action) -> str:
     qualifies, verdict = Showdown.of(result)
     game = game._replace(titles={})  # programs and `audit` know a case by its name
-    own = lower_label(game.rules.order.line(hand))
+    own = lower_label(game.rules.hand_ranking.line(hand))
     words = [f"{own}: {verdict} against {'qualified' if qualifies else 'unqualified'} dealer"]
     for section in (section for bet in bets for section in game.sections_of(bet)):
         if (ladder := game.ladder(section)).name != PAIR_PLUS.section.ladder:
@@ -209,67 +219,102 @@ def _named(game: Game, bets: list[Bet], hand: Hand, result: Result, action: Acti
     return "; ".join(words + ([f"raise {action}"] if game.raises and action else []))
 
 
-def _traps() -> Iterator[Case]:
-    for case, (player, dealer) in TRAPS.items():
-        yield Case(case, tuple(parse_cards(player)), tuple(parse_cards(dealer)))
+def _traps(rules: Rules) -> Iterator[Case]:
+    """Their names speak of a full deck, so a hand that this deck reads otherwise is left out."""
+    ranking, usual = rules.hand_ranking, rules._replace(stripped=()).hand_ranking
+    for case, texts in TRAPS.items():
+        player, dealer = hands = [tuple(parse_cards(text)) for text in texts]
+        shapes = [shape_of(hand_of(hand)) for hand in hands]
+        is_as_named = all(ranking.category(shape) == usual.category(shape) for shape in shapes)
+        if is_as_named and not card_set(player + dealer) & ranking.wild:
+            yield Case(case, player, dealer)
 
 
-def _neighbours(supply: Supply) -> Iterator[Case]:
+def _wild_cards(dealt: ShoeHands) -> Iterator[Case]:
+    """The weakest and the strongest hand of each category that one, two or three of them make.
+
+    Each meets a hand of the same strength with no wild card, if the shoe can deal one.
+    """
+    lookup, ranking = dealt.lookup, dealt.lookup.ranking
+    for number, category in product((1, 2, 3), ranking.categories):
+        start = ranking.strength_in(category)
+        hands = lookup.exactly(number, ranking.wild) & (lookup.up_to(start) ^ lookup.below(start))
+        hands &= possible(dealt.all)
+        for place in sorted({lookup.weakest(hands), lookup.strongest(hands)}) if hands else ():
+            alike = lookup.of_shapes(place, place)
+            others = possible(dealt.without(hand := next(lookup.members(hands & alike))))
+            other = next(lookup.members(others & alike & lookup.exactly(0, ranking.wild) or others))
+            yield Case(f"wild cards make {lookup.shapes[place]}", hand, other)
+
+
+def _neighbours(dealt: ShoeHands) -> Iterator[Case]:
     """Each category against the next, and each straight or better against its neighbour."""
-    ranking = supply.lookup.ranking
-    for lower, higher in pairwise(supply.shapes):
+    ranking = dealt.lookup.ranking
+    for lower, higher in pairwise(dealt.shapes):
         categories = {ranking.category(lower), ranking.category(higher)}
         is_close = len(categories) > 1 or not categories & {"high_card", "pair", "flush"}
         if is_close and ranking.strength(higher) > ranking.strength(lower):
-            yield from _deal(f"{higher} ranks just above {lower}", supply, higher, lower)
+            beats = "just beats" if ranking.low_wins else "ranks just above"
+            yield from _deal(f"{higher} {beats} {lower}", dealt, higher, lower)
 
 
-def _qualifier(game: Game, supply: Supply) -> Iterator[Case]:
-    shapes, strength = supply.shapes, supply.lookup.ranking.strength
+def _qualifier(game: Game, dealt: ShoeHands) -> Iterator[Case]:
+    shapes, strength = dealt.shapes, dealt.lookup.ranking.strength
     first = bisect_left(shapes, strength(game.rules.qualifier), key=strength)
     for place in range(max(first - 1, 0), min(first + 1, len(shapes))):
         side = "just qualifies" if place == first else "just fails to qualify"
         for player in (shapes[0], shapes[place], shapes[min(first + FAR_ABOVE, len(shapes) - 1)]):
-            yield from _deal(f"the dealer {side}", supply, player, shapes[place])
+            yield from _deal(f"the dealer {side}", dealt, player, shapes[place])
 
 
-def _thresholds(strategy: Strategy, supply: Supply) -> Iterator[Case]:
+def _thresholds(strategy: Strategy, dealt: ShoeHands) -> Iterator[Case]:
     """The hands on each side of the threshold, in each view."""
-    for view, chart in strategy.charts.items():
-        if chart.threshold is not None:
-            sides = supply.around(chart.threshold, 1, 0)
+    for view in _some_views(strategy):
+        if (chart := strategy.charts[view]).threshold is not None:
+            sides = dealt.around(chart.threshold, 1, 0)
             about = f"beside the threshold {chart.threshold}"
-            yield from _seeing(about, supply, view, sides, chart.exceptions[:3])
+            yield from _seeing(about, dealt, view, sides, chart.exceptions[:3])
 
 
-def _raisings(strategy: Strategy, supply: Supply) -> Iterator[Case]:
+def _raisings(strategy: Strategy, dealt: ShoeHands) -> Iterator[Case]:
     """The same for the weakest hand that makes each larger raise."""
-    for view, raisings in strategy.raisings.items() if strategy.game.raises else ():
-        for size, (_, spans) in list(raisings.items())[1:]:
+    for view in _some_views(strategy) if strategy.game.raises else ():
+        for size, (_, spans) in list(strategy.raisings[view].items())[1:]:
             if spans and spans[0].weakest:
-                sides = supply.around(spans[0].weakest, 1, 0)
-                yield from _seeing(f"beside the first raise of {size}", supply, view, sides, ())
+                sides = dealt.around(spans[0].weakest, 1, 0)
+                yield from _seeing(f"beside the first raise of {size}", dealt, view, sides, ())
+
+
+def _some_views(strategy: Strategy) -> list[View]:
+    """Where cards may be seen, a vector's `best` is for a player who sees them."""
+    views = [view for view in strategy.views if view != NOTHING] or [NOTHING]
+    return views[:: -(-len(views) // MOST_VIEWS)]
 
 
 def _seeing(
-    about: str, supply: Supply, view: View, shapes: list[Shape], others: tuple[Hand, ...]
+    about: str, dealt: ShoeHands, view: View, shapes: list[Shape], others: tuple[Hand, ...]
 ) -> Iterator[Case]:
-    """A hand of each shape, and the other hands, against a dealer whose first card is in view."""
-    lookup, seen = supply.lookup, cards_in(view.cards & ~supply.shoe.missing)[-1]
-    held = possible(supply.remainder((seen,)))
+    """A hand of each shape, and the other hands, against a dealer whose first cards are in view."""
+    lookup, seen = dealt.lookup, tuple[int, ...]()
+    for group in view.groups or [dealt.shoe.deck]:
+        if not (left := [card for card in dealt.shoe.without(seen).cards if group >> card & 1]):
+            return  # only a misread gives this view
+        seen += (left[-1],)
+    held, showing = possible(dealt.without(seen)), lookup.every
+    for card in seen:
+        showing &= lookup.at_least(seen.count(card), 1 << card)
     hands = [next(lookup.members(lookup.of_shape(shape) & held), None) for shape in shapes]
     for hand in (*filter(None, hands), *others):
-        showing = possible(supply.remainder(hand)) & lookup.holding[seen]
-        for theirs in islice(lookup.members(showing), 1):
-            at = theirs.index(seen)
-            yield Case(f"{shape_of(hand)} {about}", hand, (seen, *theirs[:at], *theirs[at + 1 :]))
+        for theirs in islice(lookup.members(possible(dealt.without(hand)) & showing), 1):
+            rest = (Counter(theirs) - Counter(seen)).elements()
+            yield Case(f"{lookup.ranking.shape(hand)} {about}", hand, (*seen, *rest))
 
 
-def _deal(case: str, supply: Supply, ours: Shape, theirs: Shape) -> Iterator[Case]:
+def _deal(case: str, dealt: ShoeHands, ours: Shape, theirs: Shape) -> Iterator[Case]:
     """A deal with these shapes, if the shoe can make it."""
-    lookup = supply.lookup
-    for hand in lookup.members(lookup.of_shape(ours) & possible(supply.stock)):
-        for other in lookup.members(lookup.of_shape(theirs) & possible(supply.remainder(hand))):
+    lookup = dealt.lookup
+    for hand in lookup.members(lookup.of_shape(ours) & possible(dealt.all)):
+        for other in lookup.members(lookup.of_shape(theirs) & possible(dealt.without(hand))):
             yield Case(case, hand, other)
             return
 

@@ -1,156 +1,111 @@
-"""Fold or raise, derived for every hand from its tally and the money at stake."""
+"""Fold or raise. An action is a row of what each result nets, and a hand takes the best row."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial, reduce
-from itertools import compress, product, repeat, starmap
-from operator import add, ge, mul
-from typing import NamedTuple
+from operator import mul
+from typing import Any, NamedTuple
 
-from analyzer.counting.enumerator import enumerator_for
-from analyzer.counting.tallies import Tallies, Tally
-from analyzer.exact import as_integers
-from analyzer.game.cards import DECK, Shape, View, cards_in, shape_of
+from analyzer.counting.enumerator import Tallies, enumerator_for
+from analyzer.counting.symmetry import HandClass
+from analyzer.game.cards import Shape
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
-from analyzer.game.ranking import Ranking, Strength
 from analyzer.game.referee import Result
-from analyzer.game.settlement import FOLD, Action, Payouts
-from analyzer.progress import watched
+from analyzer.game.settlement import Action, NetRows, Payouts
 
 Deals = Counter[tuple[Result, Action]]
-Gains = tuple[tuple[int, ...], ...]  # for each raise and each result, how much better than a fold
+Reached = list[list[bool]] | None  # for each class and each threshold; None if there is none
 EVERY_HAND = Shape(())
+RECENT = 64  # decisions that a batch keeps; a new paytable changes the rows of few batches
 
 
 class Decided(NamedTuple):
-    """How some tallies are played, and the deals that follow."""
+    """How a batch of hands is played, and the deals that follow."""
 
-    tallies: Tallies
-    actions: bytes  # one for each situation
+    classes: list[HandClass]
+    actions: list[
+        Any
+    ]  # for each class an action, or where cards are seen an array of one for each view
     deals: Deals
 
-    def taking(self, action: Action) -> bytes:
-        """For each situation, 1 if this is its action, and otherwise 0."""
-        return self.actions.translate(bytes(action) + b"\1" + bytes(255 - action))
 
-    def deals_of_one(self, place: int, columns: Iterable[int]) -> Deals:
-        """Those of the counted hand of one class, when it sees any of these cards."""
-        deals: Deals = Counter()
-        by_action: dict[Action, list[int]] = {}
-        for situation in (place * self.tallies.width + column for column in columns):
-            by_action.setdefault(self.actions[situation], []).append(situation)
-        for action, situations in by_action.items():
-            for result, counts in self.tallies.counts.items():
-                if dealt := sum(map(counts.__getitem__, situations)):
-                    deals[result, action] = dealt
-        return deals
+class Decider:
+    """Plays as is best for all the stakes together, or as the game's threshold says.
 
-
-def decide(
-    game: Game, batches: list[Tallies] | None = None, thresholds: Sequence[Shape] = ()
-) -> list[Decided]:
-    """The play that is best for all the stakes together, or that the game's threshold sets.
-
-    `thresholds` take the place of that: one for all hands, or one for each card that may be seen.
+    `thresholds` take the place of the game's: one for all hands, or one for each view.
     """
-    total, order = Payouts(game).total, game.rules.order
-    threshold = game.settings.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
-    least = tuple(map(order.strength, thresholds or filter(None, [threshold])))
-    batches = enumerator_for(game, game.staked).tallies if batches is None else batches
-    decided = []
-    for batch in watched("Deciding", batches):
-        gains = [[total(r, size) - total(r, FOLD) for r in batch.counts] for size in batch.raises]
-        _, scale = as_integers([gain for row in gains for gain in row])
-        whole = tuple(tuple(int(gain * scale) for gain in row) for row in gains)
-        decided.append(_decide(batch, whole, game.rules.sees, order, least))
-    return decided
+
+    def __init__(self, game: Game, thresholds: Sequence[Shape] = ()) -> None:
+        own = game.settings.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
+        self._payouts, self._ranking = Payouts(game), game.rules.hand_ranking
+        self._floors = tuple(map(self._ranking.strength, thresholds or filter(None, [own])))
+
+    def __call__(self, batch: Tallies) -> Decided:
+        nets = self._payouts.rows(batch.actions, batch.results)
+        if (key := (nets, self._floors)) not in batch.decided:
+            if len(batch.decided) >= RECENT:
+                batch.decided.clear()
+            batch.decided[key] = self._decide(batch, nets)
+        decided: Decided = batch.decided[key]
+        return decided
+
+    def _decide(self, batch: Tallies, nets: NetRows) -> Decided:
+        reached = None
+        if self._floors:
+            ranking = self._ranking
+            strengths = (ranking.strength(ranking.shape(one.hand)) for one in batch.classes)
+            reached = [[strength >= floor for floor in self._floors] for strength in strengths]
+        play = _play_by_view if batch.sight.cards else _play
+        return play(batch, nets, reached)
 
 
-def deals_of(decisions: list[Decided]) -> Deals:
+def best_rows(tallies: list[list[int]], nets: NetRows, reached: Reached) -> list[int]:
+    """For each tally the row that is worth most, and among equals the first, which stakes least.
+
+    A threshold settles only whether to fold. A hand that has reached it makes its best raise.
+    """
+    rows = []
+    for nth, tally in enumerate(tallies):
+        worths = [sum(map(mul, tally, row)) for row in nets]
+        if reached and worths[1:]:
+            rows.append(worths.index(max(worths[1:]), 1) if reached[nth][0] else 0)
+        else:
+            rows.append(worths.index(max(worths)))
+    return rows
+
+
+def _play(batch: Tallies, nets: NetRows, reached: Reached) -> Decided:
+    actions = [batch.actions[row] for row in best_rows(batch.rows, nets, reached)]
+    deals, by_result = Deals(), [*zip(*batch.rows, strict=True)]
+    for action in set(actions):
+        ways = [c.ways * (taken == action) for c, taken in zip(batch.classes, actions, strict=True)]
+        for result, counts in zip(batch.results, by_result, strict=True):
+            deals[result, action] = sum(map(mul, ways, counts))
+    return Decided(batch.classes, actions, +deals)
+
+
+def _play_by_view(batch: Tallies, nets: NetRows, reached: Reached) -> Decided:
+    from analyzer.counting import seen  # numpy is slow to import
+
+    tallies, ways = seen.as_array(batch.rows), [hands.ways for hands in batch.classes]
+    rows, deals = seen.best_in_each_view(batch.sight, tallies, nets, reached), Deals()
+    actions = rows.copy()
+    for row, action in enumerate(batch.actions):
+        actions[rows == row] = action
+        for result, n in zip(
+            batch.results, seen.deals_where(rows == row, tallies, ways), strict=True
+        ):
+            deals[result, action] = n
+    return Decided(batch.classes, [*actions], +deals)
+
+
+def decide(game: Game, thresholds: Sequence[Shape] = ()) -> list[Decided]:
+    """How every hand is played."""
+    return [*map(Decider(game, thresholds), enumerator_for(game, game.staked).tallies())]
+
+
+def deals_of(decisions: Iterable[Decided]) -> Deals:
     deals: Deals = Counter()
     for decided in decisions:
         deals.update(decided.deals)
     return deals
-
-
-@lru_cache(maxsize=512)  # a new paytable changes the gains of few batches
-def _decide(
-    batch: Tallies,
-    gains: Gains,
-    views: tuple[View, ...],
-    order: Ranking,
-    least: tuple[Strength, ...],
-) -> Decided:
-    ways = batch.spread([hands.ways for hands in batch.classes])
-    if not least:
-        nothing = (0,) * len(batch.counts)
-        actions = _best(batch, (FOLD, *batch.raises), (nothing, *gains), views)
-    else:  # it settles only whether to fold, and the size of the raise is still the best one
-        strengths = (order.strength(shape_of(hands.hand)) for hands in batch.classes)
-        reached = starmap(ge, product(strengths, least * (batch.width // len(least))))
-        actions = list(map(mul, _best(batch, batch.raises or (FOLD,), gains, views), reached))
-
-    decided = Decided(batch, bytes(actions), Counter())
-    for action in set(actions):
-        taken = decided.taking(action)
-        their_ways = list(compress(ways, taken))
-        for result, counts in batch.counts.items():
-            if dealt := sum(map(mul, compress(counts, taken), their_ways)):
-                decided.deals[result, action] = dealt
-    return decided
-
-
-def _best(
-    batch: Tallies, choices: tuple[Action, ...], gains: Gains, views: tuple[View, ...]
-) -> list[Action]:
-    """In each situation the choice worth most, and among equals the one that stakes least."""
-    actions = batch.spread([choices[0]] * len(batch.classes))
-    best = _worth(batch, gains[0], views) if choices[1:] else []
-    for choice, row in zip(choices[1:], gains[1:], strict=True):
-        worth = _worth(batch, row, views)
-        actions = [
-            choice if a > b else kept for a, b, kept in zip(worth, best, actions, strict=True)
-        ]
-        best = list(map(max, worth, best)) if choice != choices[-1] else best
-    return actions
-
-
-def _worth(batch: Tallies, gains: tuple[int, ...], views: tuple[View, ...]) -> list[int]:
-    if not any(gains):
-        return [0] * (len(batch.classes) * batch.width)
-    rows = zip(gains, batch.counts.values(), strict=True)
-    terms = (map(mul, counts, repeat(gain)) for gain, counts in rows if gain)
-    worth = list(reduce(partial(map, add), terms))
-    for view in views:  # cards that look alike must be played alike
-        if view.cards.bit_count() > 1:
-            columns = [slice(card, None, batch.width) for card in cards_in(view.cards)]
-            pooled = list(map(sum, zip(*map(worth.__getitem__, columns), strict=True)))
-            for column in columns:
-                worth[column] = pooled
-    return worth
-
-
-def played_as(game: Game, other: Game) -> Deals:
-    """The deals of a game, for a player who takes it for another and plays as in that one.
-
-    The two must have the same stakes and the same raises, and let the player see the same.
-    """
-    ours, theirs = (enumerator_for(each, each.staked).by_hand for each in (game, other))
-    actions = {decided.tallies: decided.actions for decided in decide(other)}
-    # The two games may class the hands differently, so hands go together only if both class them
-    # alike. The last part says how the suits of a card that is seen go from one class to the other.
-    alike: Counter[tuple[Tally, Tally]] = Counter()
-    for hand, (batch, place, renaming) in ours.items():
-        there = theirs[hand]
-        relative = tuple(map(renaming.index, there.renaming))
-        alike[Tally(batch, place), there._replace(renaming=relative)] += game.rules.shoe.ways(hand)
-    deals: Deals = Counter()
-    for (here, there), ways in alike.items():
-        width = here.tallies.width
-        columns = map(there.column, DECK) if width > 1 else [0]
-        taken = [actions[there.tallies][there.place * width + column] for column in columns]
-        for result, counts in here.counts.items():
-            for action in set(taken):
-                deals[result, action] += ways * sum(compress(counts, map(action.__eq__, taken)))
-    return +deals

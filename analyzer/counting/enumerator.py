@@ -1,150 +1,189 @@
-"""The enumerator: for every player hand, the exact tally of the dealer hands that remain."""
+"""The walk: for every player hand, a tally of the dealer hands that remain, by their result.
+
+It is the walk of `all_deals.py` for any game, and it saves work in three ways. The hands of a block
+share one split of the dealer's hands. Hands that are equal up to suits share one tally. And the
+tallies are kept, since they know nothing of money: another paytable only prices them again.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
-from operator import mul, sub
-from typing import NamedTuple
+from math import comb
+from operator import mul
+from typing import Any, NamedTuple
 
-from analyzer.counting.classes import UNCHANGED, HandClass, Orbit, narrowed, orbit_of, symmetry_of
-from analyzer.counting.counters import ByCard, InAll
-from analyzer.counting.lookup import dress, suitings
-from analyzer.counting.partition import Partition, Partitioner
-from analyzer.counting.sets import Look, SetReader, own_hands
-from analyzer.counting.supply import count, supply_for
-from analyzer.counting.tallies import Tallies, Tally
-from analyzer.game.cards import Hand, shape_of
+from analyzer.counting.lookup import Block, HandSet, with_suits
+from analyzer.counting.remainder import count, shoe_hands
+from analyzer.counting.split import PlayerHand, Split, Splitter, own_hands
+from analyzer.counting.symmetry import (
+    RENAMINGS,
+    HandClass,
+    class_in_block,
+    narrowed,
+    symmetry_of_shoe,
+)
+from analyzer.game.cards import Hand, Shape
 from analyzer.game.conditions import Ladder, Line, reads_dealer
 from analyzer.game.model import USUAL_RAISES, Game
 from analyzer.game.paytable import ANTE_PLAY, BETS, Bet
 from analyzer.game.referee import Result
 from analyzer.game.rules import Dealing
-from analyzer.game.settlement import ladders_of
+from analyzer.game.settlement import FOLD, Action, ladders_of
+from analyzer.game.sight import Sight
 from analyzer.progress import watched
 
 Raises = tuple[tuple[int, Line], ...]  # each size, and when it is allowed
+# With two cards seen there are tens of millions of counts, or more. Those are not all kept.
+MOST_IN_A_BATCH, MOST_KEPT = 1_000_000, 32_000_000
 
 
-class Kin(NamedTuple):
-    """Classes of one shape that sort the dealer's hands alike, and may make the same raises."""
+class Group(NamedTuple):
+    """Classes of hands that split the dealer's hands alike, and may take the same actions."""
 
     classes: list[HandClass]
-    cells: Partition
-    raises: tuple[int, ...]
+    split: Split
+    actions: tuple[Action, ...]  # from the one that stakes least, which is to fold
+
+
+class Tallies:
+    """A batch of classes that can meet the same results, and may take the same actions."""
+
+    def __init__(
+        self, results: tuple[Result, ...], actions: tuple[Action, ...], sight: Sight
+    ) -> None:
+        self.results, self.actions, self.sight = results, actions, sight
+        self.classes: list[HandClass] = []
+        # For each class, the dealer hands that give each result: a number, or where cards are
+        # seen an array with a number for each view.
+        self.rows: list[Any] = []
+        self.decided: dict[object, Any] = {}  # what `decisions.py` made of it lately
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * len(self.results) * len(self.sight.views)
 
 
 class Enumerator:
-    """Counts deals by the lines that they make. It knows nothing of money."""
-
     def __init__(
-        self, dealing: Dealing, ladders: tuple[Ladder, ...], raises: Raises, seen: bool
+        self, dealing: Dealing, ladders: tuple[Ladder, ...], raises: Raises, sight: Sight
     ) -> None:
-        self.supply, self.ladders, self.seen = supply_for(dealing), ladders, seen
-        self.lookup, self._symmetry = self.supply.lookup, symmetry_of(dealing.shoe)
-        self._counter = ByCard(self.supply) if seen else InAll(self.supply)
-        reader = SetReader(dealing)
-        self._partition = Partitioner(reader, ladders)
-        self._raises = [(size, reader.sieve(line)) for size, line in raises]
+        self.shoe_hands, self.ladders, self.sight = shoe_hands(dealing), ladders, sight
+        self.lookup, self._symmetry = self.shoe_hands.lookup, symmetry_of_shoe(dealing.shoe)
+        self._splitter = Splitter(dealing, ladders)
+        self._raises = [(size, self._splitter.filter(line)) for size, line in raises]
+        self._kept: list[Tallies] = []
 
-    @cached_property
-    def tallies(self) -> list[Tallies]:
-        """The tally of every class of hands."""
-        return self.tallies_of(range(len(self.lookup.shapes)))
+    def tallies(self) -> Iterator[Tallies]:
+        """Those of all the player's hands."""
+        if self._kept:
+            yield from self._kept
+            return
+        kept, size = list[Tallies](), 0
+        for batch in self._walk(self.groups()):
+            size += batch.size
+            kept = [*kept, batch] if size <= MOST_KEPT else []
+            yield batch
+        self._kept = kept
 
-    def tallies_of(self, places: Sequence[int]) -> list[Tallies]:
-        """Those of the shapes at these places of the lookup, without counting the others."""
+    def tallies_of_shapes(self, shapes: Collection[Shape]) -> Iterator[Tallies]:
+        return self._walk(self.groups(shapes))
+
+    def tallies_of_hand(self, hand: Hand) -> Iterator[Tallies]:
+        """That of one hand, as a class of its own."""
+        alone = HandClass(hand, 1, self.lookup.index[hand], {0: RENAMINGS[0]})
+        return self._walk(iter([self._group(self._player(hand))._replace(classes=[alone])]))
+
+    def split(self, hand: Hand) -> Split:
+        return self._splitter(self._player(hand))
+
+    def _walk(self, groups: Iterator[Group]) -> Iterator[Tallies]:
         batches: dict[object, Tallies] = {}
-        for place in watched("Counting", places):
-            for kin in self.kin_of(place):
-                if (key := (kin.raises, *kin.cells)) not in batches:
-                    batches[key] = Tallies(kin.cells, kin.raises, self._counter.width)
-                self._count(kin, batches[key])
-        return list(batches.values())
+        count_dealers = self._counter()
+        for classes, split, actions in groups:
+            if (key := (actions, *split)) not in batches:
+                batches[key] = Tallies(tuple(split), actions, self.sight)
+            batch = batches[key]
+            batch.classes += classes
+            batch.rows += count_dealers([one.hand for one in classes], [*split.values()])
+            if self.sight.cards and batch.size > MOST_IN_A_BATCH:
+                yield batches.pop(key)
+        yield from batches.values()
 
-    @cached_property
-    def by_hand(self) -> dict[Hand, Tally]:
-        return {
-            self.lookup.hands[member]: Tally(batch, place, renaming)
-            for batch in self.tallies
-            for place, hands in enumerate(batch.classes)
-            for member, renaming in hands.members()
-        }
+    def _counter(self) -> Callable[[list[Hand], list[HandSet]], list[Any]]:
+        """Bits are the quicker way to count while a remainder is only a few sets."""
+        if self.sight.cards or len(self.shoe_hands.all) > 3:
+            from analyzer.counting.seen import ViewCounter  # numpy is slow to import
+
+            return ViewCounter(self.lookup, self.sight)
+        return self._count_bits
+
+    def _count_bits(self, players: list[Hand], parts: list[HandSet]) -> list[list[int]]:
+        """For each player hand, how many of the dealer hands that remain are in each part."""
+        rows, in_all = [], comb(self.shoe_hands.shoe.size - 3, 3)
+        for player in players:
+            remainder = self.shoe_hands.without(player)
+            row = [count(part, remainder) for part in parts[:-1]]
+            rows.append([*row, in_all - sum(row)])
+        return rows
+
+    def groups(self, shapes: Collection[Shape] | None = None) -> Iterator[Group]:
+        """All the player's hands from the weakest up, or those of some shapes."""
+        blocks = zip(self.lookup.blocks, self.lookup.block_starts, strict=False)
+        chosen = [pair for pair in blocks if shapes is None or pair[0].shape in shapes]
+        for block, start in watched("Counting", chosen):
+            yield from self._groups_in(block, start)
+
+    def _groups_in(self, block: Block, start: int) -> list[Group]:
+        """Class a block's hands by suit symmetry.
+
+        The classes share one split of the dealer's hands, unless a condition reads their suits.
+        """
+        groups, player, unclassed = list[Group](), None, set(range(len(block.suitings)))
+        while unclassed:
+            hand = with_suits(block.ranks, block.suitings[nth := min(unclassed)])
+            if not (ways := self.shoe_hands.shoe.ways(hand)):
+                unclassed.remove(nth)
+                continue
+            if player is None or player.own_suits_read:
+                groups.append(self._group(player := PlayerHand(hand, block.shape, block.strength)))
+                symmetry = narrowed(self._symmetry, player.counted)
+            members = class_in_block(block.pattern, block.suitings, nth, symmetry)
+            groups[-1].classes.append(HandClass(hand, ways * len(members), start, members))
+            unclassed.difference_update(members)
+        return groups
+
+    def _player(self, hand: Hand) -> PlayerHand:
+        shape = self.lookup.ranking.shape(hand)
+        return PlayerHand(hand, shape, self.lookup.ranking.strength(shape))
+
+    def _group(self, player: PlayerHand) -> Group:
+        # A raise reads only the player's cards, so any one dealer hand will do to try it.
+        raises = [size for size, allowed in self._raises if allowed(player, 1)]
+        return Group([], self._splitter(player), (FOLD, *raises))
 
     @cached_property
     def results(self) -> Counter[Result]:
-        """How many deals give each result, whatever the player decides."""
-        counts: Counter[Result] = Counter()
-        for batch in self.tallies:
-            ways = batch.spread([hands.ways for hands in batch.classes])
-            counts.update({each: sum(map(mul, row, ways)) for each, row in batch.counts.items()})
-        return +counts
-
-    def tally(self, hand: Hand) -> Tallies:
-        """That of one hand, as a class of its own."""
-        kin = self._read(self._look(hand))
-        kin.classes.append(HandClass(hand, 0, Orbit(1, {0: UNCHANGED}), 1))
-        self._count(kin, alone := Tallies(kin.cells, kin.raises, self._counter.width))
-        return alone
-
-    def cells(self, hand: Hand) -> Partition:
-        return self._partition(self._look(hand))
-
-    def kin_of(self, place: int) -> list[Kin]:
-        """The classes of the shape at this place. They are all kin, unless suits were read."""
-        lookup, found, look = self.lookup, list[Kin](), None
-        shape, pattern, start = lookup.shapes[place], lookup.patterns[place], lookup.starts[place]
-        suits = suitings(pattern)
-        unclassed = (1 << len(suits)) - 1  # a bit for each of the shape's hands
-        while unclassed:
-            nth = (unclassed & -unclassed).bit_length() - 1
-            hand = dress(shape, suits[nth])
-            if not (ways := self.supply.shoe.ways(hand)):
-                unclassed ^= 1 << nth
-                continue
-            if look is None or look.read_own_suits:
-                look = Look(lookup, hand, shape, lookup.strengths[place])
-                found.append(self._read(look))
-                symmetry = narrowed(self._symmetry, look.named)
-            orbit = orbit_of(pattern, nth, symmetry)
-            found[-1].classes.append(HandClass(hand, start, orbit, ways * len(orbit.renamings)))
-            unclassed ^= orbit.places
-        return found
-
-    def _look(self, hand: Hand) -> Look:
-        shape = shape_of(hand)
-        return Look(self.lookup, hand, shape, self.lookup.ranking.strength(shape))
-
-    def _read(self, look: Look) -> Kin:
-        cells = self._partition(look)
-        # A raise reads only the player's cards, so any one dealer hand will do to try it.
-        return Kin([], cells, tuple([size for size, allowed in self._raises if allowed(look, 1)]))
-
-    def _count(self, kin: Kin, batch: Tallies) -> None:
-        """The cell that would take longest to count is found as what the others leave."""
-        batch.classes += kin.classes
-        hands = [one.hand for one in kin.classes]
-        cells, columns = [*kin.cells.values()], [*batch.counts.values()]
-        longest = cells.index(max(cells, key=self._counter.cost))
-        del cells[longest]
-        last = columns.pop(longest)
-        rest: Iterable[int] = self._counter.totals(hands)
-        stocks = [*map(self.supply.remainder, hands)] if cells else []
-        for column, found in zip(columns, self._counter.counts(cells, stocks), strict=True):
-            column.extend(found)
-            rest = map(sub, rest, found)
-        last.extend(rest)
+        """How many deals give each result, whatever the player decides. Nothing may be seen."""
+        deals: Counter[Result] = Counter()
+        for batch in self.tallies():
+            ways = [hands.ways for hands in batch.classes]
+            for result, counts in zip(batch.results, zip(*batch.rows, strict=True), strict=True):
+                deals[result] += sum(map(mul, ways, counts))
+        return +deals
 
 
 def enumerator_for(game: Game, bets: list[Bet]) -> Enumerator:
-    """The enumerator whose results settle these bets. Its tallies are kept."""
-    raises = tuple((game.allowed if ANTE_PLAY in bets else USUAL_RAISES).items())
-    return _enumerator(game.rules.dealing, ladders_of(game, bets), raises, bool(game.rules.sees))
+    """The enumerator whose results settle these bets. What is seen matters only to an Ante."""
+    has_ante, rules = ANTE_PLAY in bets, game.rules
+    raises = tuple((game.allowed if has_ante else USUAL_RAISES).items())
+    sight = rules.sight if has_ante else Sight(rules.shoe)
+    return _enumerator(rules.dealing, ladders_of(game, bets), raises, sight)
 
 
 _enumerator = lru_cache(maxsize=8)(Enumerator)
 
 
-def in_groups(game: Game, bets: list[Bet]) -> list[list[Bet]]:
+def counted_together(game: Game, bets: list[Bet]) -> list[list[Bet]]:
     """The bets as they are best counted: each of a user's that reads the dealer's cards apart."""
     apart = [
         bet
@@ -166,6 +205,6 @@ def meeting_lines(dealing: Dealing, first: Ladder, second: Ladder) -> list[tuple
 def result_counts(dealing: Dealing, *ladders: Ladder) -> Counter[Result]:
     """How many deals give each result, or how many hands, for one ladder on the player's own."""
     if len(ladders) > 1 or reads_dealer(ladders[0].anything):
-        return Enumerator(dealing, ladders, (), seen=False).results
-    stock, lines = supply_for(dealing).stock, own_hands(dealing, ladders[0])
-    return +Counter[Result]({((ladders[0].name, n),): count(lines[n], stock) for n in lines})
+        return Enumerator(dealing, ladders, (), Sight(dealing.shoe)).results
+    dealt, lines = shoe_hands(dealing).all, own_hands(dealing, ladders[0])
+    return +Counter({result: count(hands, dealt) for result, hands in lines.items()})

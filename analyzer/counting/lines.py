@@ -56,7 +56,9 @@ def hands_with_no_raise(game: Game) -> int:
 def hands_dealt(rules: Rules, *, six: bool = False) -> list[HandCount]:
     bare = Game(rules=rules)
     section = (SIX_CARD_BONUS if six else PAIR_PLUS).section
-    counts = dict.fromkeys((*section.usual, OTHER) if six else bare.rules.order.categories[::-1], 0)
+    counts = dict.fromkeys(
+        (*section.usual, OTHER) if six else rules.hand_ranking.categories[::-1], 0
+    )
     for line, n in line_counts(bare, section).items():
         counts[section.paid_line(counts, line) or OTHER] += n
     total = sum(counts.values())

@@ -1,104 +1,142 @@
 """Every hand in order of strength, so that a set of hands is one integer.
 
-Bit i of a `HandSet` stands for the i-th weakest hand. "The hands that the dealer can hold" and
-"the hands that mine beats" are then integers, and counting deals is `(a & b).bit_count()`. One
-deck has 22,100 hands. Where a hand can hold a card twice there are 24,804.
+Bit i of a `HandSet` stands for the i-th weakest hand. One deck has 22,100 hands. Where a hand can
+hold a card twice there are 24,804, and a joker adds more. To list them all would take longer than
+the count itself, so the lookup is built from blocks: the hands with the same three ranks, either
+in one suit or not. One deck has 741 blocks, and the hands of a block are equally strong.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
-from itertools import accumulate, combinations_with_replacement, product
+from functools import cache, cached_property, lru_cache
+from itertools import accumulate, combinations_with_replacement, compress, product
 from typing import NamedTuple
 
-from analyzer.game.cards import Cards, Hand, Shape, cards_in
+from analyzer.game.cards import CARDS, JOKER, Cards, Hand, Ranks, Shape, cards_in, hand_of
 from analyzer.game.ranking import Ranking, Strength
 from analyzer.game.rules import Dealing
 
 HandSet = int
 Suits = tuple[int, ...]  # the suit of each card of a hand
+JOKER_RANK = JOKER >> 2  # by its number, a joker is the club of a rank above the ace
 
 
-class Pattern(NamedTuple):
-    """All that the ways to give suits to a shape depend on."""
-
-    top_alike: bool  # in rank
-    bottom_alike: bool
-    suited: bool
-    twins: bool  # a hand may hold one card twice
+def with_suits(ranks: Ranks, suits: Suits) -> Hand:
+    return 4 * ranks[0] + suits[0], 4 * ranks[1] + suits[1], 4 * ranks[2] + suits[2]
 
 
 @cache
-def suitings(pattern: Pattern) -> list[Suits]:
-    """Every way to give suits to a shape. Within a rank, the highest suit comes first."""
-    top_alike, bottom_alike, suited, twins = pattern
-    return [
-        (a, b, c)
-        for a, b, c in product(range(4), repeat=3)
-        if (a == b == c) == suited
-        and (a + twins > b or not top_alike)
-        and (b + twins > c or not bottom_alike)
-    ]
+def suitings(
+    ranks: Ranks, natural: tuple[bool, ...], suited: bool, twins: bool
+) -> tuple[Suits, ...]:
+    """Every way to give suits to three ranks, with the `natural` cards in one suit or not."""
+    return tuple(
+        suits
+        for suits in product(range(4), repeat=3)
+        if (len(set(compress(suits, natural))) <= 1) == suited
+        if (hand := with_suits(ranks, suits)) == hand_of(hand) and hand[0] in CARDS
+        if twins or len(set(hand)) == 3
+    )
 
 
-def dress(shape: Shape, suits: Suits) -> Hand:
-    high, middle, low = shape.ranks
-    return 4 * high + suits[0], 4 * middle + suits[1], 4 * low + suits[2]
+class Block(NamedTuple):
+    strength: Strength
+    shape: Shape  # with any wild cards completed
+    ranks: Ranks  # as dealt
+    pattern: Ranks  # the lowest ranks that pair as these do, and so take suits in the same ways
+    suitings: tuple[Suits, ...]
+
+
+def _blocks(ranking: Ranking, twins: bool) -> Iterator[Block]:
+    dealt = [JOKER_RANK] * (ranking.wild >> JOKER) + [*ranking.ranks[::-1]]
+    is_natural = {rank: not ranking.wild >> 4 * rank & 1 for rank in dealt}
+    for ranks in combinations_with_replacement(dealt, 3):
+        high, middle, low = ranks
+        natural = is_natural[high], is_natural[middle], is_natural[low]
+        pattern: Ranks = (high > middle) + (middle > low), int(middle > low), 0
+        pattern = (JOKER_RANK,) * (jokers := ranks.count(JOKER_RANK)) + pattern[jokers:]
+        for suited in (False, True):
+            if suits := suitings(pattern, natural, suited, twins):
+                shape = ranking.completed(Shape(tuple(compress(ranks, natural)), suited))
+                yield Block(ranking.strength(shape), shape, ranks, pattern, suits)
 
 
 class Lookup:
-    """The hands of one ranking. Those of one shape stand together, in the order of `suitings`."""
+    """The hands of one ranking. With `twins`, a hand may hold one card twice."""
 
     def __init__(self, ranking: Ranking, twins: bool) -> None:
-        ranked = sorted(
-            (ranking.strength(shape), shape)
-            for ranks in combinations_with_replacement(range(12, -1, -1), 3)
-            for shape in (Shape(ranks), Shape(ranks, suited=True))
-            if twins or not shape.suited or len(set(ranks)) == 3
+        self.ranking, self.blocks = ranking, sorted(_blocks(ranking, twins))
+        self.block_starts = [0, *accumulate([len(block.suitings) for block in self.blocks])]
+        self.size = self.block_starts[-1]
+        self.every: HandSet = (1 << self.size) - 1
+        # Wild cards give several blocks one shape. Each shape is listed once, with its first hand.
+        firsts = dict(
+            zip([b.shape for b in self.blocks[::-1]], self.block_starts[-2::-1], strict=True)
         )
-        self.ranking = ranking
-        self.strengths = [strength for strength, _ in ranked]
-        self.shapes = [shape for _, shape in ranked]
-        self.patterns = [
-            Pattern(high == middle, middle == low, suited, twins)
-            for (high, middle, low), suited in self.shapes
-        ]
-        sizes = (len(suitings(pattern)) for pattern in self.patterns)
-        self.starts = [0, *accumulate(sizes)]  # of each shape's hands, and at last their end
-        # A card in one position is a rank there and a suit there, and those sets are quick to make.
-        ranks, suits = [[0] * 13 for _ in range(3)], [[0] * 4 for _ in range(3)]
-        firsts = dict.fromkeys(self.patterns, 0)  # the first hand of each shape
-        for shape, pattern, start in zip(self.shapes, self.patterns, self.starts, strict=False):
-            firsts[pattern] |= 1 << start
-            hands = (1 << len(suitings(pattern))) - 1 << start
-            for at, rank in enumerate(shape.ranks):
-                ranks[at][rank] |= hands
-        for pattern, hands in firsts.items():
-            for (place, suiting), at in product(enumerate(suitings(pattern)), range(3)):
-                suits[at][suiting[at]] |= hands << place
-        self._with_card_at = [[r & s for r in ranks[at] for s in suits[at]] for at in range(3)]
-        self.every: HandSet = (1 << self.starts[-1]) - 1
+        self.shapes, self._starts = [*firsts][::-1], [*[*firsts.values()][::-1], self.size]
+        self._with_card_at = self._by_position()
         self._at_least: dict[Cards, tuple[HandSet, ...]] = {}
 
+    def _by_position(self) -> list[list[HandSet]]:
+        """For each position in a hand and each card, the hands that have that card there.
+
+        Those are the hands with its rank there and its suit there, which are quick to find.
+        """
+        ranks, suits = [[0] * (JOKER_RANK + 1) for _ in range(3)], [[0] * 4 for _ in range(3)]
+        firsts: dict[tuple[Suits, ...], HandSet] = {}  # the first hands of blocks with equal suits
+        for block, start in zip(self.blocks, self.block_starts, strict=False):
+            firsts[block.suitings] = firsts.get(block.suitings, 0) | 1 << start
+            hands = (1 << len(block.suitings)) - 1 << start
+            for position, rank in enumerate(block.ranks):
+                ranks[position][rank] |= hands
+        for all_suits, hands in firsts.items():
+            for (nth, suiting), position in product(enumerate(all_suits), range(3)):
+                suits[position][suiting[position]] |= hands << nth
+        return [[ranks[at][card >> 2] & suits[at][card & 3] for card in CARDS] for at in range(3)]
+
+    @cached_property
+    def hands(self) -> list[Hand]:
+        return [with_suits(block.ranks, suits) for block in self.blocks for suits in block.suitings]
+
+    @cached_property
+    def index(self) -> dict[Hand, int]:
+        return {hand: place for place, hand in enumerate(self.hands)}
+
+    def members(self, hands: HandSet) -> Iterator[Hand]:
+        """The hands of a set, weakest first."""
+        while hands:
+            lowest_bit = hands & -hands
+            yield self.hands[lowest_bit.bit_length() - 1]
+            hands ^= lowest_bit
+
+    # Sets of hands by their strength.
+
     def below(self, strength: Strength) -> HandSet:
-        return (1 << self.starts[bisect_left(self.strengths, strength)]) - 1
+        return (1 << self.block_starts[bisect_left(self.blocks, (strength,))]) - 1
 
     def up_to(self, strength: Strength) -> HandSet:
         """The start of a strength, such as a category's, takes in all that go on from it."""
-        return self.below((*strength[:-1], strength[-1] + 1))
+        return self.below((*strength[:-1], strength[-1] + 1)) if strength else self.every
 
     def of_shapes(self, first: int, last: int) -> HandSet:
         """The hands of the shapes at these places, and of those between."""
-        return (1 << self.starts[last + 1]) - (1 << self.starts[first])
+        return (1 << self._starts[last + 1]) - (1 << self._starts[first])
 
     def of_shape(self, shape: Shape) -> HandSet:
-        place = self.shapes.index(shape, bisect_left(self.strengths, self.ranking.strength(shape)))
+        place = self.shapes.index(shape)
         return self.of_shapes(place, place)
+
+    def weakest(self, hands: HandSet) -> int:
+        """The place of the weakest shape among these hands."""
+        return self.strongest(hands & -hands)
+
+    def strongest(self, hands: HandSet) -> int:
+        return bisect_right(self._starts, hands.bit_length() - 1) - 1
+
+    # Sets of hands by their cards.
 
     def at_least(self, needed: int, cards: Cards) -> HandSet:
         """The hands with at least so many of their cards among these."""
-        if needed > 3:
-            return 0
         if cards not in self._at_least:
             high = middle = low = 0
             for card in cards_in(cards):
@@ -107,49 +145,14 @@ class Lookup:
                 low |= self._with_card_at[2][card]
             two = high & middle | high & low | middle & low
             self._at_least[cards] = (self.every, high | middle | low, two, high & middle & low)
-        return self._at_least[cards][max(needed, 0)]
+        return self._at_least[cards][max(needed, 0)] if needed <= 3 else 0
 
     def exactly(self, number: int, cards: Cards) -> HandSet:
         return self.at_least(number, cards) ^ self.at_least(number + 1, cards)
-
-    @cached_property
-    def holding(self) -> list[HandSet]:
-        """For each card, the hands that hold it."""
-        return [high | middle | low for high, middle, low in zip(*self._with_card_at, strict=True)]
-
-    @cached_property
-    def hands(self) -> list[Hand]:
-        return [
-            dress(shape, suits)
-            for shape, pattern in zip(self.shapes, self.patterns, strict=True)
-            for suits in suitings(pattern)
-        ]
-
-    @cached_property
-    def index(self) -> dict[Hand, int]:
-        return {hand: i for i, hand in enumerate(self.hands)}
-
-    def weakest(self, hands: HandSet) -> int:
-        """The place of the weakest shape among these hands."""
-        return self.strongest(hands & -hands)
-
-    def strongest(self, hands: HandSet) -> int:
-        return bisect_right(self.starts, hands.bit_length() - 1) - 1
-
-    def members(self, hands: HandSet) -> Iterator[Hand]:
-        """The hands of a set, weakest first."""
-        while hands:
-            place = self.weakest(hands)
-            own = hands & self.of_shapes(place, place)
-            hands ^= own
-            own >>= self.starts[place]
-            for nth, suits in enumerate(suitings(self.patterns[place])):
-                if own >> nth & 1:
-                    yield dress(self.shapes[place], suits)
 
 
 def lookup_for(dealing: Dealing) -> Lookup:
     return _lookup(dealing.ranking, dealing.shoe.has_duplicates)
 
 
-_lookup = cache(Lookup)
+_lookup = lru_cache(maxsize=16)(Lookup)

@@ -10,7 +10,7 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, Bet
 from analyzer.game.referee import Result
 from analyzer.game.settlement import ANTE, FOLD, PLAY, Action, Payouts, Wager
-from analyzer.game.words import label, lower_label
+from analyzer.game.words import label, lower_label, turned
 
 _VERDICTS = ("win", "tie", "lose")
 DOES_NOT_QUALIFY = "dealer does not qualify"
@@ -137,7 +137,11 @@ def bonus_of(game: Game, outcomes: list[Outcome]) -> Bonus:
 
 
 def _side_name(game: Game, line: str | None) -> str:
-    return game.titles.get(line or "") or _SIDE_NAMES.get(line) or label(str(line))
+    return (
+        game.titles.get(line or "")
+        or turned(_SIDE_NAMES.get(line, ""), game.rules)
+        or label(str(line))
+    )
 
 
 def _ante_name(game: Game, wagers: list[Wager], row: _OutcomeKey, unqualified: str) -> str:
@@ -149,9 +153,8 @@ def _ante_name(game: Game, wagers: list[Wager], row: _OutcomeKey, unqualified: s
         if line and line in game.titles and wager.section.name in game.paytables:
             words.append(game.titles[line])
         elif line:
-            words += (
-                [unqualified, *_UNQUALIFIED[line]] if line in _UNQUALIFIED else [lower_label(line)]
-            )
+            besides = [turned(word, game.rules) for word in _UNQUALIFIED.get(line, ())]
+            words += [unqualified, *besides] if line in _UNQUALIFIED else [lower_label(line)]
     staked = [(w, line) for w, line in zip(wagers, row.lines, strict=True) if w.section.staked]
     unpaid = [f"{wager.section.title} loses" for wager, line in staked if line is None]
     words += ["lose"] if len(unpaid) == len(staked) or "lose" in words else unpaid

@@ -1,20 +1,24 @@
 """Derived play, summed up as a player would learn it."""
 
+from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, reduce
-from operator import or_
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from analyzer.counting.decisions import Decided
 from analyzer.counting.lookup import HandSet
-from analyzer.counting.raisers import raisers
-from analyzer.counting.supply import Stock, Supply, count, possible, supply_for
+from analyzer.counting.remainder import Remainder, ShoeHands, count, possible, shoe_hands
+from analyzer.counting.symmetry import renamed, symmetry_of_bets
 from analyzer.english import brief, counted
-from analyzer.game.cards import ALL_CARDS, Card, Hand, Shape, View, cards_in, shape_of
+from analyzer.game.cards import Card, Hand, Shape
 from analyzer.game.model import Game
+from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.settlement import FOLD, Action
+from analyzer.game.sight import NOTHING, View
+from analyzer.game.words import or_better
 
-_BLIND = View("nothing", ALL_CARDS)
+if TYPE_CHECKING:
+    from analyzer.counting.seen import ActionTable
 
 
 class Chart(NamedTuple):
@@ -27,13 +31,14 @@ class Chart(NamedTuple):
     always_from: Shape | None = None  # the weakest hand above all the exceptions
     between: tuple[tuple[Shape, bool], ...] = ()  # played below that, and whether in every suit
     hands_excepted: int = 0
+    onward: str = "or better"  # or "or lower", where the lower hand wins
 
     def __str__(self) -> str:
         if self.threshold is None:
             return "fold every hand"
         if self.hands_played == self.hands:
             return "play every hand"
-        words = f"play {self.threshold} or better"
+        words = f"play {self.threshold} {self.onward}"
         excepted = counted(self.hands_excepted, "hand")
         return f"{words}, except for {excepted}" if self.exceptions else words
 
@@ -57,21 +62,11 @@ class Raising(NamedTuple):
 
 
 class Strategy:
-    """What is done with each hand. When a card is seen, `by_seen` replaces the single chart."""
+    """What is done with each hand. When cards are seen, `by_seen` replaces the single chart."""
 
     def __init__(self, game: Game, decisions: list[Decided]) -> None:
-        self.game, self.rules = game, game.rules
-        missing = game.rules.shoe.missing
-        views = [view for view in game.rules.sees or [_BLIND] if view.cards & ~missing]
-        self._view_of = {card: view for view in views for card in cards_in(view.cards)}
-        against = {size: raisers(decisions, size, game.rules.shoe) for size in game.allowed}
-        self._raised = {
-            view: {
-                size: reduce(or_, (by_cards[seen] for seen in by_cards if seen & view.cards), 0)
-                for size, by_cards in against.items()
-            }
-            for view in views
-        }
+        self.game, self.rules, self._decisions = game, game.rules, decisions
+        self._by_view: dict[View, dict[Action, HandSet]] = {}
 
     def summary(self) -> str:
         if self.chart is None:
@@ -81,72 +76,107 @@ class Strategy:
     def __repr__(self) -> str:
         return brief(self, self.summary())
 
-    @cached_property
-    def _supply(self) -> Supply:
-        return supply_for(self.rules.dealing)
-
-    def __getstate__(self) -> dict[str, object]:
+    def __reduce__(self) -> tuple[object, ...]:
         """A copy does without the table of all hands, which every game with this shoe shares."""
-        return {name: value for name, value in vars(self).items() if name != "_supply"}
+        return Strategy, (self.game, self._decisions)
 
-    def action(self, hand: Hand, seen: Card = 0) -> Action:
-        place, raised = self._supply.lookup.index[hand], self._raised[self._view_of[seen]]
-        return next((size for size, hands in raised.items() if hands >> place & 1), FOLD)
+    @cached_property
+    def _dealt(self) -> ShoeHands:
+        return shoe_hands(self.rules.dealing)
 
-    def actions(self, seen: Card = 0) -> dict[Action, HandSet]:
-        """The hands that take each action."""
-        raised = self._raised[self._view_of[seen]]
-        return {FOLD: self._supply.lookup.every ^ reduce(or_, raised.values()), **raised}
+    def action(self, hand: Hand, *seen: Card) -> Action:
+        """`seen` are the dealer's cards, of which it takes as many as the game shows."""
+        place, actions = (
+            self._dealt.lookup.index[hand],
+            self.actions(self.rules.sight.view_of(seen)),
+        )
+        return next(action for action, hands in actions.items() if hands >> place & 1)
 
-    def plays(self, hand: Hand, seen: Card = 0) -> bool:
-        return self.action(hand, seen) != FOLD
+    def plays(self, hand: Hand, *seen: Card) -> bool:
+        return self.action(hand, *seen) != FOLD
+
+    def actions(self, view: View) -> dict[Action, HandSet]:
+        """The hands that take each action in a view."""
+        if view not in self._by_view:
+            taking = dict.fromkeys((FOLD, *self.game.allowed), 0)
+            if self.rules.sight.cards:
+                taking = self.table.hands_taking(taking, self.rules.sight.views[view])
+            else:
+                for classes, actions, _ in self._decisions:
+                    for hands, action in zip(classes, actions, strict=True):
+                        taking[action] |= hands.hands
+            self._by_view[view] = taking
+        return self._by_view[view]
+
+    @cached_property
+    def table(self) -> "ActionTable":
+        from analyzer.counting.seen import ActionTable  # numpy is slow to import
+
+        classes = [hands for decided in self._decisions for hands in decided.classes]
+        actions = [action for decided in self._decisions for action in decided.actions]
+        return ActionTable(self._dealt.lookup, self.rules.sight, classes, actions)
+
+    @cached_property
+    def views(self) -> list[View]:
+        """Those that get a chart. Where several cards are seen, one stands for its suit class."""
+        sight, views, covered = self.rules.sight, [], set[Hand]()
+        if sight.cards < 2 or not sight.is_by_card:
+            return [*sight.views]
+        symmetry = symmetry_of_bets(self.game, [ANTE_PLAY, *self.game.staked])
+        for view in sorted(sight.views, key=lambda view: [card >> 2 for card in view.cards]):
+            if view.cards not in covered:
+                views.append(view)
+                covered.update(renamed(view.cards, renaming) for renaming in symmetry)
+        return views
 
     @cached_property
     def charts(self) -> dict[View, Chart]:
-        """A chart for each view. A player who sees nothing has one view, of all the cards."""
-        return {view: self._chart(view) for view in self._raised}
+        return {view: self.chart_in(view) for view in self.views}
 
     @cached_property
     def raisings(self) -> dict[View, dict[int, Raising]]:
         """For each view and each size of raise, the hands that make it."""
         raisings = {}
-        for view, by_size in self._raised.items():
-            stock = self._stock(view)
+        for view in self.views:
+            held = self._held(view)
             raisings[view] = {
-                size: Raising(count(hands, stock), tuple(self._spans(hands, possible(stock))))
-                for size, hands in by_size.items()
+                size: Raising(count(hands, held), tuple(self._spans(hands, possible(held))))
+                for size, hands in self.actions(view).items()
+                if size != FOLD
             }
         return raisings
 
     @property
     def chart(self) -> Chart | None:
-        return self.charts.get(_BLIND)
+        return None if self.rules.sight.cards else self.charts[NOTHING]
 
     @property
     def by_seen(self) -> dict[str, Chart]:
-        return {view.name: chart for view, chart in self.charts.items() if view != _BLIND}
+        return {} if self.chart else {view.name: chart for view, chart in self.charts.items()}
 
     @property
     def threshold(self) -> Shape | None:
         return self.chart.threshold if self.chart else None
 
-    def _stock(self, view: View) -> Stock:
-        """The hands that can be held in a view: those that leave the dealer a card of it."""
-        cards = cards_in(view.cards)
-        if len(cards) == 1:
-            return self._supply.remainder(tuple(cards))
-        copies = sum(map(self.rules.shoe.copies.__getitem__, cards))
-        leaving = self._supply.lookup.every ^ self._supply.lookup.at_least(copies, view.cards)
-        return {ways: hands & leaving for ways, hands in self._supply.stock.items()}
+    def _held(self, view: View) -> Remainder:
+        """The hands that can be held in a view: those that leave the dealer what it shows."""
+        if self.rules.sight.wrong:  # any hand may go with a card that is misread
+            return self._dealt.all
+        if view.cards and self.rules.sight.is_by_card:
+            return self._dealt.without(view.cards)
+        lookup, leaving = self._dealt.lookup, self._dealt.lookup.every
+        for group, shown in Counter(view.groups).items():
+            leaving &= ~lookup.at_least(self.rules.shoe.count(group) - shown + 1, group)
+        return {ways: hands & leaving for ways, hands in self._dealt.all.items()}
 
-    def _chart(self, view: View) -> Chart:
-        lookup, stock = self._supply.lookup, self._stock(view)
-        held, hands = possible(stock), count(lookup.every, stock)
-        played = reduce(or_, self._raised[view].values()) & held
-        if not played:
+    def chart_in(self, view: View) -> Chart:
+        lookup, remainder = self._dealt.lookup, self._held(view)
+        held, hands = possible(remainder), count(lookup.every, remainder)
+        if not (played := held & ~self.actions(view)[FOLD]):
             return Chart(None, 0, hands, ())
         first = lookup.weakest(played)
-        folded_above = held & ~played & ~lookup.below(lookup.strengths[first])
+        weaker = lookup.below(lookup.ranking.strength(lookup.shapes[first]))
+        folded_above = held & ~played & ~weaker
         mixed = 0  # the hands played up to the shape of the strongest exception
         if folded_above:
             mixed = played & lookup.of_shapes(0, lookup.strongest(folded_above))
@@ -157,16 +187,17 @@ class Strategy:
         ]
         return Chart(
             threshold=lookup.shapes[first],
-            hands_played=count(played, stock),
+            hands_played=count(played, remainder),
             hands=hands,
             exceptions=tuple(lookup.members(folded_above)),
-            always_from=next(map(shape_of, lookup.members(played ^ mixed)), None),
+            always_from=lookup.shapes[lookup.weakest(played ^ mixed)] if played ^ mixed else None,
             between=tuple(shapes),
-            hands_excepted=count(folded_above, stock),
+            hands_excepted=count(folded_above, remainder),
+            onward=or_better(self.rules),
         )
 
     def _spans(self, taken: HandSet, held: HandSet) -> Iterator[Span]:
-        lookup, taken, others = self._supply.lookup, taken & held, held & ~taken
+        lookup, taken, others = self._dealt.lookup, taken & held, held & ~taken
         while taken:
             first = last = lookup.weakest(taken)
             if whole := not lookup.of_shapes(first, first) & others:

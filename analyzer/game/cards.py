@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import product
+from itertools import compress, product
 from math import comb
 from typing import NamedTuple
 
@@ -14,15 +14,16 @@ SUITS = "cdhs"
 TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = range(13)
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 
-Card = int  # 4 * rank + suit
+Card = int  # 4 * rank + suit, or JOKER
 Hand = tuple[Card, ...]  # highest card first
 Ranks = tuple[int, ...]  # highest rank first
 Cards = int  # a set of cards, one bit each
 
-DECK = range(52)
-ALL_CARDS: Cards = (1 << 52) - 1
-OF_RANK: tuple[Cards, ...] = tuple(0b1111 << 4 * rank for rank in range(13))
-OF_SUIT: tuple[Cards, ...] = tuple(ALL_CARDS // 0b1111 << suit for suit in range(4))
+NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), "Jo")
+CARDS = range(len(NAMES))  # all that exist. A game's `Shoe` says which of them it deals.
+JOKER = CARDS[-1]
+OF_RANK: tuple[Cards, ...] = tuple(0b1111 << 4 * rank for rank in range(len(RANKS)))
+OF_SUIT: tuple[Cards, ...] = tuple(sum(OF_RANK) // 0b1111 << suit for suit in range(4))
 
 
 class Shape(NamedTuple):
@@ -41,23 +42,9 @@ class Shape(NamedTuple):
         return f"<Shape {self}>"
 
 
-class View(NamedTuple):
-    """Dealer cards that look alike to a player who sees one of them."""
-
-    name: str
-    cards: Cards
-
-
-def ranks_view(cards: Cards) -> View:
-    """The view of some whole ranks, named as in "JQK"."""
-    return View(
-        "".join(name for name, four in zip(RANKS, OF_RANK, strict=True) if four & cards), cards
-    )
-
-
-def shape_of(hand: Hand) -> Shape:
-    high, middle, low = hand
-    return Shape((high >> 2, middle >> 2, low >> 2), high & 3 == middle & 3 == low & 3)
+def shape_of(cards: Hand) -> Shape:
+    """That of cards as they are printed. `Ranking.shape` gives that of a hand with wild cards."""
+    return Shape(tuple([card >> 2 for card in cards]), len({card & 3 for card in cards}) <= 1)
 
 
 def hand_of(cards: Iterable[Card]) -> Hand:
@@ -69,34 +56,40 @@ def card_set(cards: Iterable[Card]) -> Cards:
 
 
 def cards_in(cards: Cards) -> list[Card]:
-    return [card for card in DECK if cards >> card & 1]
+    return [card for card in CARDS if cards >> card & 1]
 
 
 def spell(cards: Iterable[Card]) -> str:
     """
-    >>> spell([43, 18, 9])
-    'Qs 6h 4d'
+    >>> spell([43, 18, JOKER])
+    'Qs 6h Jo'
     """
-    return " ".join(RANKS[card >> 2] + SUITS[card & 3] for card in cards)
+    return " ".join([NAMES[card] for card in cards])
+
+
+def of_ranks(ranks: Iterable[int]) -> Cards:
+    return sum({OF_RANK[rank] for rank in ranks})
 
 
 # The cards in play: one deck or several, less any that are known to be out.
 
-MAX_DECKS = 8
+MAX_DECKS, MAX_JOKERS = 8, 2
 
 
 class Shoe(NamedTuple):
     copies: tuple[int, ...]  # of each card
+    deck: Cards  # the cards that a new deck has, whether or not any copy is left
 
     @classmethod
-    def of(cls, decks: int) -> "Shoe":
-        return cls((decks,) * len(DECK))
+    def of(cls, decks: int, jokers: int = 0, stripped: Ranks = ()) -> "Shoe":
+        in_one = [*(card >> 2 not in stripped for card in range(JOKER)), jokers]
+        return cls(tuple(decks * n for n in in_one), card_set(compress(CARDS, in_one)))
 
     def without(self, cards: Iterable[Card]) -> "Shoe":
         copies = list(self.copies)
         for card in cards:
             copies[card] -= 1
-        return Shoe(tuple(copies))
+        return Shoe(tuple(copies), self.deck)
 
     @property
     def size(self) -> int:
@@ -121,11 +114,11 @@ class Shoe(NamedTuple):
 
     @property
     def cards(self) -> list[Card]:
-        return [card for card in DECK for _ in range(self.copies[card])]
+        return [card for card in CARDS for _ in range(self.copies[card])]
 
-    @property
-    def missing(self) -> Cards:
-        return card_set(card for card in DECK if not self.copies[card])
+    def count(self, cards: Cards) -> int:
+        """How many of its cards are among these."""
+        return sum(self.copies[card] for card in cards_in(cards))
 
     @property
     def has_duplicates(self) -> bool:
@@ -155,15 +148,17 @@ class Shoe(NamedTuple):
         if (card := self.lacks(cards)) is None:
             return
         name, dealt, copies = spell([card]), cards.count(card), self.copies[card]
+        if not self.deck >> card & 1:
+            rule = "rules.jokers is 0" if card == JOKER else "rules.stripped names its rank"
+            raise InputError(f"this game's deck has no {name}, since {rule}.")
         if not copies:
             raise InputError(f"{name} is out of play, by rules.removed.")
-        holds = (
-            f"The shoe holds {copies}." if self.has_duplicates else "One deck holds each card once."
-        )
+        holds = "One deck holds each card once."
+        holds = f"The shoe holds {copies}." if self.has_duplicates else holds
         raise InputError(f"{name} appears {'twice' if dealt == 2 else f'{dealt} times'}. {holds}")
 
 
-# Cards, hands, thresholds and views as people type them.
+# Cards, hands and thresholds as people type them.
 
 MAX_CHARACTERS = 1000
 RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -176,29 +171,33 @@ _SUIT = {
     for words in (SUITS, "♣♦♥♠", "♧♢♡♤", _SUIT_WORDS, [word + "s" for word in _SUIT_WORDS])
     for suit, word in enumerate(words)
 }
-_PIECE = re.compile("|".join(sorted(_RANK | _SUIT, key=len, reverse=True)) + r"|of|\w")
+_JOKER_WORDS = ("joker", "jo", "🃏")
+_PIECE = "|".join(sorted([*_RANK, *_SUIT, *_JOKER_WORDS], key=len, reverse=True)) + r"|of|\w"
 _CARD = {
     spelling: 4 * _RANK[rank] + _SUIT[suit]
     for rank, suit in product([*RANKS.lower(), "10"], [*SUITS, *"♣♦♥♠"])
     for spelling in (rank + suit, suit + rank)
-}
+} | dict.fromkeys(_JOKER_WORDS, JOKER)
 
 
 def _pieces(text: str) -> list[str]:
-    return [piece for piece in _PIECE.findall(text.lower()) if piece != "of"]
+    return [piece for piece in re.findall(_PIECE, text.lower()) if piece != "of"]
 
 
 def read_cards(text: str) -> list[Card]:
     """Any number of cards, in the order written, repeats and all.
 
-    >>> spell(read_cards("Q♠, 10H, four of diamonds"))
-    'Qs Th 4d'
+    >>> spell(read_cards("Q♠, 10H, four of diamonds, joker"))
+    'Qs Th 4d Jo'
     """
     if len(text) > MAX_CHARACTERS:
         raise InputError(f'{quote(text)} is too long. Write cards as in "Qs 6h 4d".')
-    pieces = _pieces(text)
-    cards = []
-    for first, second in zip(pieces[::2], [*pieces[1::2], ""], strict=False):
+    pieces, cards = iter(_pieces(text)), []
+    for first in pieces:
+        if first in _JOKER_WORDS:
+            cards.append(JOKER)
+            continue
+        second = next(pieces, "")
         rank, suit = (second, first) if first in _SUIT else (first, second)
         if rank not in _RANK or suit not in _SUIT:
             raise InputError(
@@ -212,6 +211,15 @@ def read_cards(text: str) -> list[Card]:
 def short_card(word: str) -> Card | None:
     """Only a card such as "As": where a rank may be meant, "aces" is not the ace of spades."""
     return _CARD.get(word.lower())
+
+
+def rank_named(word: str) -> int | None:
+    """
+    >>> rank_named("10"), rank_named("deuces"), rank_named("Sixes"), rank_named("7s")
+    (8, 0, 4, None)
+    """
+    word = word.lower()
+    return _RANK.get(re.sub("(?<=[a-z]{3})s$|(?<=six)es$", "", word))
 
 
 def parse_cards(text: str, count: int = 3) -> list[Card]:
@@ -231,7 +239,8 @@ def parse_floor(text: str) -> Shape:
     words = text.lower().strip()[:200]
     if words in ("none", "all", "any"):
         return Shape(())
-    if len(_pieces(re.sub(r"\bhigh\b", "", words))) == 6 and "suited" not in words:
+    pieces = _pieces(re.sub(r"\bhigh\b", "", words))
+    if len(pieces) == 6 and "suited" not in words and set(pieces).isdisjoint(_JOKER_WORDS):
         return shape_of(hand_of(parse_cards(text)))
     if shape := ranks_in(words):
         return shape
@@ -249,37 +258,3 @@ def ranks_in(text: str) -> Shape | None:
     # Three of a kind are no stronger in one suit, so a strength cannot say that they are suited.
     is_hand = len(ranks) == 3 and len(set(ranks)) > 1 if suited else len(ranks) in (1, 3)
     return Shape(ranks, bool(suited)) if is_hand else None
-
-
-def cards_of_ranks(text: str) -> Cards:
-    """All the cards of some ranks, such as "JQK" or "2 through 10/A". Other text has none."""
-    cards, run = 0, r"(10|\w) (?:through|to) (10|\w)|(10|[^\s/])"
-    for low, high, single in re.findall(run, text.lower()[:200]):
-        if not all(rank in _RANK for rank in (low or single, high or single)):
-            return 0
-        cards |= sum(OF_RANK[_RANK[low or single] : _RANK[high or single] + 1])
-    return cards
-
-
-def parse_views(text: str) -> tuple[View, ...]:
-    """What `rules.sees` says.
-
-    >>> [view.name for view in parse_views("JQK,A")]
-    ['JQK', 'A', '23456789T']
-    """
-    words = text.lower().strip()[:200]
-    if words in ("nothing", "none"):
-        return ()
-    if words == "card":
-        return tuple(View(spell([card]), 1 << card) for card in DECK)
-    groups = [re.findall(r"10|\S", group) for group in words.split(",")]
-    if not all(group and all(rank in _RANK for rank in group) for group in groups):
-        raise InputError(
-            f'{quote(text)} is not a view. Use "nothing", "card", or groups of ranks with each '
-            'rank written out, such as "JQK" or "JQK,A".'
-        )
-    ranks = [_RANK[rank] for group in groups for rank in group]
-    if len(set(ranks)) < len(ranks):
-        raise InputError(f"{quote(text)} names a rank twice. Put each rank in one group.")
-    sets = [sum(OF_RANK[_RANK[rank]] for rank in group) for group in groups]
-    return tuple(ranks_view(cards) for cards in (*sets, ALL_CARDS - sum(sets)) if cards)

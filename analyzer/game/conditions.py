@@ -1,7 +1,7 @@
 """The language of conditions, such as `pair and paired >= J`.
 
 A condition is parsed into a frozen tree. `referee.py` reads the tree on one deal, and
-`counting/sets.py` reads it for all the dealer's hands at once.
+`counting/split.py` reads it for all the dealer's hands at once.
 """
 
 import ast
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from analyzer.english import listing
 from analyzer.errors import InputError, nearest, quote
 from analyzer.game.cards import (
+    CARDS,
     CLUBS,
     DIAMONDS,
     HEARTS,
@@ -30,6 +31,7 @@ from analyzer.game.ranking import BEST_FIVE, MINI_ROYAL, POKER
 
 PLAYER, DEALER, BOTH = "player", "dealer", "both"
 QUALIFIER = "qualifier"  # stands for the weakest hand that qualifies, whatever the rules make it
+WILD: Cards = 1 << len(CARDS)  # in a count, it stands for whatever cards the rules make wild
 MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -50,6 +52,7 @@ class Relation(NamedTuple):
     fact: Fact
     sign: str
     other: Fact | int | str | Shape  # a category or a shape stands for all the hands that it fits
+    by_winner: bool = False  # "greater" means the hand that wins, even where that is the lower
 
     @property
     def facts(self) -> tuple[Fact, ...]:
@@ -126,7 +129,7 @@ def mirrored(ladder: Ladder) -> Ladder:
 
     def swapped(test: Relation) -> Relation:
         fact, *other = (fact._replace(holder=across[fact.holder]) for fact in test.facts)
-        return Relation(fact, test.sign, other[0] if other else test.other)
+        return test._replace(fact=fact, other=other[0] if other else test.other)
 
     return rewritten(ladder, swapped)
 
@@ -167,7 +170,7 @@ def _lines_of_a_hand(holder: str) -> dict[str, Condition]:
         category: Relation(Fact(holder, "hand"), "==", category) for category in POKER[::-1]
     }
     from_the_queen = Relation(Fact(holder, "low"), "==", FACES["q"])
-    in_spades = Relation(Fact(holder, "count", SUIT_SETS["spades"]), "==", 3)
+    in_spades = Relation(Fact(holder, "count", SUIT_SETS["spades"] | WILD), "==", 3)
     royal = lines["straight_flush"], from_the_queen
     return lines | {
         "mini_royal": Junction("and", royal),
@@ -178,10 +181,10 @@ def _lines_of_a_hand(holder: str) -> dict[str, Condition]:
 
 _OURS, _THEIRS = Fact(PLAYER, "hand"), Fact(DEALER, "hand")
 OF_THE_SHOWDOWN: dict[str, Condition] = {
-    "win": Relation(_OURS, ">", _THEIRS),
+    "win": Relation(_OURS, ">", _THEIRS, by_winner=True),
     "tie": Relation(_OURS, "==", _THEIRS),
-    "lose": Relation(_OURS, "<", _THEIRS),
-    "unqualified": Relation(_THEIRS, "<", QUALIFIER),
+    "lose": Relation(_OURS, "<", _THEIRS, by_winner=True),
+    "unqualified": Relation(_THEIRS, "<", QUALIFIER, by_winner=True),
     ALWAYS.name: ALWAYS.condition,
 }
 _MEANINGS: dict[str, Condition] = {
@@ -388,13 +391,14 @@ class _Parser:
     def _cards(self, node: ast.expr) -> Cards:
         """The cards that one argument of a count matches."""
         word = str(node.value) if isinstance(node, ast.Constant) else self._said(node)
-        if word.lower() in SUIT_SETS:
-            return SUIT_SETS[word.lower()]
+        if cards := (SUIT_SETS | {"wild": WILD}).get(word.lower()):
+            return cards
         if rank := _rank(word):
             return OF_RANK[rank - 2]
         if isinstance(node, ast.Constant) and (card := short_card(word)) is not None:
             return 1 << card
-        fix = f"Count a rank ({_EXAMPLES['rank']}), a suit, a colour, or a card in quotes: 'As'."
+        ranks = _EXAMPLES["rank"]
+        fix = f"Count a rank ({ranks}), a suit, a colour, wild, or a card in quotes: 'As'."
         raise self._fault(node, "cannot be counted", nearest(word.lower(), SUIT_SETS) + fix)
 
     def _said(self, node: ast.expr) -> str:

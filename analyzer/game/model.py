@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from analyzer.english import brief, counted, listing
 from analyzer.errors import InputError, argument, in_advice
 from analyzer.exact import Claim
-from analyzer.game.cards import Hand, Shoe, spell
+from analyzer.game.cards import RANKS, Hand, Shape, spell
 from analyzer.game.conditions import (
     ALWAYS,
     READY_LINES,
@@ -17,9 +17,11 @@ from analyzer.game.conditions import (
     Ladder,
     Line,
     Relation,
+    facts,
     parts_of,
     walk,
 )
+from analyzer.game.keys import OF_WHAT_IS_SEEN
 from analyzer.game.paytable import (
     ANTE_PLAY,
     BETS,
@@ -37,7 +39,7 @@ from analyzer.game.paytable import (
     section_of,
 )
 from analyzer.game.referee import Deal
-from analyzer.game.rules import Rules, Settings
+from analyzer.game.rules import Dealing, Rules, Settings
 
 # What a source says beside its pays. Its rules are applied, and its figures are checked.
 
@@ -236,6 +238,9 @@ class Game(NamedTuple):
     def line(self, name: str) -> Line:
         return self.lines.get(name) or READY_LINES[name]
 
+    def meant(self, name: str) -> str:
+        return condition_meant(self.line(name), self.rules.dealing)
+
     def parts_in_use(self) -> list[Condition]:
         """Every part of the conditions that its tables add, and of those of its raises."""
         added = (line for s in self.sections for line in s.added(self.paytables[s.name]))
@@ -326,7 +331,12 @@ class Game(NamedTuple):
     def gaps(self) -> list[Gap]:
         if not self.paytables:
             return [Gap("it has no paytable. Add a section such as [pair_plus] or [ante_bonus].")]
-        return [*self._gaps_in_bets(), *self._gaps_in_the_meter(), *self.gaps_in_the_shoe()]
+        return [
+            *self._gaps_in_bets(),
+            *self._gaps_in_the_meter(),
+            *self.gaps_in_the_shoe(),
+            *self._gaps_in_what_is_seen(),
+        ]
 
     def _gaps_in_bets(self) -> Iterator[Gap]:
         bets = self.bets
@@ -397,23 +407,54 @@ class Game(NamedTuple):
 
     def gaps_in_the_shoe(self) -> Iterator[Gap]:
         rules = self.rules
-        if (card := Shoe.of(rules.decks).lacks(rules.removed)) is not None:
+        if (card := rules.full_shoe.lacks(rules.removed)) is not None:
+            named = f"{spell([card])} {counted(rules.removed.count(card), 'time')}"
             yield Gap(
-                f"rules.removed names {spell([card])} {rules.removed.count(card)} times, but "
-                f"rules.decks is {rules.decks}. Each mention removes one copy.",
+                f"rules.removed names {named}, but the full shoe holds "
+                f"{rules.full_shoe.copies[card]}. Each mention removes one copy.",
                 "rules.removed",
             )
         elif rules.shoe.size < 6:
-            yield Gap(
-                f"rules.removed leaves {rules.shoe.size} of the 6 cards that a deal needs.",
-                "rules.removed",
-            )
+            key = "rules.removed" if rules.removed else "rules.stripped"
+            yield Gap(f"{key} leaves {rules.shoe.size} of the 6 cards that a deal needs.", key)
+        if both := set(rules.wild) & set(rules.stripped):
+            rank = RANKS[min(both)]
+            yield Gap(f"rules.wild names {rank}, which the deck lacks. Take it out.", "rules.wild")
+        yield from self._gaps_with_wild_cards() if rules.hand_ranking.wild else ()
         for key, floor in (
             ("rules.qualifier", rules.qualifier),
             ("strategy.threshold", self.settings.threshold),
         ):
             if floor and floor.suited and len(set(floor.ranks)) < 3 and rules.decks == 1:
                 yield Gap(f"{key} is {floor}, which one deck cannot deal. Name another hand.", key)
+
+    def _gaps_with_wild_cards(self) -> Iterator[Gap]:
+        """A wild card is completed within three cards, and for their strength alone."""
+        conditions = [*(self.ladder(s).anything for s in self.sections), *self.raises.values()]
+        read = {fact.name for condition in conditions for fact in facts(condition)}
+        key = "rules.wild" if self.rules.wild else "rules.jokers"
+        for name, what in (("points", "a blackjack total"), ("best_five", "the best five of six")):
+            if name in read:
+                yield Gap(
+                    f"no rule says what a wild card is worth in {what}, which this game reads. "
+                    f"Take out that bet or line, or {key}.",
+                    key,
+                )
+
+    def _gaps_in_what_is_seen(self) -> Iterator[Gap]:
+        rules = self.rules
+        for key in OF_WHAT_IS_SEEN:
+            if key in rules.unusual and not rules.sees:
+                setting = argument("settings", {"rules.sees": "card"})
+                yield Gap(
+                    f"rules.{key} is set, but nothing is seen. Add {setting}.", f"rules.{key}"
+                )
+        if rules.misread and rules.sees_cards > 1:
+            yield Gap(
+                "rules.misread is for one card, and does not say how several are misread. Take "
+                "it out, or set rules.sees_cards to 1.",
+                "rules.misread",
+            )
 
     @property
     def too_many_players(self) -> str:
@@ -443,32 +484,34 @@ TableMeant = frozenset[tuple[str, PayValue | None]]
 PaysMeant = frozenset[tuple[str, TableMeant]]  # by section
 
 
-def condition_meant(condition: Condition) -> str:
+def condition_meant(condition: Condition, dealing: Dealing) -> str:
     """A text that is equal for two conditions which differ only in their names and spelling."""
     if isinstance(condition, Line):
-        return condition_meant(condition.condition)
+        return condition_meant(condition.condition, dealing)
     if isinstance(condition, Relation):
+        is_fixed = isinstance(condition.other, str | Shape)  # so it is the same under any rules
+        fact, sign, other, _ = condition if is_fixed else dealing.resolved(condition)
         left, right = (
             ".".join(map(str, side)) if isinstance(side, Fact) else str(side)
-            for side in (condition.fact, condition.other)
+            for side in (fact, other)
         )
-        return f"{left} {condition.sign} {right}"
+        return f"{left} {sign} {right}"
     word = condition.word if isinstance(condition, Junction) else "not"
-    return f"{word}({', '.join(map(condition_meant, parts_of(condition)))})"
+    return f"{word}({', '.join(condition_meant(part, dealing) for part in parts_of(condition))})"
 
 
-def table_meant(section: Section, pays: Paytable, added: Mapping[str, Line] = {}) -> TableMeant:
+def table_meant(section: Section, pays: Paytable, added: Mapping[str, str] = {}) -> TableMeant:
     """What each line is paid. One that was `added` goes by its place and its condition."""
     keys = {line: line for line in (*section.lines, *pays)}
-    for place, (name, line) in enumerate(added.items()):
-        keys[name] = f"{place}:{condition_meant(line)}"
+    for place, (name, meant) in enumerate(added.items()):
+        keys[name] = f"{place}:{meant}"
     paid = ((key, section.pay(pays, line)) for line, key in keys.items())
     return frozenset((key, pay and pay.worth) for key, pay in paid)
 
 
 def tables_meant(game: Game, sections: list[Section]) -> PaysMeant:
     def meant(section: Section, pays: Paytable) -> TableMeant:
-        return table_meant(section, pays, {line: game.line(line) for line in section.added(pays)})
+        return table_meant(section, pays, {line: game.meant(line) for line in section.added(pays)})
 
     return frozenset((s.name, meant(s, game.paytables[s.name])) for s in sections)
 
@@ -479,7 +522,7 @@ def pays_meant(game: Game, bet: Bet) -> PaysMeant:
 
 
 def raises_meant(game: Game) -> dict[int, str]:
-    return {size: condition_meant(line) for size, line in game.allowed.items()}
+    return {size: condition_meant(line, game.rules.dealing) for size, line in game.allowed.items()}
 
 
 def pay_alike(one: Game, other: Game) -> bool:

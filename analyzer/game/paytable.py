@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from analyzer.exact import Exact, plain
+from analyzer.exact import Exact, plain, plain_rate
 from analyzer.game.conditions import Ladder, Line, parse_condition
 from analyzer.game.keys import BUILTIN
 
@@ -14,7 +14,7 @@ PayValue = tuple[Fraction, str]  # its amount and kind, whatever its currency, "
 
 
 class Pay(NamedTuple):
-    """Net odds to 1, a fixed prize, or a share of the jackpot."""
+    """Net odds to 1, a fixed prize, or a share of the jackpot. Odds below 0 lose some stake."""
 
     amount: Fraction
     kind: Literal["odds", "prize", "jackpot"] = "odds"
@@ -36,8 +36,8 @@ class Pay(NamedTuple):
         return self.amount, self.kind
 
     def __str__(self) -> str:
-        if self == LOSE:
-            return "lose"
+        if self.amount < 0:
+            return "lose" if self == LOSE else f"lose {plain_rate(-self.amount)}"
         if self.kind == "prize":
             return self.currency + plain(self.amount, grouped=True)
         if self.kind == "jackpot":
@@ -141,7 +141,8 @@ class Section(NamedTuple):
         lines = self.shorthand_lines or tuple(pays)
         if not pays:
             return "none"
-        if not set(self.usual) <= pays.keys() <= set(lines):
+        has_a_minus = any(pay.brief.startswith("-") for pay in pays.values())
+        if has_a_minus or not set(self.usual) <= pays.keys() <= set(lines):
             return ",".join(f"{line}={pay.brief}" for line, pay in self.in_order(pays).items())
         first = min(map(lines.index, pays))
         return "-".join(pays[line].brief if line in pays else "none" for line in lines[first:])

@@ -1,56 +1,67 @@
 """Which hand beats which."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from analyzer.errors import unknown
 from analyzer.game.cards import (
     ACE,
-    DECK,
     KING,
     QUEEN,
+    RANKS,
     SPADES,
     TEN,
-    THREE,
-    TWO,
     Cards,
     Hand,
     Ranks,
     Shape,
-    card_set,
     shape_of,
 )
 
-Strength = tuple[int, ...]  # the category's place, then what breaks ties; higher wins
+Strength = tuple[int, ...]  # the category's place, then what breaks ties; the greater wins
 
 POKER = ("high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush")
-TRIPS_FIRST = ("high_card", "pair", "flush", "straight", "straight_flush", "three_of_a_kind")
-# The order of the categories, and the rank of the best three of a kind.
-RANKINGS = {"poker": (POKER, ACE), "brag": (TRIPS_FIRST, THREE), "teen_patti": (TRIPS_FIRST, ACE)}
-WHEEL = (ACE, THREE, TWO)
 MINI_ROYAL = Shape((ACE, KING, QUEEN), suited=True)
 
 
 class Ranking(NamedTuple):
-    """An order of hands. Each field runs from the weakest up."""
+    """A function from three cards to a strength. Each list runs from the lowest up."""
 
     categories: tuple[str, ...]
     straights: tuple[Ranks, ...]
-    trips: Ranks
+    trips: tuple[int, ...]
+    ranks: tuple[int, ...]  # those that the deck has
+    wild: Cards = 0
+    low_wins: bool = False
+
+    def shape(self, hand: Hand) -> Shape:
+        """The hand, with each wild card turned into the card that makes it best."""
+        natural = tuple([card for card in hand if not self.wild >> card & 1])
+        return self.completed(shape_of(natural))
+
+    def completed(self, natural: Shape) -> Shape:
+        """The best hand that wild cards make of up to three others."""
+        return natural if len(natural.ranks) == 3 else _completed(self, natural)
 
     def strength(self, shape: Shape) -> Strength:
-        category, tiebreak = self.classify(shape)
-        return (self.categories.index(category), *tiebreak)
+        """A shape with no ranks stands for any hand, and its strength is below them all."""
+        return self.strength_in(*self.classify(shape)) if shape.ranks else ()
+
+    def strength_in(self, category: str, tiebreak: Ranks = ()) -> Strength:
+        height = (self.categories.index(category), *tiebreak)
+        return tuple([-part for part in height]) if self.low_wins else height
 
     def category(self, shape: Shape) -> str:
         return self.classify(shape)[0]
 
     def line(self, hand: Hand) -> str:
         """The most special paytable line that the hand makes."""
-        shape = shape_of(hand)
+        shape = self.shape(hand)
         category = self.category(shape)
         if shape == MINI_ROYAL and category == "straight_flush":
-            return "mini_royal_spades" if hand[0] & 3 == SPADES else "mini_royal"
+            in_spades = all(card & 3 == SPADES or self.wild >> card & 1 for card in hand)
+            return "mini_royal_spades" if in_spades else "mini_royal"
         return category
 
     def classify(self, shape: Shape) -> tuple[str, Ranks]:
@@ -68,17 +79,43 @@ class Ranking(NamedTuple):
         return "flush" if suited else "high_card", ranks
 
 
+@lru_cache(maxsize=4096, typed=True)  # an audit tries faulty rankings, which are subclasses
+def _completed(ranking: Ranking, natural: Shape) -> Shape:
+    def choices() -> Iterator[Shape]:
+        for added in combinations_with_replacement(ranking.ranks, 3 - len(natural.ranks)):
+            ranks = tuple(sorted(natural.ranks + added, reverse=True))
+            yield Shape(ranks)
+            # A wild card cannot be a card that the hand holds, so in one suit its rank is new.
+            if natural.suited and all(ranks.count(rank) == 1 for rank in added):
+                yield Shape(ranks, suited=True)
+
+    return max(choices(), key=ranking.strength)
+
+
+def runs(ranks: tuple[int, ...], length: int) -> list[Ranks]:
+    """The straights among a deck's ranks, lowest first. They close over any rank that it lacks."""
+    return [ranks[low : low + length][::-1] for low in range(len(ranks) - length + 1)]
+
+
+def wheel(ranks: tuple[int, ...], length: int) -> Ranks:
+    """The straight in which the ace is low."""
+    return (ACE, *ranks[: length - 1][::-1])
+
+
 @cache
-def ranking_for(ranking: str = "poker", ace_low: str = "lowest") -> Ranking:
-    """The ranking that `rules.ranking` and `rules.ace_low` describe."""
-    straights: list[Ranks] = [(low + 2, low + 1, low) for low in range(TWO, QUEEN + 1)]
-    if ace_low != "none":
-        straights.insert({"lowest": 0, "second": -1, "highest": len(straights)}[ace_low], WHEEL)
-    if ranking not in RANKINGS:
-        raise unknown("ranking", ranking, RANKINGS)
-    categories, best_trips = RANKINGS[ranking]
-    trips = sorted(range(13), key=lambda rank: rank == best_trips)
-    return Ranking(categories, tuple(straights), tuple(trips))
+def ranking_of(
+    categories: tuple[str, ...] = POKER,
+    best_trips: int = ACE,
+    ace_low: str = "lowest",
+    stripped: Ranks = (),
+) -> Ranking:
+    ranks = tuple(rank for rank in range(len(RANKS)) if rank not in stripped)
+    straights = runs(ranks, 3)
+    if ace_low != "none" and len(ranks) > 3:
+        place = {"lowest": 0, "second": -1, "highest": len(straights)}[ace_low]
+        straights.insert(place, wheel(ranks, 3))
+    trips = sorted(range(len(RANKS)), key=lambda rank: rank == best_trips)
+    return Ranking(categories, tuple(straights), tuple(trips), ranks)
 
 
 OTHER = "other"  # the line of a deal for which no condition holds
@@ -95,42 +132,33 @@ BEST_FIVE = (
     "straight",
     "three_of_a_kind",
 )
-# The ranks of each straight, best first. Rank -1 wraps round to the ace.
-RUNS = [[rank % 13 for rank in range(low, low + 5)] for low in range(TEN, -2, -1)]
-# For each suit, best first: the hands that are made by holding all of some cards.
-SUITED_RUNS: list[list[tuple[str, Cards]]] = [
-    [
-        ("royal_flush" if run[0] == TEN else "straight_flush", card_set(4 * r + suit for r in run))
-        for run in RUNS
-    ]
-    for suit in range(4)
-]
-# Adding these up counts the cards of each suit and of each rank, one hexadecimal digit for each.
-_COUNTERS = [16 ** (card & 3) + 16 ** (4 + (card >> 2)) for card in DECK]
+ROYAL = tuple(range(ACE, TEN - 1, -1))
 
 
-def best_five(cards: Hand) -> str:
-    """One of BEST_FIVE, or OTHER. Five or six of a kind count as four."""
-    digits = sum(map(_COUNTERS.__getitem__, cards))
-    by_ranks, suit = _by_ranks(digits >> 16), _flush_suit(digits & 0xFFFF)
-    if suit is None or by_ranks in ("four_of_a_kind", "full_house"):
+@cache
+def five_card_straights(ranks: tuple[int, ...]) -> dict[Ranks, str]:
+    """Those of a deck with these ranks, best first, and what each is called in one suit."""
+    straights = [wheel(ranks, 5)] * (len(ranks) > 5) + runs(ranks, 5)
+    return {run: "royal_flush" if run == ROYAL else "straight_flush" for run in straights[::-1]}
+
+
+def best_five(cards: Hand, ranks: tuple[int, ...]) -> str:
+    """One of BEST_FIVE, or OTHER, in a deck with these ranks. Five of a kind count as four."""
+    by_ranks = _by_ranks(tuple(sorted([card >> 2 for card in cards])), ranks)
+    suits = [card & 3 for card in cards]
+    suit = max(suits[:2], key=suits.count)
+    if suits.count(suit) < 5 or by_ranks in ("four_of_a_kind", "full_house"):
         return by_ranks
-    held = card_set(cards)
-    return next((made for made, run in SUITED_RUNS[suit] if held & run == run), "flush")
+    held = {card >> 2 for card in cards if card & 3 == suit}
+    straights = five_card_straights(ranks).items()
+    return next((made for run, made in straights if held.issuperset(run)), "flush")
 
 
-@cache
-def _flush_suit(digits: int) -> int | None:
-    return next((suit for suit in range(4) if digits // 16**suit % 16 >= 5), None)
-
-
-@cache
-def _by_ranks(digits: int) -> str:
-    counts = f"{digits:013x}"  # from the aces down
-    *_, second, most = sorted(counts)
-    if most >= "4":
+@lru_cache(maxsize=20_000)
+def _by_ranks(held: tuple[int, ...], ranks: tuple[int, ...]) -> str:
+    *_, second, most = sorted(map(held.count, range(len(RANKS))))
+    if most >= 4:
         return "four_of_a_kind"
-    if most == "3":
-        return "full_house" if second >= "2" else "three_of_a_kind"
-    runs = (counts + counts[0]).split("0")  # an ace is also below the two
-    return "straight" if max(map(len, runs)) >= 5 else OTHER
+    if most == 3:
+        return "full_house" if second >= 2 else "three_of_a_kind"
+    return "straight" if any(map(set(held).issuperset, five_card_straights(ranks))) else OTHER

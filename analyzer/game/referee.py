@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from analyzer.game.cards import ACE, Hand, Shape, shape_of
+from analyzer.game.cards import ACE, Hand, Shape
 from analyzer.game.conditions import (
     BOTH,
     DEALER,
@@ -54,11 +54,11 @@ OF_SHAPE: dict[str, Callable[[Shape], int]] = {
 }
 
 
-def number_of(fact: Fact, cards: Hand) -> int:
-    """A fact that is a rank or a number, read off these cards."""
+def number_of(fact: Fact, cards: Hand, shape: Shape) -> int:
+    """A fact that is a rank or a number. Only a count reads the cards as they were dealt."""
     if fact.name == "count":
         return sum([fact.cards >> card & 1 for card in cards])
-    return OF_SHAPE[fact.name](shape_of(cards))
+    return OF_SHAPE[fact.name](shape)
 
 
 class Deal(NamedTuple):
@@ -68,7 +68,7 @@ class Deal(NamedTuple):
 
     def holds(self, condition: Condition) -> bool:
         if isinstance(condition, Relation):
-            return self._compare(*condition)
+            return self._compare(*self.dealing.resolved(condition)[:3])
         if isinstance(condition, Line):
             return self.holds(condition.condition)
         if isinstance(condition, Negation):
@@ -82,11 +82,13 @@ class Deal(NamedTuple):
         return tuple((ladder.name, self.line(ladder)) for ladder in ladders)
 
     def value(self, fact: Fact) -> Any:
-        cards = self.dealer if fact.holder == DEALER else self.player
-        cards += self.dealer if fact.holder == BOTH else ()
-        if fact.name == "hand":
-            return self.dealing.ranking.strength(shape_of(cards))
-        return best_five(cards) if fact.name == "best_five" else number_of(fact, cards)
+        ranking = self.dealing.ranking
+        if fact.name == "best_five":
+            return best_five(self.player + self.dealer, ranking.ranks)
+        if fact.holder == BOTH:
+            return sum(self.value(fact._replace(holder=holder)) for holder in (PLAYER, DEALER))
+        shape = ranking.shape(cards := self.dealer if fact.holder == DEALER else self.player)
+        return ranking.strength(shape) if fact.name == "hand" else number_of(fact, cards, shape)
 
     def _compare(self, fact: Fact, sign: str, other: Fact | int | str | Shape) -> bool:
         value = self.value(fact)
@@ -127,13 +129,13 @@ class Rater:
         self._groups: dict[object, int] = {}
 
     def __call__(self, hand: Hand) -> Rating:
-        shape = shape_of(hand)
-        key = shape, *[number_of(fact, hand) for fact in self._counts]
+        shape = self._dealing.ranking.shape(hand)
+        key = shape, *[number_of(fact, hand, shape) for fact in self._counts]
         if key not in self._ratings:
             deal = Deal(self._dealing, hand, hand)  # so that it is read, whoever holds it
             if shape not in self._passed:
                 self._passed[shape] = tuple(map(deal.holds, self._on_shape))
-            numbers = (number_of(fact, hand) for fact in self._shared_facts)
+            numbers = (number_of(fact, hand, shape) for fact in self._shared_facts)
             traits = self._passed[shape], *map(deal.holds, self._on_counts), *numbers
             group = self._groups.setdefault(traits, len(self._groups))
             self._ratings[key] = Rating(self._dealing.ranking.strength(shape), group)
@@ -143,7 +145,7 @@ class Rater:
 @lru_cache(maxsize=32)
 def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Hand], Result]:
     """`Deal.result` for those who ask many times."""
-    tests = [test for ladder in ladders for test in relations(ladder.anything)]
+    tests = [dealing.resolved(test) for one in ladders for test in relations(one.anything)]
     ours, theirs = (cache(Rater(dealing, tests, holder)) for holder in (PLAYER, DEALER))
     pooled = any(test.fact.name == "best_five" for test in tests)
     results: dict[object, Result] = {}
@@ -155,7 +157,7 @@ def referee(dealing: Dealing, ladders: tuple[Ladder, ...]) -> Callable[[Hand, Ha
             other_group,
             own > other,
             own < other,
-            pooled and best_five(player + dealer),
+            pooled and best_five(player + dealer, dealing.ranking.ranks),
         )
         if key not in results:
             if len(results) > MOST_KEPT:

@@ -5,14 +5,15 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from analyzer.game.cards import Card, Shape, Shoe, View
-from analyzer.game.conditions import QUALIFIER
+from analyzer.game.cards import JOKER, RANKS, Card, Cards, Ranks, Shape, Shoe, of_ranks
+from analyzer.game.conditions import MIRRORED, QUALIFIER, WILD, Relation
 from analyzer.game.keys import HOUSE_RULES, KEYS, Choice
-from analyzer.game.ranking import Ranking, Strength, ranking_for
+from analyzer.game.ranking import Ranking, Strength, ranking_of
+from analyzer.game.sight import Sight
 
 
 class Dealing(NamedTuple):
-    """All of the rules that a count of deals can depend on."""
+    """All of the rules that the result of a deal, or its chance, can depend on."""
 
     shoe: Shoe
     ranking: Ranking
@@ -20,11 +21,25 @@ class Dealing(NamedTuple):
 
     def strength_of(self, hands: str | Shape) -> Strength:
         """The start of the strength that all the hands of a category or a shape share."""
-        if isinstance(hands, Shape):
-            return self.ranking.strength(hands)
-        if hands == QUALIFIER:
-            return self.ranking.strength(self.qualifier)
-        return (self.ranking.categories.index(hands),)
+        hands = self.qualifier if hands == QUALIFIER else hands
+        ranking = self.ranking
+        return ranking.strength(hands) if isinstance(hands, Shape) else ranking.strength_in(hands)
+
+    def resolved(self, test: Relation) -> Relation:
+        """The test in terms of strengths and of real cards, which is how it is read.
+
+        A user's `hand > 'pair'` means the higher hand. Where low wins, that is the weaker one.
+        """
+        ranking = self.ranking
+        if ranking.low_wins and test.fact.name == "hand" and not test.by_winner:
+            return test._replace(sign=MIRRORED[test.sign], by_winner=True)
+        if test.fact.name == "hand" or not any(fact.cards & WILD for fact in test.facts):
+            return test
+        fact, *other = (
+            fact._replace(cards=fact.cards ^ WILD | ranking.wild) if fact.cards & WILD else fact
+            for fact in test.facts
+        )
+        return test._replace(fact=fact, other=other[0] if other else test.other)
 
 
 def _fields(*sections: str) -> Any:
@@ -51,10 +66,19 @@ class Rules(_fields("rules")):  # type: ignore[misc]
 
     __slots__ = ()
     qualifier: Shape
-    sees: tuple[View, ...]  # empty when the player sees nothing
-    fold_forfeits: tuple[str, ...]
+    order: tuple[str, ...]  # best first; empty for that of the ranking
+    low_wins: bool
     decks: int
+    jokers: int
+    wild: Ranks
+    stripped: Ranks
     removed: tuple[Card, ...]  # highest first, and once for each copy
+    sees: tuple[Cards, ...]  # the groups of cards that look alike; none if nothing is seen
+    sees_cards: int
+    sees_rate: Fraction
+    misread: Fraction
+    fold_loses: Fraction
+    fold_forfeits: tuple[str, ...]
 
     def chosen(self, rule: str) -> Choice:
         return HOUSE_RULES[rule].choices[getattr(self, rule)]
@@ -65,22 +89,31 @@ class Rules(_fields("rules")):  # type: ignore[misc]
         return [key for key, usual in self._field_defaults.items() if getattr(self, key) != usual]
 
     @property
-    def order(self) -> Ranking:
-        return ranking_for(self.ranking, self.ace_low)
+    def full_shoe(self) -> Shoe:
+        """Before any card is removed."""
+        return Shoe.of(self.decks, self.jokers, self.stripped)
 
     @property
     def shoe(self) -> Shoe:
-        return _shoe(self.decks, self.removed)
+        return self.dealing.shoe
 
     @property
+    def hand_ranking(self) -> Ranking:
+        return self.dealing.ranking
+
+    @property
+    @lru_cache(maxsize=64)  # noqa: B019 - rules are small, and never change
     def dealing(self) -> Dealing:
-        return Dealing(self.shoe, self.order, self.qualifier)
+        named, shoe = self.chosen("ranking"), self.full_shoe.without(self.removed)
+        categories, best_trips = (
+            tuple(self.order or named.order)[::-1],
+            RANKS.index(named.best_trips),
+        )
+        ranking = ranking_of(categories, best_trips, self.ace_low, self.stripped)
+        wild = (of_ranks(self.wild) | 1 << JOKER) & shoe.deck
+        return Dealing(shoe, ranking._replace(wild=wild, low_wins=self.low_wins), self.qualifier)
 
-    def view_of(self, card: Card) -> View | None:
-        """What the player knows, if this is the dealer's first card."""
-        return next((view for view in self.sees if view.cards >> card & 1), None)
-
-
-@lru_cache(maxsize=64)
-def _shoe(decks: int, removed: tuple[Card, ...]) -> Shoe:
-    return Shoe.of(decks).without(removed)
+    @property
+    @lru_cache(maxsize=64)  # noqa: B019
+    def sight(self) -> Sight:
+        return Sight.of(self.shoe, self.sees, self.sees_cards, self.sees_rate, self.misread)

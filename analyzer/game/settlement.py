@@ -1,11 +1,11 @@
 """From the result of a deal to money. All that settles a bet settles here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from analyzer.exact import Exact
+from analyzer.exact import Exact, as_integers
 from analyzer.game.conditions import Ladder
 from analyzer.game.keys import BUILTIN, HOUSE_RULES
 from analyzer.game.model import Game
@@ -24,7 +24,7 @@ from analyzer.game.rules import Rules
 
 # A game as a list of wagers: money that rides on the lines of one table.
 
-Action = int  # the size of the raise in Antes, or FOLD
+Action = int  # the size of the raise in Antes. A fold is a raise of nothing.
 FOLD, NO_DECISION = 0, 1  # with no Ante there is nothing to decide, and every hand stays
 ANTE, PLAY = "ante", "play"
 SHOWDOWN = "showdown"  # the ladder by which the house rules settle those two
@@ -48,7 +48,7 @@ class Wager(NamedTuple):
     section: Section
     ladder: Ladder
     pays: Paytable
-    ends_on_fold: bool
+    fold_loses: Exact | None  # the share of its stake, or None if it is settled as usual
     only_with: str | None = None  # another wager, which must win for this one to be paid
 
     def units(self, action: Action) -> int:
@@ -58,19 +58,25 @@ class Wager(NamedTuple):
     def at_risk(self, action: Action) -> int:
         return self.units(action) * self.section.staked
 
+    def ends(self, action: Action) -> bool:
+        """Whether this action gives it up before the showdown."""
+        return action == FOLD and self.fold_loses is not None
+
     def made(self, result: Result) -> str:
         return next(line for ladder, line in result if ladder == self.ladder.name)
 
     def paid_line(self, result: Result, action: Action) -> str | None:
-        if action == FOLD and self.ends_on_fold:
+        if self.ends(action):
             return None
         return self.section.paid_line(self.pays, self.made(result))
 
     def net(self, line: str | None, action: Action, stake: Exact, jackpot: Exact | None) -> Exact:
-        money, staked = stake * action if self.name == PLAY else stake, self.section.staked
-        if line is None:
-            return -money if staked else 0
-        return self.pays[line].net(money, jackpot, staked=staked)
+        if line:
+            return self.pays[line].net(
+                stake * self.units(action), jackpot, staked=self.section.staked
+            )
+        share = self.fold_loses if action == FOLD and self.fold_loses is not None else 1
+        return -stake * self.at_risk(action) * share
 
 
 def wagers_of(game: Game, bets: Iterable[Bet]) -> list[Wager]:
@@ -79,7 +85,8 @@ def wagers_of(game: Game, bets: Iterable[Bet]) -> list[Wager]:
         if bet == ANTE_PLAY:
             wagers += _with_the_ante(game)
         else:
-            wagers.append(_of_table(game, bet, bet.section, bet.name in game.rules.fold_forfeits))
+            forfeit = 1 if bet.name in game.rules.fold_forfeits else None
+            wagers.append(_of_table(game, bet, bet.section, forfeit))
     return wagers
 
 
@@ -90,15 +97,17 @@ def ladders_of(game: Game, bets: list[Bet]) -> tuple[Ladder, ...]:
     return tuple({ladder.name: ladder for ladder in ladders}.values())
 
 
-def _of_table(game: Game, bet: Bet, section: Section, ends_on_fold: bool) -> Wager:
+def _of_table(game: Game, bet: Bet, section: Section, fold_loses: Exact | None) -> Wager:
     pays = game.paytables[section.name]
-    return Wager(section.key, bet, section, game.ladder(section), pays, ends_on_fold)
+    return Wager(section.key, bet, section, game.ladder(section), pays, fold_loses)
 
 
 def _with_the_ante(game: Game) -> Iterator[Wager]:
     by_rules, only_with = _house(game.rules)
     sections = (*game.wager_sections, ANTE_PLAY.section)
-    wagers = by_rules | {s.key: _of_table(game, ANTE_PLAY, s, True) for s in sections}
+    wagers = by_rules | {
+        s.key: _of_table(game, ANTE_PLAY, s, game.rules.fold_loses) for s in sections
+    }
     for name, wager in wagers.items():
         yield wager._replace(only_with=only_with[name]) if name in only_with else wager
 
@@ -114,11 +123,14 @@ def _house(rules: Rules) -> tuple[dict[str, Wager], dict[str, str]]:
         section = section_of(OF_WAGERS + name)._replace(tried=_LISTED, falls_to=falls_to)
         pays = {line: Pay(Fraction(n)) for part in parts for line, n in part.get(name, {}).items()}
         ladder = builtin_ladder(SHOWDOWN)
-        wagers[name] = Wager(name, ANTE_PLAY, section, ladder, section.in_order(pays), True)
+        wagers[name] = Wager(
+            name, ANTE_PLAY, section, ladder, section.in_order(pays), rules.fold_loses
+        )
     return wagers, dict(pair for choice in choices for pair in choice.only_with.items())
 
 
 CAP = "cap"
+NetRows = tuple[tuple[int, ...], ...]
 
 
 class Payouts:
@@ -155,6 +167,12 @@ class Payouts:
         if (key := (result, action)) not in self._totals:
             self._totals[key] = Fraction(sum(filter(None, self.nets(result, action).values())))
         return self._totals[key]
+
+    def rows(self, actions: Iterable[Action], results: Sequence[Result]) -> NetRows:
+        """Some actions, each as a row of what these results net. All are scaled to be whole."""
+        nets = [[self.total(result, action) for result in results] for action in actions]
+        _, scale = as_integers([net for row in nets for net in row])
+        return tuple(tuple([int(net * scale) for net in row]) for row in nets)
 
     def mean(self, deals: Mapping[tuple[Result, Action], int]) -> Fraction:
         """The expected result, given how many deals have each result and action."""

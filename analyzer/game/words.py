@@ -1,24 +1,24 @@
 """The game in English. Whatever is said of a hand, a pay or a rule is worded here."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import groupby
-from operator import attrgetter
 
 from analyzer.english import capitalized, counted, listing, with_the
 from analyzer.exact import Exact, plain, plain_rate, rounded
 from analyzer.game.cards import (
     ACE,
-    DECK,
+    JOKER,
+    NAMES,
     OF_RANK,
+    RANK_WORDS,
     RANKS,
     Cards,
     Hand,
     Shape,
-    View,
     cards_in,
     hand_of,
-    shape_of,
     spell,
 )
 from analyzer.game.conditions import (
@@ -27,6 +27,7 @@ from analyzer.game.conditions import (
     MEASURES,
     PLAYER,
     SUIT_SETS,
+    WILD,
     Condition,
     Fact,
     Junction,
@@ -34,11 +35,10 @@ from analyzer.game.conditions import (
     Negation,
     Relation,
 )
-from analyzer.game.keys import HOUSE_RULES
+from analyzer.game.keys import HOUSE_RULES, OF_THE_RANKING, OF_WHAT_IS_SEEN
 from analyzer.game.model import Game
 from analyzer.game.paytable import (
     ANTE_PLAY,
-    LOSE,
     NO_TITLES,
     OF_WAGERS,
     PROGRESSIVE,
@@ -49,14 +49,17 @@ from analyzer.game.paytable import (
     Section,
     Titles,
 )
+from analyzer.game.ranking import wheel
 from analyzer.game.referee import SIGNS
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import ANTE, FOLD, PLAY, Action
+from analyzer.game.sight import View, group_name
 from analyzer.output.document import Number, whole
 
 # Lines, hands and what is seen, in words.
 
 _RANK_NAMES = ["2", "3", "4", "5", "6", "7", "8", "9", "ten", "jack", "queen", "king", "ace"]
+_PLURALS = [f"{word}es" if word == "six" else f"{word}s" for word in RANK_WORDS]
 VERDICTS = {
     "win": "the player's hand is higher",
     "tie": "the hands tie",
@@ -70,6 +73,24 @@ EVENTS = {
     "unqualified": "an unqualified dealer",
     "always": "anything else",
 }
+
+
+def turned(words: str, rules: Rules) -> str:
+    """Our own words on who wins, for a game in which it may be the lower hand.
+
+    >>> turned("the higher hand wins", Rules(low_wins=True))
+    'the lower hand wins'
+    """
+    swap = {"high": "low", "low": "high", "High": "Low", "Low": "High"}
+    return (
+        re.sub(r"(?i)\b(high|low)(?=er\b)", lambda w: swap[w[0]], words)
+        if rules.low_wins
+        else words
+    )
+
+
+def or_better(rules: Rules) -> str:
+    return "or lower" if rules.low_wins else "or better"
 
 
 def label(line: str, titles: Titles = NO_TITLES) -> str:
@@ -102,14 +123,14 @@ def hand_name(line: str) -> str:
     return lower_label(line) if line.endswith("_kind") else f"a {lower_label(line)}"
 
 
-def line_words(line: str, titles: Titles) -> str:
-    return titles.get(line) or EVENTS.get(line, lower_label(line))
+def line_words(line: str, game: Game) -> str:
+    return game.titles.get(line) or turned(EVENTS.get(line, ""), game.rules) or lower_label(line)
 
 
-def floor_words(floor: Shape) -> str:
+def floor_words(floor: Shape, rules: Rules) -> str:
     if len(floor.ranks) == 1:
-        return f"{_RANK_NAMES[floor.ranks[0]]} high or better"
-    return f"{floor} or better" if floor.ranks else "any hand"
+        return f"{_RANK_NAMES[floor.ranks[0]]} high {or_better(rules)}"
+    return f"{floor} {or_better(rules)}" if floor.ranks else "any hand"
 
 
 def ranks_words(shape: Shape) -> str:
@@ -132,20 +153,26 @@ def hand_words(rules: Rules, hand: Hand) -> str:
     >>> hand_words(Rules(), (43, 18, 9))
     'high card, Q-6-4'
     """
-    hand = hand_of(hand)
-    return f"{lower_label(rules.order.line(hand))}, {ranks_words(shape_of(hand))}"
+    hand, ranking = hand_of(hand), rules.hand_ranking
+    return f"{lower_label(ranking.line(hand))}, {ranks_words(ranking.shape(hand))}"
 
 
 def view_words(view: View) -> str:
+    return " and ".join(map(group_words, view.groups)) or "nothing"
+
+
+def group_words(group: Cards) -> str:
     """
-    >>> view_words(View("23456789TA", 0))
+    >>> group_words(sum(OF_RANK[:9]) + OF_RANK[ACE])
     '2 through 10/A'
     """
-    if view.cards.bit_count() == 1:
-        return view.name
-    runs = groupby(enumerate(view.name), lambda pair: RANKS.index(pair[1]) - pair[0])
-    ranks = ([rank.replace("T", "10") for _, rank in run] for _, run in runs)
-    return "/".join(f"{run[0]} through {run[-1]}" if run[3:] else "/".join(run) for run in ranks)
+    if group.bit_count() == 1:
+        return group_name(group)
+    held = [rank for rank, four in enumerate(OF_RANK) if four & group]
+    runs = groupby(enumerate(held), lambda pair: pair[1] - pair[0])
+    ranks = ([RANKS[rank].replace("T", "10") for _, rank in run] for _, run in runs)
+    words = [f"{run[0]} through {run[-1]}" if run[3:] else "/".join(run) for run in ranks]
+    return "/".join(words + [NAMES[JOKER]] * (group >> JOKER))
 
 
 # Money, pays and stakes in words.
@@ -167,21 +194,26 @@ def money_cell(net: Fraction, *, signed: bool = False) -> Number:
     return whole(net, signed=signed, words=about(net) if "/" in plain(net) else None)
 
 
-def pay_words(line: str, pay: Pay, titles: Titles = NO_TITLES) -> str:
+def pay_words(line: str, pay: Pay, game: Game) -> str:
     """
-    >>> pay_words("flush", Pay(4)), pay_words("tie", Pay(0))
-    ('flush 4 to 1', 'a tie pushes')
+    >>> [pay_words(line, Pay(n), Game()) for line, n in (("flush", 4), ("tie", 0), ("pair", -1))]
+    ['flush 4 to 1', 'a tie pushes', 'pair loses']
     """
-    name = line_words(line, titles)
-    if pay == LOSE:
-        return f"{name} loses"
+    name = line_words(line, game)
+    if pay.amount < 0:
+        return f"{name} {pay_verb(pay)}"
     if line in EVENTS and not pay.amount:
         return f"{name} pushes"
     return f"{name} at {pay}" if name[-1].isdigit() else f"{name} {pay}"  # not "21 4 to 1"
 
 
-def pays_words(pays: Paytable, titles: Titles) -> str:
-    return ", ".join(pay_words(line, pay, titles) for line, pay in pays.items()) or "none"
+def pay_verb(pay: Pay) -> str:
+    """Such as "pays 4 to 1", "loses" or "loses 50%"."""
+    return str(pay).replace("lose", "loses") if pay.amount < 0 else f"pays {pay}"
+
+
+def pays_words(pays: Paytable, game: Game) -> str:
+    return ", ".join(pay_words(line, pay, game) for line, pay in pays.items()) or "none"
 
 
 def action_words(game: Game, action: Action) -> str:
@@ -228,32 +260,33 @@ _EVENTS = {
 }
 
 
-def condition_words(condition: Condition, titles: Titles = NO_TITLES) -> str:
+def condition_words(condition: Condition, game: Game) -> str:
     """
     >>> from analyzer.game.conditions import parse_condition
-    >>> condition_words(parse_condition("not pair and (points in (20, 21) or both.count(A) > 1)"))
+    >>> parsed = parse_condition("not pair and (points in (20, 21) or both.count(A) > 1)")
+    >>> condition_words(parsed, Game())
     "the player does not have a pair and (the player's blackjack total is 20 or 21 or the number \
 of aces among the six cards is above 1)"
     """
     if isinstance(condition, Line):
-        return _line(condition, titles, holds=True)
+        return _line(condition, game, holds=True)
     if isinstance(condition, Relation):
         return _comparison(condition)
     if isinstance(condition, Negation):
         if isinstance(condition.part, Line):
-            return _line(condition.part, titles, holds=False)
-        return f"it is not so that ({condition_words(condition.part, titles)})"
+            return _line(condition.part, game, holds=False)
+        return f"it is not so that ({condition_words(condition.part, game)})"
     if choices := _choices(condition):
         return f"{_fact(choices[0].fact)} is {listing([*map(_other, choices)])}"
     return f" {condition.word} ".join(
         f"({words})" if isinstance(part, Junction) and not _choices(part) else words
         for part in condition.parts
-        for words in [condition_words(part, titles)]
+        for words in [condition_words(part, game)]
     )
 
 
 def _comparison(comparison: Relation) -> str:
-    fact, sign, other = comparison
+    fact, sign, other, _ = comparison
     words = f"{_fact(fact)} is {_SIGNS[sign]}{_other(comparison)}"
     # With no pair the paired rank is 0, which is below every rank.
     if fact.name == "paired" and isinstance(other, int) and other and SIGNS[sign](0, other):
@@ -268,12 +301,12 @@ def _choices(junction: Junction) -> list[Relation]:
     return tests if is_one_fact and junction.word == "or" else []
 
 
-def _line(line: Line, titles: Titles, *, holds: bool) -> str:
+def _line(line: Line, game: Game, *, holds: bool) -> str:
     holder, _, name = line.name.rpartition(".")
     if line.text:
-        return f'"{lower_label(name, titles)}" {"holds" if holds else "does not hold"}'
+        return f'"{lower_label(name, game.titles)}" {"holds" if holds else "does not hold"}'
     if name in _EVENTS:
-        return _EVENTS[name][not holds].format(holder or PLAYER)
+        return turned(_EVENTS[name][not holds].format(holder or PLAYER), game.rules)
     if holder == BOTH:
         return f"the best five of the six cards are {'' if holds else 'not '}{hand_name(name)}"
     return f"the {holder or PLAYER} {'has' if holds else 'does not have'} {hand_name(name)}"
@@ -287,7 +320,7 @@ def _fact(fact: Fact) -> str:
 
 
 def _other(comparison: Relation) -> str:
-    fact, _, other = comparison
+    fact, other = comparison.fact, comparison.other
     if isinstance(other, Fact):
         return _fact(other)
     if isinstance(other, Shape):
@@ -300,10 +333,8 @@ def _other(comparison: Relation) -> str:
 
 
 def _cards(cards: Cards) -> str:
-    plurals = ["twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens"]
     groups = {f"{color} cards": SUIT_SETS[color] for color in ("red", "black")} | SUIT_SETS
-    plurals += ["jacks", "queens", "kings", "aces"]
-    groups |= dict(zip(plurals, OF_RANK, strict=True))
+    groups |= dict(zip(_PLURALS, OF_RANK, strict=True)) | {"jokers": 1 << JOKER, "wild cards": WILD}
     suits = ["clubs", "diamonds", "hearts", "spades"]
     names, left = [], cards
     for name, group in groups.items():
@@ -311,7 +342,7 @@ def _cards(cards: Cards) -> str:
             names.append(name)
             left &= ~group
     return listing(
-        [*names, *(f"{plurals[card >> 2]} of {suits[card & 3]}" for card in cards_in(left))], "and"
+        [*names, *(f"{_PLURALS[card >> 2]} of {suits[card & 3]}" for card in cards_in(left))], "and"
     )
 
 
@@ -319,8 +350,7 @@ def _cards(cards: Cards) -> str:
 #
 # The words for each choice of a house rule stand beside it, in `game/builtin.toml`.
 
-ViewName = Callable[[View], str]
-OF_THE_RANKING = ("ace_low", "ranking")
+GroupName = Callable[[Cards], str]
 # The sentences on a round state these. Any other house rule follows them, as an exception.
 _IN_THE_MAIN_SENTENCES = (
     "ties",
@@ -333,9 +363,9 @@ _IN_THE_MAIN_SENTENCES = (
 
 def rules_words(game: Game, *, as_data: bool = False) -> str:
     """Every rule, in sentences. As data it has the lines too, and JSON's names for the views."""
-    clauses = [] if game.rules.shoe == Rules().shoe else [*shoe_clauses(game.rules)]
+    clauses = [*shoe_clauses(game.rules)] if has_unusual_deck(game.rules) else []
     clauses.append(ranking_words(game.rules))
-    clauses += round_clauses(game, attrgetter("name") if as_data else view_words)
+    clauses += round_clauses(game, group_name if as_data else group_words)
     clauses += line_clauses(game) if as_data else ()
     return " ".join(f"{capitalized(clause)}." for clause in clauses)
 
@@ -343,28 +373,31 @@ def rules_words(game: Game, *, as_data: bool = False) -> str:
 def unusual_clauses(game: Game) -> Iterator[str]:
     """The rules that are not the usual ones, each in a clause that can stand alone."""
     rules = game.rules
-    if rules.shoe != Rules().shoe:
-        yield next(shoe_clauses(rules))
-    if "qualifier" in rules.unusual:
-        yield qualifier_words(rules.qualifier)
+    if has_unusual_deck(rules):
+        yield f"cards come from {shoe_words(rules)}"
+    yield from (
+        rule_clause(game, f"rules.{key}")
+        for key in ("order", "low_wins", "qualifier")
+        if key in rules.unusual
+    )
     for rule in (rule for rule in rules.unusual if rule in HOUSE_RULES):
         if rule not in OF_THE_RANKING or ranks_three_cards(game):
-            yield choice_words(rule, getattr(rules, rule))
+            yield choice_words(rule, rules)
     yield from _decision_clauses(game)
     yield from _table_clauses(game)
 
 
-def round_clauses(game: Game, view_name: ViewName = view_words) -> Iterator[str]:
+def round_clauses(game: Game, group_as: GroupName = group_words) -> Iterator[str]:
     """How a round is played and paid, once the cards are dealt and ranked."""
-    yield from (*play_clauses(game, view_name), *_meter_clauses(game))
+    yield from (*play_clauses(game, group_as), *_meter_clauses(game))
 
 
-def play_clauses(game: Game, view_name: ViewName = view_words) -> Iterator[str]:
+def play_clauses(game: Game, group_as: GroupName = group_words) -> Iterator[str]:
     """The same, without the meter and the other players."""
     if ANTE_PLAY in game.bets:
-        yield from _ante_clauses(game, view_name)
+        yield from _ante_clauses(game, group_as)
     elif game.asks_who_qualifies:
-        yield qualifier_words(game.rules.qualifier)
+        yield qualifier_words(game.rules)
     yield from _table_clauses(game)
 
 
@@ -372,33 +405,47 @@ def rule_clause(game: Game, key: str) -> str:
     """One key of [rules], or the cap, whether it is as usual or not."""
     rules, name = game.rules, key.partition(".")[2]
     if name in HOUSE_RULES:
-        return choice_words(name, getattr(rules, name))
+        return choice_words(name, rules)
+    if name in OF_WHAT_IS_SEEN:
+        return _sight_words(rules, group_words)
     forfeits = [bet for bet in game.bets if bet.name in rules.fold_forfeits]
     match name:
         case "qualifier":
-            return qualifier_words(rules.qualifier)
-        case "sees":
-            seen = _decision_clauses(game._replace(raises={}))
-            return next(seen, "no dealer card is seen")
+            return qualifier_words(rules)
+        case "order":
+            return f"hands rank {_categories_words(rules)}"
+        case "low_wins":
+            return turned("the higher hand wins", rules)
+        case "fold_loses":
+            return _fold_words(game)
         case "fold_forfeits":
             return forfeit_words(forfeits) if forfeits else "a fold forfeits no side bet"
         case "max_payout":
             capped = _table_clauses(game._replace(rules=Rules()))
             return next(capped, "winnings are not capped")
-    return next(shoe_clauses(rules))
+    return f"cards come from {shoe_words(rules)}"
 
 
-def choice_words(rule: str, choice: str) -> str:
+def choice_words(rule: str, rules: Rules) -> str:
     """
-    >>> choice_words("unqualified_ante", "push")
+    >>> choice_words("unqualified_ante", Rules(unqualified_ante="push"))
     'the Ante pushes when the dealer does not qualify'
     """
-    return f"{HOUSE_RULES[rule].choices[choice].clause} {HOUSE_RULES[rule].when}".rstrip()
+    return f"{_clause(rule, rules)} {HOUSE_RULES[rule].when}".rstrip()
 
 
-def qualifier_words(qualifier: Shape) -> str:
-    if qualifier.ranks:
-        return f"the dealer qualifies with {floor_words(qualifier)}"
+def _clause(rule: str, rules: Rules) -> str:
+    """That of a house rule, as the other rules make it read."""
+    if rule == "ranking" and rules.order:  # the order is its own rule, and only this is left
+        return f"{Shape((rules.hand_ranking.trips[-1],) * 3)} is the highest three of a kind"
+    ace, *lowest = wheel(rules.hand_ranking.ranks, 3)
+    low_straight = str(Shape((ace, *lowest[::-1]))) if lowest[1:] and ace not in lowest else "A-2-3"
+    return turned(rules.chosen(rule).clause, rules).replace("A-2-3", low_straight)
+
+
+def qualifier_words(rules: Rules) -> str:
+    if rules.qualifier.ranks:
+        return f"the dealer qualifies with {floor_words(rules.qualifier, rules)}"
     return "the dealer always qualifies"
 
 
@@ -408,10 +455,15 @@ def forfeit_words(bets: list[Bet], *, forfeited: bool = True) -> str:
 
 
 def ranking_words(rules: Rules) -> str:
-    categories = ", ".join(lower_label(category) for category in rules.order.categories[::-1])
-    best = rules.order.trips[-1]
-    trips = "" if best == ACE else f", with {Shape((best, best, best))} the best"
-    return f"hands rank {categories}{trips}; {rules.chosen('ace_low').clause}"
+    best = rules.hand_ranking.trips[-1]
+    top = "highest" if rules.low_wins else "best"
+    trips = "" if best == ACE else f", with {Shape((best, best, best))} the {top}"
+    low = "; the lower hand wins, with aces high" * rules.low_wins
+    return f"hands rank {_categories_words(rules)}{trips}; {_clause('ace_low', rules)}{low}"
+
+
+def _categories_words(rules: Rules) -> str:
+    return ", ".join(map(lower_label, rules.hand_ranking.categories[::-1]))
 
 
 def ranks_three_cards(game: Game) -> bool:
@@ -419,30 +471,50 @@ def ranks_three_cards(game: Game) -> bool:
     return game.bets != [SIX_CARD_BONUS] or bool(game.parts_in_use())
 
 
+def has_unusual_deck(rules: Rules) -> bool:
+    return rules.shoe != Rules().shoe or bool(rules.wild)
+
+
 def shoe_words(rules: Rules) -> str:
-    decks = "one 52-card deck" if rules.decks == 1 else f"a shoe of {rules.decks} decks"
-    return f"{decks}, less {spell(rules.removed)}" if rules.removed else decks
+    """
+    >>> shoe_words(Rules(jokers=1, stripped=(8,), wild=(0,)))
+    'one 49-card deck with no tens, 1 joker and twos wild'
+    """
+    size = rules.full_shoe.size // rules.decks
+    words = f"one {size}-card deck" if rules.decks == 1 else f"a shoe of {rules.decks} decks"
+    lacking, wild = ([_PLURALS[rank] for rank in of[::-1]] for of in (rules.stripped, rules.wild))
+    parts = [f"no {listing(lacking)}"] if lacking else []
+    parts += [counted(rules.jokers, "joker") + " in each" * (rules.decks > 1)] * bool(rules.jokers)
+    parts += [f"{listing(wild, 'and')} wild"] if wild else []
+    words += f" with {listing(parts, 'and')}" if parts else ""
+    return f"{words}, less {spell(rules.removed)}" if rules.removed else words
 
 
 def shoe_clauses(rules: Rules) -> Iterator[str]:
     yield f"cards come from {shoe_words(rules)}"
     if rules.decks > 1:
         yield "three of one rank are three of a kind even in one suit, and a suited pair is a flush"
+    if rules.stripped:
+        yield "straights close over the ranks that the deck lacks"
+    if rules.hand_ranking.wild:
+        card, best = "wild card" if rules.wild else "joker", "lowest" if rules.low_wins else "best"
+        card = "joker or other wild card" if rules.wild and rules.jokers else card
+        yield f"a {card} stands for any card that the hand lacks, whichever makes it {best}"
 
 
-def _ante_clauses(game: Game, view_name: ViewName) -> Iterator[str]:
+def _ante_clauses(game: Game, group_as: GroupName) -> Iterator[str]:
     rules = game.rules
     by_rules = [name for name in (ANTE, PLAY) if OF_WAGERS + name not in game.paytables]
     if by_rules or game.asks_who_qualifies:
-        yield qualifier_words(rules.qualifier)
+        yield qualifier_words(rules)
     if by_rules:
         yield from _showdown_clauses(rules, by_rules)
     for rule in rules.unusual:
         if rule in HOUSE_RULES and rule not in _IN_THE_MAIN_SENTENCES:
-            yield f"but {choice_words(rule, getattr(rules, rule))}"
+            yield f"but {choice_words(rule, rules)}"
     for section in game.wager_sections:
         yield from _wager_clauses(game, section)
-    yield from _decision_clauses(game, view_name)
+    yield from _decision_clauses(game, group_as)
     if game.pays(ANTE_PLAY):
         yield rules.chosen("ante_bonus_on").clause
 
@@ -451,35 +523,64 @@ def _showdown_clauses(rules: Rules, wagers: list[str]) -> Iterator[str]:
     """What the rules say of the Ante and the Play, or of the one that has no table."""
     titles, lead = listing([f"the {name.title()}" for name in wagers], "and"), ""
     if rules.qualifier.ranks:
-        unqualified = (rules.chosen(f"unqualified_{name}").clause for name in wagers)
+        unqualified = (_clause(f"unqualified_{name}", rules) for name in wagers)
         yield f"against a dealer who does not, {' and '.join(unqualified)}"
         titles, lead = "both" if len(wagers) > 1 else titles, "otherwise "
-    yield f"{lead}the higher hand wins {titles} at 1 to 1, and {rules.chosen('ties').clause}"
+    wins = turned("the higher hand wins", rules)
+    yield f"{lead}{wins} {titles} at 1 to 1, and {rules.chosen('ties').clause}"
 
 
 def _wager_clauses(game: Game, section: Section) -> Iterator[str]:
     name, pays = with_the(section.title), game.paytables[section.name]
     if section.key not in (ANTE, PLAY):
-        yield f"{name} is staked with the Ante, equal to it, and lost on a fold"
+        lost = (
+            ", equal to it, and lost on a fold"
+            if game.rules.fold_loses == 1
+            else ", and equal to it"
+        )
+        yield f"{name} is staked with the Ante{lost}"
     rest = "" if ALWAYS.name in pays else ", anything else loses"
-    yield f"{name} is paid by the first of these that fits: {pays_words(pays, game.titles)}{rest}"
+    yield f"{name} is paid by the first of these that fits: {pays_words(pays, game)}{rest}"
 
 
-def _decision_clauses(game: Game, view_name: ViewName = view_words) -> Iterator[str]:
+def _decision_clauses(game: Game, group_as: GroupName = group_words) -> Iterator[str]:
     """What the player may do and may see, where that is not as usual."""
     if game.raises:
-        sizes = (_raise_words(size, line, game.titles) for size, line in game.raises.items())
+        sizes = (_raise_words(size, line, game) for size, line in game.raises.items())
         yield f"the player folds, or raises {', or '.join(sizes)}"
-    if len(game.rules.sees) == len(DECK):
-        yield "the player sees one of the dealer's cards"
-    elif game.rules.sees:
-        groups = listing([view_name(view) for view in game.rules.sees])
-        yield f"the player sees only whether one dealer card is among {groups}"
+    if game.rules.fold_loses != 1:
+        yield _fold_words(game)
+    if game.rules.sees:
+        yield _sight_words(game.rules, group_as)
 
 
-def _raise_words(size: int, line: Line, titles: Titles) -> str:
+def _fold_words(game: Game) -> str:
+    added = [with_the(one.title) for one in game.wager_sections if one.key not in (ANTE, PLAY)]
+    share = game.rules.fold_loses
+    lost = "" if share == 1 else f"{plain_rate(share)} of "
+    return f"a fold loses {listing([lost + name for name in ('the Ante', *added)], 'and')}"
+
+
+def _sight_words(rules: Rules, group_as: GroupName) -> str:
+    if not (sight := rules.sight).cards:
+        return "no dealer card is seen"
+    number = ("one", "two", "all three")[sight.cards - 1]
+    words = f"the player sees {number} of the dealer's cards"
+    if not sight.is_by_card:
+        cards = "one dealer card" if sight.cards == 1 else f"each of {number} dealer cards"
+        groups = listing([*map(group_as, sight.groups)])
+        words = f"the player sees only whether {cards} is among {groups}"
+    if sight.unseen:
+        words = f"in {plain_rate(rules.sees_rate)} of rounds {words}"
+    if sight.wrong:
+        other = "card" if sight.is_by_card else "group"
+        words += f", but takes it for another {other} {plain_rate(rules.misread)} of the time"
+    return words
+
+
+def _raise_words(size: int, line: Line, game: Game) -> str:
     is_free = line.condition == ALWAYS
-    when = "with any hand" if is_free else f"if {condition_words(line.condition, titles)}"
+    when = "with any hand" if is_free else f"if {condition_words(line.condition, game)}"
     return f"{counted(size, 'Ante')} {when}"
 
 
@@ -514,14 +615,15 @@ def growth_words(game: Game) -> str:
 
 def line_clauses(game: Game) -> Iterator[str]:
     for name, line in game.lines_in_use.items():
-        meaning = condition_words(line.condition, game.titles)
+        meaning = condition_words(line.condition, game)
         yield f'"{label(name, game.titles)}" means that {meaning}'
 
 
 def bet_rule(game: Game, bet: Bet) -> str:
     """How a bet works. A built-in one says less where the game has changed that."""
-    if bet == ANTE_PLAY and (game.raises or game.wager_sections):
-        return "Having seen the hand, the player folds, or adds a Play bet. A fold loses the Ante."
+    if bet == ANTE_PLAY and (game.raises or game.wager_sections or game.rules.fold_loses != 1):
+        fold = capitalized(_fold_words(game._replace(paytables={})))
+        return f"Having seen the hand, the player folds, or adds a Play bet. {fold}."
     if bet.section.tried and (added := bet.section.added(game.pays(bet))):
         names = listing([f'"{lower_label(line, game.titles)}"' for line in added], "and")
         return (

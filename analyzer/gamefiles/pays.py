@@ -6,7 +6,15 @@ from fractions import Fraction
 
 from analyzer.english import key_of, listing
 from analyzer.errors import InputError, at, quote, unknown
-from analyzer.exact import DASHES, TYPED, Numeral, as_text, parse_number, without_currency
+from analyzer.exact import (
+    DASHES,
+    TYPED,
+    Numeral,
+    as_text,
+    parse_number,
+    parse_rate,
+    without_currency,
+)
 from analyzer.game.conditions import READY_LINES
 from analyzer.game.model import Game
 from analyzer.game.paytable import (
@@ -88,11 +96,23 @@ def with_pay(game: Game, section: Section, pays: Paytable, name: str, value: obj
         pay = LOSE if section.staked and section != ENVY else parse_pay(0, section)
     elif word == "-1" and line not in section.tried:
         raise InputError('-1 is negative. Write "lose" for a line that loses the stake.')
+    elif loss := re.fullmatch(rf"[{DASHES}](\d*[.,/]\d+)|loses? (.+)", word):
+        pay = _partial_loss(section, word, loss[1] or loss[2])
     elif word in NO_PAY:
         return {kept: pay for kept, pay in pays.items() if kept != line}
     else:
         pay = parse_pay(value, section)
     return section.in_order({**pays, line: pay})
+
+
+def _partial_loss(section: Section, text: str, share: str) -> Pay:
+    """Such as -0.5, or "lose 50%"."""
+    lost = parse_rate(share) if share.endswith("%") else parse_number(share)
+    if not 0 <= lost < 1:
+        raise InputError(f'{quote(text)} is no part of a stake. Write one such as -0.5, or "lose".')
+    if not section.staked or section == ENVY:
+        raise InputError(f"{section.title} has no stake of its own to lose. Use 0 or more.")
+    return Pay(-lost)
 
 
 def line_named(game: Game, section: Section, name: str) -> str:
@@ -203,7 +223,9 @@ def _from_values(section: Section | None, values: list[str]) -> tuple[Section, P
 
 def pay_text(pay: Pay) -> str:
     """As one would type it: a bare number, where that says it all."""
-    is_number = pay.kind == "odds" and not pay.for_one and pay.brief.replace(".", "").isdigit()
+    is_number = (
+        pay.kind == "odds" and not pay.for_one and pay.brief.lstrip("-").replace(".", "").isdigit()
+    )
     return pay.brief if is_number else str(pay)
 
 

@@ -10,7 +10,7 @@ from analyzer.counting.meter import metered
 from analyzer.counting.strategy import Strategy
 from analyzer.english import counted, listing
 from analyzer.errors import Alert, in_advice
-from analyzer.game.keys import FORFEITS, HOUSE_RULES, KEYS
+from analyzer.game.keys import FORFEITS, HOUSE_RULES, KEYS, OF_THE_DECK, OF_WHAT_IS_SEEN
 from analyzer.game.model import (
     DOUBTFUL_READING,
     UNREAD_RULE,
@@ -177,13 +177,18 @@ def _keys(game: Game) -> Iterator[str]:
     compares = has_ante or BETS["bad_beat"] in game.bets or bool(game.parts_in_use())
     bears = {
         "decks": True,
-        "removed": bool(game.rules.removed),
+        **{key: key in game.rules.unusual for key in OF_THE_DECK[1:]},
         "qualifier": is_by_rules or game.asks_who_qualifies,
         **{name: has_ante and not rule.wagers <= own for name, rule in HOUSE_RULES.items()},
         "ante_bonus_on": has_ante and bool(game.pays(ANTE_PLAY)),
         "ace_low": ranks_three_cards(game),
         "ranking": compares,
+        **{key: compares and key in game.rules.unusual for key in ("order", "low_wins")},
         "sees": has_ante,
+        **{
+            key: has_ante and key in game.rules.unusual
+            for key in (*OF_WHAT_IS_SEEN[1:], "fold_loses")
+        },
         "fold_forfeits": has_ante and len(game.bets) > 1,
     }
     yield from (f"rules.{key}" for key, does in bears.items() if does)

@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.errors import InputError
-from analyzer.game.model import Game
-from analyzer.game.ranking import BEST_FIVE, ranking_for
-from analyzer.gamefiles.settings import with_keys
+from analyzer.game.keys import HOUSE_RULES, KEYS
+from analyzer.game.model import Game, Quote, StatedRule
+from analyzer.game.ranking import BEST_FIVE, POKER
+from analyzer.gamefiles.settings import with_keys, with_setting
 from analyzer.paste.lexer import LOSERS, expanded, fold, phrases_in, read_toml
 from analyzer.paste.terms import Kind, Term
 
@@ -208,7 +209,8 @@ def meaning_of(sentence: str, case: str = "") -> Statement | None:
     meanings = (_meaning(parse, case) for parse in _parses(words_of(sentence), 0, MOST_CLAUSES))
     meaning = next(filter(None, meanings), None)
     try:
-        with_keys(Game(), [setting for _, setting in (meaning.rules if meaning else ()) if setting])
+        settings = (setting for _, setting in (meaning.rules if meaning else ()))
+        with_keys(Game(), [setting for setting in settings if setting and setting[0] != _RANKED])
     except InputError:  # such as a cap of 0
         return None
     return meaning
@@ -272,13 +274,17 @@ def _meaning(parse: Parse, case: str) -> Statement | None:
 
 def _stated_by(clause: Clause, found: re.Match[str]) -> list[Rule]:
     words = next(filter(None, found.groups()), "").split()
-    key, _, value = clause.setting.partition("=")
-    if key == "order":
+    if clause.setting == "order={}":
         return order_of([word for word in words if word not in (",", "and", "beat")])
     if clause.kind == "O" or not clause.name or (clause.kind == "C" and not words):
         return []
-    value = value.format("-".join(words if "max" in key else (_VALUES.get(w, w) for w in words)))
-    return [("the qualifier" if clause.kind == "C" else clause.name, (key, value) if key else None)]
+    about, rules = QUALIFIER if clause.kind == "C" else clause.name, list[Rule]()
+    for key, _, value in (setting.partition("=") for setting in clause.setting.split(";")):
+        values = [_VALUES.get(word, word) for word in words if word not in (",", "and", "or")]
+        is_a_list = key in KEYS and KEYS[key].saved_as == "list"
+        value = value.format(("," if is_a_list else "-").join(words if "max" in key else values))
+        rules.append((about, (key, value) if key else None))
+    return rules
 
 
 def _settled(case: str, paid: set[tuple[str, str]]) -> list[Rule] | None:
@@ -293,20 +299,90 @@ def _settled(case: str, paid: set[tuple[str, str]]) -> list[Rule] | None:
         forfeit = ("rules.fold_forfeits", "pair_plus")
         return [("what a fold loses", forfeit)] if "pair_plus" in wagers else []
     # With no case, "the Ante and the Play pay 1 to 1" is said of a win.
-    is_usual = outcomes == {case or "win"} and "pair_plus" not in wagers and (case or all(wagers))
-    return [] if is_usual and case != "tie" else None
+    is_as_usual = (
+        outcomes == {case or "win"} and "pair_plus" not in wagers and (case or all(wagers))
+    )
+    return [] if is_as_usual and case != "tie" else None
+
+
+# Rules whose meaning depends on what else the source says. These are names in `grammar.toml`.
+
+ORDER, QUALIFIER, LOW_QUALIFIER = "the order of hands", "the qualifier", "a low qualifier"
+JOKERS, WILD_JOKERS = "the jokers in the deck", "wild jokers"
+_RANKED = "ranked"  # in place of a key: these hands come in this order, from the best down
+_LOW_WINS = ("rules.low_wins", "true")
+_HIGH_WINS = re.compile(r"(?i)\b(?:higher|greater|stronger)\b")
 
 
 def order_of(hands: Sequence[str]) -> list[Rule]:
     """What it states to rank these hands from the best down."""
-    about = "the order of hands"
     if {"four_of_a_kind", "full_house"} & set(hands):  # it is the order for the 6 Card Bonus
         known = [hand for hand in hands if hand in BEST_FIVE]
-        return [] if known == sorted(known, key=list(BEST_FIVE).index) else [(about, None)]
-    for ranking in ("poker", "teen_patti"):
-        categories = ranking_for(ranking, "lowest").categories
-        known = [hand for hand in hands if hand in categories]
-        if known == sorted(known, key=categories.index, reverse=True):
+        return [] if _is_in_order(known, BEST_FIVE) else [(ORDER, None)]
+    known = [hand for hand in hands if hand in POKER]
+    return [(ORDER, (_RANKED, ",".join(known)))] if known[1:] else []
+
+
+def is_usual(rule: Rule) -> bool:
+    _, setting = rule
+    if setting and setting[0] == _RANKED:
+        return _is_in_order(setting[1].split(","), POKER[::-1])
+    return bool(setting and with_setting(Game(), *setting) == Game())
+
+
+def taken_together(stated: list[StatedRule], used: list[Quote]) -> list[StatedRule]:
+    """The first statement of each rule, as the rest of the source makes it read.
+
+    `used` has all the sentences that were understood, whether they state a rule or not.
+    """
+    settings = [rule.setting for rule in stated if rule.setting]
+    is_low, keys = _LOW_WINS in settings, dict(settings)
+    lists = [hands.split(",") for key, hands in settings if key == _RANKED]
+    lists += [["three_of_a_kind", "straight_flush"]] * (("rules.ranking", "brag") in settings)
+    order = _order_with(lists)
+    found: dict[object, StatedRule] = {}
+    for quote, about, setting in stated:
+        if setting and setting[0] == _RANKED:
+            hands = setting[1].split(",")
+            is_clear = not is_low or len(hands) >= 5  # in a low game "beats" may mean either
+            setting = _setting_for(order, hands) if order and is_clear else None
+            if setting == ("", ""):
+                continue
+        elif about in (QUALIFIER, LOW_QUALIFIER) and setting != ("rules.qualifier", "none"):
+            about, setting = QUALIFIER, setting if is_low == (about == LOW_QUALIFIER) else None
+        elif about == JOKERS and keys.get("rules.decks", "1") != "1":
+            setting = None  # they may be in each deck, or in the whole shoe
+        elif about == WILD_JOKERS and keys.get("rules.jokers", "0") != "0":
+            continue  # it says no more than the number of jokers does
+        found.setdefault(setting or about, StatedRule(quote, about, setting))
+    for quote in (quote for quote in used if is_low and _HIGH_WINS.search(quote.text)):
+        found.setdefault("high", StatedRule(quote, "which hand wins", (_LOW_WINS[0], "false")))
+    return list(found.values())
+
+
+def _is_in_order(hands: list[str], order: Sequence[str]) -> bool:
+    return hands == sorted(hands, key=order.index)
+
+
+def _order_with(lists: list[list[str]]) -> list[str] | None:
+    """The usual order, changed to agree with all these lists, if they leave no doubt how.
+
+    "A flush beats a straight" swaps two neighbours. "A pair beats a straight" does not say where
+    the flush goes.
+    """
+    order = list(POKER[::-1])
+    for hands in (hands for hands in lists if not _is_in_order(hands, POKER[::-1])):
+        places = sorted(map(order.index, hands))
+        if places != list(range(places[0], places[0] + len(hands))):
+            return None
+        order[places[0] : places[-1] + 1] = hands
+    return order if all(_is_in_order(hands, order) for hands in lists) else None
+
+
+def _setting_for(order: list[str], hands: list[str]) -> tuple[str, str]:
+    """A named ranking where there is one. A list that any of those would fit sets nothing."""
+    for name in ("poker", "teen_patti"):
+        if order == HOUSE_RULES["ranking"].choices[name].order:
             says_which = {"straight_flush", "three_of_a_kind"} <= set(hands)
-            return [(about, ("rules.ranking", ranking))] if says_which else []
-    return [(about, None)]
+            return ("rules.ranking", name) if says_which else ("", "")
+    return "rules.order", ",".join(order)

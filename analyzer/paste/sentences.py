@@ -13,9 +13,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import groupby, pairwise
 
-from analyzer.game.model import WHOLE, Doubt, Game, Quote, StatedFigure, StatedRule
+from analyzer.game.model import WHOLE, Doubt, Quote, StatedFigure, StatedRule
 from analyzer.game.paytable import ANTE_PLAY, PROGRESSIVE, SIX_CARD_BONUS
-from analyzer.gamefiles.settings import with_setting
 from analyzer.paste.entries import NEAR, describes
 from analyzer.paste.figures import Placed
 from analyzer.paste.grids.grid import NOTE
@@ -23,13 +22,16 @@ from analyzer.paste.rules import (
     NAME,
     OF_THE_CARDS,
     OF_THE_SHOWDOWN,
+    ORDER,
     SHORTCUTS,
     Rule,
     could_matter,
     is_english,
+    is_usual,
     listed,
     meaning_of,
     order_of,
+    taken_together,
     words,
 )
 from analyzer.paste.survey import Survey, amount_of, pay_of
@@ -131,12 +133,9 @@ class Account:
 
     @property
     def rules(self) -> list[StatedRule]:
-        """The first statement of each."""
-        found: dict[Rule, StatedRule] = {}
-        for sentence in self._with(Status.USED):
-            for rule in sentence.rules:
-                found.setdefault(rule, StatedRule(sentence.quote, *rule))
-        return list(found.values())
+        used = self._with(Status.USED)
+        stated = [StatedRule(one.quote, *rule) for one in used for rule in one.rules]
+        return taken_together(stated, [sentence.quote for sentence in used])
 
     @property
     def doubts(self) -> list[Doubt]:
@@ -251,7 +250,7 @@ class Account:
                 meaning = meaning_of(self._as_a_rule(sentence), case)
             # Only a lead-in makes it certain that a sentence is still about the last one's case.
             if meaning and case and not is_led and meaning != meaning_of(self._as_a_rule(sentence)):
-                is_its_own = meaning.case != case or all(map(_is_usual, meaning.rules))
+                is_its_own = meaning.case != case or all(map(is_usual, meaning.rules))
                 meaning = meaning if is_its_own else None
             if meaning and meaning.is_lead_in:
                 sentence.rules, lead_in = meaning.rules, sentence
@@ -345,7 +344,7 @@ class Account:
                 sentence.is_hedged = is_hedged or under_a_hedge
                 is_apart = sentence.is_hedged or under_a_stranger or is_an_aside
                 is_apart |= sentence.terms[0].at > sections or self._is_of_one_bet(sentence)
-                if is_apart and not all(map(_is_usual, sentence.rules)):
+                if is_apart and not all(map(is_usual, sentence.rules)):
                     sentence.status = Status.UNREAD
             if last.status is not Status.USED and last.is_title:
                 under_a_hedge = is_hedged or bool(listed("limits").search(text))
@@ -362,7 +361,7 @@ class Account:
         bets = {bet.meaning for bet in self.outline.title(sentence.terms[0].at)}
         if "a cap" in about:
             return PROGRESSIVE.name in bets or not re.search(r"[$€£]|\d[,.]?\d{3}", sentence.text)
-        return "the order of hands" in about and SIX_CARD_BONUS.name in bets
+        return ORDER in about and SIX_CARD_BONUS.name in bets
 
     def weighed(self, figures: list[Placed]) -> Iterator[tuple[str | None, StatedFigure]]:
         """Each figure with its table. It stays sure only if no other text unsettles it."""
@@ -451,10 +450,6 @@ def _is_left(term: Term, left: set[str]) -> bool:
     """Whether a term is among the words that are left once the known phrases are taken out."""
     said = words([term]).split()
     return not left.isdisjoint(said) or (not said and term.kind not in (*PUNCTUATION, Kind.DASH))
-
-
-def _is_usual(rule: Rule) -> bool:
-    return bool(rule[1] and with_setting(Game(), *rule[1]) == Game())
 
 
 def _is_about_the_game(sentence: Sentence) -> bool:

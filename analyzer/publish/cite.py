@@ -33,10 +33,12 @@ from analyzer.game.words import (
     hand_name,
     lower_label,
     money,
+    pay_verb,
     pays_words,
     play_clauses,
     qualifier_words,
     stakes_words,
+    turned,
     unit_words,
     unusual_clauses,
 )
@@ -166,11 +168,11 @@ def _fact(found: Figure | Threshold, game: Game, places: int | None) -> str:
     name = found.name
     if isinstance(found, Threshold):
         but = f", though {counted(found.hands_excepted, 'hand')} as good or better fold"
-        return f"the weakest hand to play is {found.value}{but if found.hands_excepted else ''}"
+        last = "highest" if game.rules.low_wins else "weakest"
+        return f"the {last} hand to play is {found.value}{but if found.hands_excepted else ''}"
     if found.pay:
         section, line = paid_lines(game, game.bets[0])[name.line or ""]
-        verb = "loses" if found.pay == LOSE else f"pays {found.pay}"
-        verb = "pushes" if section.staked and not found.pay.amount else verb
+        verb = "pushes" if section.staked and not found.pay.amount else pay_verb(found.pay)
         title = with_the(section.title) if section.bet == ANTE_PLAY.name else section.title
         return f"{title} {verb} on {_line(game, line)}"
     shown = found.shown(places)
@@ -213,7 +215,11 @@ def _paid_apart(game: Game, section: Section, line: str) -> str:
 def _line(game: Game, line: str) -> str:
     if line in game.lines or line in game.titles:
         return f'"{lower_label(line, game.titles)}"'
-    return "any unpaid hand" if line == OTHER else EVENTS.get(line) or hand_name(line)
+    return (
+        "any unpaid hand"
+        if line == OTHER
+        else turned(EVENTS.get(line, ""), game.rules) or hand_name(line)
+    )
 
 
 def _exactly(found: Figure | Threshold) -> str:
@@ -245,7 +251,7 @@ def _in_brief(name: FigureName, terms: _Terms) -> str:
         game = game._replace(rules=rules, raises={})
         if game.wager_sections:  # its other rules are not the usual ones, and do not matter here
             clauses = [*deal_clauses(game)]
-            clauses += [qualifier_words(rules.qualifier)] if asks else []
+            clauses += [qualifier_words(rules)] if asks else []
             return f", where {'; '.join(clauses)}"
         given = []
     else:
@@ -284,7 +290,7 @@ def _pays(game: Game, section: Section) -> str:
     if run := pays_in_brief(section, pays):
         return f"{title}{run}" if len(game.bets) > 1 else f"{title}pays of {run}"
     order = ", in that order" if len(pays) > 1 and section.added(pays) else ""
-    return f"the {title}paytable ({pays_words(pays, game.titles)}{order})"
+    return f"the {title}paytable ({pays_words(pays, game)}{order})"
 
 
 def _in_full(found: Figure | Threshold, terms: _Terms) -> str:

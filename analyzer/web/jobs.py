@@ -77,7 +77,7 @@ def _edited(editing: Editing) -> Edited:
         edited.kept = views.kept(state)
     if not shown.problem:
         game = state.written.typed()
-        edited.has_ante, edited.sees = ANTE_PLAY in game.bets, bool(game.rules.sees)
+        edited.has_ante, edited.sees = ANTE_PLAY in game.bets, bool(game.rules.sight.cards)
         edited.versions = views.versions(state, has_ante=edited.has_ante)
     return edited
 

@@ -143,7 +143,7 @@ def _play(ante: BetAnalysis, whole: Round | None, unfolded: Collection[str]) -> 
 
 def hand(state: State) -> Parts:
     game = state.game()
-    seen = (state.seen.strip() or None) if game.rules.sees else None  # its field is hidden
+    seen = (state.seen.strip() or None) if game.rules.sight.cards else None  # its field is hidden
     title, *_ = blocks = advise(game, state.hand, seen).document(Layout()).blocks
     assert isinstance(title, Heading)
     advice = rendered("document.html", blocks=blocks, about="One hand", level=4)

@@ -47,28 +47,32 @@ def test_a_slip_is_priced_under_the_usual_play(cli):
     assert exact(cli.json(line)["house_win"][1]["change"]) < 100 * slip
 
 
-@pytest.mark.parametrize("seed", seeds(10, 200))
+@pytest.mark.parametrize("seed", seeds(14, 200))
 def test_any_unnoticed_change_deal_by_deal(seed):
     rng = random.Random(seed)
-    usual = inventions.game(rng, cards=8)
+    usual = inventions.any_game(seed, cards=8)
     usual.pop("strategy", None)
     usual.pop("raises", None)
     other = plain.random_game(rng)["rules"]
     slip = usual | {"rules": usual["rules"] | {key: other[key] for key in other if key != "fold_forfeits"}}  # fmt: skip
     slip["ante_bonus"] = {"darker": 3, "straight": 2}
     slip["lines"] = usual["lines"] | {"darker": "count(spades) > dealer.count(hearts)"}
-    cards, sees, choices = plain.shoe(usual), usual["rules"].get("sees"), defaultdict(list)
-    for places, theirs, seen, _ in plain.played(usual):
-        view = cards[seen] if sees == "card" else sees and [cards[seen][0] in g for g in sees.split(",")]  # fmt: skip
-        choices[places, str(view)].append([tuple(cards[i] for i in h) for h in (places, theirs)])
-    before, after = [], []
+    cards, choices = plain.shoe(usual), defaultdict(list)
+    for places, theirs, view, chance, _ in plain.played(usual):
+        choices[places, view].append(
+            (chance, *(tuple(cards[i] for i in h) for h in (places, theirs)))
+        )
+
+    def worth(spec, deals, action):
+        return sum(chance * plain.settle(spec, *deal, action) for chance, *deal in deals)
+
+    lost = 0
     for deals in choices.values():
-        action = max((0, 1), key=lambda n: sum(plain.settle(usual, *deal, n) for deal in deals))
-        before += (plain.settle(usual, *deal, action) for deal in deals)
-        after += (plain.settle(slip, *deal, action) for deal in deals)
+        action = max((0, 1), key=lambda n: worth(usual, deals, n))
+        lost += worth(usual, deals, action) - worth(slip, deals, action)
     games = [inventions.load(spec) for spec in (usual, slip)]
     _, win = analyzer.compare(games, 1, hours=1, share="1/4").house_win
-    assert win.change == Fraction(sum(before) - sum(after), 4 * len(before))
+    assert win.change == Fraction(lost) / (4 * 56 * 10)  # 8 cards make 56 hands, and leave 10
 
 
 def test_play_that_depends_on_suits_is_carried_over_to_a_game_that_classes_hands_otherwise():

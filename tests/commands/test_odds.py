@@ -57,36 +57,43 @@ def test_the_weakest_hand_played_against_every_dealer_hand():
     assert ("pair", "4-4-9") in rows
 
 
-@pytest.mark.parametrize("seed", seeds(12, 100))
+@pytest.mark.parametrize("seed", seeds(20, 100))
 def test_invented_games_deal_by_deal(seed):
     rng = random.Random(seed)
-    game = inventions.load(spec := inventions.game(rng, cards=8))
-    ante = spec["stakes"]["ante"]
+    game = inventions.load(spec := inventions.any_game(seed, cards=8))
+    ante, rules = spec["stakes"]["ante"], spec["rules"]
     spec |= {"stakes": {"ante": ante}, "table": {"jackpot": 900}}
-    cards, sees = plain.shoe(spec), spec["rules"].get("sees")
-    seen = rng.choice([None, card := rng.choice(cards), card[0]]) if sees else None
+    cards, sees = plain.shoe(spec), rules.get("sees")
+    named = rng.sample(cards, rules.get("sees_cards", 1))
+    by_ranks = len(named) == 1 and named != ["Jo"] and rng.random() < 0.5
+    seen = (named[0][0] if by_ranks else " ".join(named)) if sees and rng.random() < 0.7 else None
+    ((true_view, _),) = plain.sightings(rules | {"sees_rate": "100%", "misread": "0%"}, named)
 
-    def is_seen(card):
-        if seen is None or sees == "card":
-            return card.startswith(seen or "")
-        return all((card[0] in group) == (seen[0] in group) for group in sees.split(","))
+    def is_seen(view):
+        if seen and by_ranks and sees == "card":
+            return view and view[0][0] == seen and view != ("Jo",)
+        return not seen or view == true_view
 
-    nets, results, held = defaultdict(list), defaultdict(Counter), defaultdict(set)
+    money, results, held = Counter(), defaultdict(Counter), defaultdict(set)
     dealers = Counter()
-    for places, theirs, shown, net in plain.played(spec):
+    for places, theirs, view, chance, net in plain.played(spec):
         player, dealer = (tuple(cards[place] for place in hand) for hand in (places, theirs))
-        if is_seen(cards[shown]):
+        if is_seen(view):
             deal = plain.Deal(spec, player, dealer)
-            key = deal.ranked[0][1][-1], ranks_of(player)
-            nets[key].append(Fraction(net, ante))
+            key = deal.ranked[0][1][-1], ranks_of(plain.completed(player, rules))
+            money[key] += chance * Fraction(net, ante)
             held[key].add(places)
-            results[key][dealer_result(spec, player, dealer)] += Fraction(1, 3 if sees and not seen else 1)  # fmt: skip
-            dealers[deal.ranked[1][1][-1], not deal.unqualified] += 1
+            results[key]["unqualified" if deal.unqualified else "win" if deal.wins else "lose" if deal.loses else "tie"] += chance  # fmt: skip
+            dealers[deal.ranked[1][1][-1], not deal.unqualified] += chance
 
     odds, total = analyzer.odds(game, seen=seen), dealers.total()
-    assert {(row.category, row.ranks): (row.combinations, row.probability, +Counter(row.dealer), row.value) for row in odds.rows} == {
-        key: (len(held[key]), Fraction(len(own), total), results[key], Fraction(sum(own), len(own))) for key, own in nets.items()
+    assert {(row.category, row.ranks): (row.combinations, row.probability, row.value) for row in odds.rows} == {
+        key: (len(held[key]), Fraction(own.total()) / total, money[key] / own.total()) for key, own in results.items()
     }  # fmt: skip
+    for row in odds.rows:  # without a view they are deals, and with one they are in proportion
+        own = results[row.category, row.ranks]
+        scale = Fraction(sum(row.dealer.values())) / own.total() if seen else 1
+        assert +Counter(row.dealer) == {result: n * scale for result, n in own.items()}
     chances = Counter()
     for row in odds.dealer_hands:
         chances[row.category, row.qualifies] += row.probability * total
@@ -94,7 +101,8 @@ def test_invented_games_deal_by_deal(seed):
 
     # Every hand of a row by suits has the odds of the one that is shown.
     for row in analyzer.odds(odds.game, "suits", seen=seen).rows if seen or not sees else ():
-        one = analyzer.advise(odds.game, row.hand, seen if sees == "card" else seen and seen[0])
+        groups = seen and " ".join(name if name == "Jo" else name[0] for name in seen.split())
+        one = analyzer.advise(odds.game, row.hand, seen if sees == "card" else groups)
         assert (row.play, row.decision) == (one.play, one.decision)
         assert row.dealer == {name: n * row.combinations for name, n in one.dealer.items()}
 
@@ -198,9 +206,9 @@ def test_a_shortcut_by_the_card_deal_by_deal():
     _, _, matching, *_ = analyzer.strategy(inventions.load(spec)).shortcuts
     assert matching.name == "By the card: play any king or better against 2/3/4/7/9/Q and any ace against K/A; otherwise every hand"  # fmt: skip
     nets = []
-    for places, theirs, seen, _ in plain.played(spec):
+    for places, theirs, (seen,), *_ in plain.played(spec):
         player, dealer = (tuple(plain.shoe(spec)[i] for i in hand) for hand in (places, theirs))
-        plays = plain.rank(player)[0] >= (0, [12 if plain.shoe(spec)[seen][0] in "KA" else 11])
+        plays = plain.rank(player)[0] >= (0, [12 if seen[0] in "KA" else 11])
         nets.append(plain.settle(spec, player, dealer, int(plays)))
     assert matching.house_edge == -Fraction(sum(nets), len(nets))
 

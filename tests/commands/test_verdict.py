@@ -109,6 +109,16 @@ RULES = {
     "A-2-3 is the second highest straight.": "rules.ace_low=second",
     "Three of a kind beats a straight flush.": "rules.ranking=teen_patti",
     "Hands / Trips / Straight flush / Straight / Flush / Pair": "rules.ranking=teen_patti",
+    "Deuces wild": "rules.wild=2",
+    "Twos and jacks are wild.": "rules.wild=2,J",
+    "One joker is added to the deck. Jokers are wild.": "rules.jokers=1",
+    "The tens are removed from the deck.": "rules.stripped=T",
+    "A flush beats a straight.": "rules.order=straight_flush,three_of_a_kind,flush,straight,pair,high_card",
+    "Hands / Straight flush / Trips / Flush / Straight / Pair": "rules.order=straight_flush,three_of_a_kind,flush,straight,pair,high_card",
+    "A flush beats a straight. Three of a kind beats a straight flush.": "rules.order=three_of_a_kind,straight_flush,flush,straight,pair,high_card",
+    "The lowest hand wins. The dealer qualifies with king high or lower.": "rules.low_wins=true rules.qualifier=K",
+    "A fold loses half the Ante.": "rules.fold_loses=50%",
+    "Two of the dealer's cards are exposed.": "rules.sees=card rules.sees_cards=2",
     "The game is dealt from six decks.": "rules.decks=6",
     "One of the dealer's cards is dealt face up.": "rules.sees=card",
     "If you fold, you lose your Ante and Pair Plus.": "rules.fold_forfeits=pair_plus",
@@ -304,9 +314,14 @@ def test_no_wording_has_a_word_that_is_replaced_before_it_is_matched():
         "Maximum payout $25,000 per table.",
         "A 5% commission is taken from winning bets.",
         "The Play bet must be twice the Ante.",
-        "Deuces are wild.",
-        "A flush beats a straight.",
-        "Straight flush / Trips / Flush / Straight / Pair",
+        "Jokers are wild.",
+        "A pair beats a straight.",
+        "A flush beats a straight. A straight beats a flush.",
+        "Deuces are wild. Threes are wild.",
+        "One joker is added to the deck. There are no jokers.",
+        "The lowest hand wins. The highest hand wins.",
+        "The lowest hand wins. If your hand is higher, you win.",
+        "The dealer qualifies with king high or lower.",
         "Ties push. Ties lose.",
         "Play any hand of K-6-4 or better.",
     ],
@@ -315,6 +330,20 @@ def test_a_rule_that_cannot_be_applied_stays_open_even_when_accepted(said):
     validation = validated(f"{CARD} / {said}", accept_rules=True)
     assert codes(validation) == {"unread_rule"}
     assert analyzer.fingerprint(validation.games[0]) == analyzer.fingerprint(lines(CARD))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The lowest hand wins. The dealer qualifies with queen high or better.",
+        "The lowest hand wins. A flush beats a straight.",
+        "Six decks are used. Two jokers are added.",
+    ],
+)
+def test_a_rule_that_another_makes_ambiguous_stays_open(said):
+    validation = validated(f"{TABLES} / {said}", accept_rules=True)
+    assert "unread_rule" in codes(validation)
+    assert len(validation.games[0].rules.unusual) == 1
 
 
 def test_a_setting_overrides_a_stated_rule_and_is_reported(cli, write):
@@ -372,7 +401,7 @@ def test_the_verdict_leads_and_claims_nothing_when_nothing_was_compared(cli):
 
 OPEN = {
     "unread_text": f"{CARD} / A standoff goes our way.",
-    "unread_rule": f"{CARD} / Deuces are wild.",
+    "unread_rule": f"{CARD} / Jokers are wild.",
     "doubtful_reading": CARD.replace("Straight 6", "Stragiht 6"),
     "unchecked_figure": f"{CARD} / Some casinos have an edge of 2.32%.",
     "wrong_claim": f"{CARD} / The chance of a pair or better is 30.00%.",  # it has no key

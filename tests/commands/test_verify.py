@@ -6,8 +6,8 @@ import pytest
 
 import analyzer
 import plain
-from analyzer.counting import enumerator, sets
-from analyzer.game import ranking, referee
+from analyzer.counting import enumerator, split
+from analyzer.game import referee
 from analyzer.game import settlement as wagers
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import Payouts
@@ -59,7 +59,7 @@ def test_a_shoe_with_cards_removed_and_lines_that_tell_suits_apart():
 
 def test_it_catches_a_misread_condition(monkeypatch, fresh_caches):
     monkeypatch.setitem(referee.OF_SHAPE, "paired", lambda shape: shape.ranks[0] + 2)
-    sets._by_shape.cache_clear()
+    split._by_shape.cache_clear()
     settings = {
         "lines.jacks": "pair and paired >= J",
         "pair_plus.jacks": 2,
@@ -69,11 +69,12 @@ def test_it_catches_a_misread_condition(monkeypatch, fresh_caches):
         "Ac 7d 7c"
         in analyzer.verify(analyzer.load("40-30-6-4-1", settings=settings)).differing_hands
     )
-    sets._by_shape.cache_clear()
+    split._by_shape.cache_clear()
 
 
 def test_it_catches_a_ranking_fault_that_leaves_the_edge_unchanged(cli, monkeypatch, fresh_caches):
-    monkeypatch.setattr(Rules, "order", ranking.ranking_for("poker", "highest"))
+    wrong = Rules(ace_low="highest").dealing
+    monkeypatch.setattr(Rules, "dealing", wrong)
     assert "3.3730%" in cli("analyze").stdout
     data = cli.json("verify", status=1)
     assert not data["ok"]

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import analyzer
 import plain
 from analyzer.counting.enumerator import enumerator_for
+from analyzer.counting.seen import Members, as_array, renamed_views
 from analyzer.game.cards import hand_of, parse_cards, spell
 from analyzer.game.settlement import Payouts
 from effort import seeds
@@ -36,11 +37,18 @@ def load(spec, **changes):
 
 def counted(game, player, played, seen=None):
     """The enumerator's deals by net result, through the class that the hand shares."""
-    tally = enumerator_for(game, game.staked).by_hand[hand_of(parse_cards(" ".join(player)))]
-    column = tally.column(*parse_cards(seen, 1)) if seen else 0
+    enumerator, sight = enumerator_for(game, game.staked), game.rules.sight
+    place = enumerator.lookup.index[hand_of(parse_cards(" ".join(player)))]
+    view = sight.views[sight.view_of(parse_cards(seen, 1) if seen else ())]
     nets, payouts = Counter(), Payouts(game)
-    for result, counts in tally.counts.items():
-        nets[payouts.total(result, int(played))] += counts[column]
+    for batch in enumerator.tallies():
+        classes, renamings = Members.of(batch.classes).by_place(enumerator.lookup.size)
+        if classes[place] >= 0:
+            tally = as_array(batch.rows)[
+                classes[place], :, renamed_views(sight)[renamings[place], view]
+            ]
+            for result, n in zip(batch.results, tally.tolist(), strict=True):
+                nets[payouts.total(result, int(played))] += n
     return +nets
 
 

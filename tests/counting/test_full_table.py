@@ -1,6 +1,5 @@
 """Several seats against one dealer hand: counted plainly in small shoes, and simulated."""
 
-import random
 from collections import Counter, defaultdict
 from fractions import Fraction
 from math import sqrt
@@ -20,21 +19,21 @@ SIX_SEATS = "--stake ante=10 --stake pair_plus=5 --set table.players=6"
 def by_total(spec, seats):
     """Every way to deal the seats, by what they net together."""
     against, totals = defaultdict(list), Counter()
-    for places, *dealer, net in plain.played(spec):
-        against[*dealer].append((set(places), net))
+    for places, dealer, view, chance, net in plain.played(spec):
+        against[dealer, view, chance].append((set(places), net))
 
     def deal(hands, left, total):
         if not left:
-            totals[total] += 1
+            totals[total] += chance
         for i, (cards, net) in enumerate(hands if left else ()):
             rest = (
                 [hand for hand in hands[i + 1 :] if cards.isdisjoint(hand[0])] if left > 1 else []
             )
             deal(rest, left - 1, total + net)
 
-    for hands in against.values():
+    for (_, _, chance), hands in against.items():  # noqa: B007 - `deal` reads the chance
         deal(hands, seats, 0)
-    return {total: Fraction(n, totals.total()) for total, n in totals.items()}
+    return plain.chances(totals)
 
 
 def moments(chances):
@@ -46,9 +45,9 @@ def seated(spec, seats):
     return analyzer.load(inventions.load(spec), settings={"table.players": seats})
 
 
-@pytest.mark.parametrize("seed", seeds(6, 100))
+@pytest.mark.parametrize("seed", seeds(10, 100))
 def test_two_seats_of_an_invented_game(seed):
-    spec = inventions.game(random.Random(seed), cards=9)
+    spec = inventions.any_game(seed, cards=9)
     table = analyzer.analyze(seated(spec, 2)).round.table
     assert (table.mean, table.variance) == moments(by_total(spec, 2))
 

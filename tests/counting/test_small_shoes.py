@@ -1,9 +1,7 @@
 """Invented games with most cards removed, against a plain count of every physical deal."""
 
 import json
-import random
 from collections import Counter
-from fractions import Fraction
 from math import comb
 
 import pytest
@@ -15,24 +13,20 @@ from analyzer.game.cards import spell
 from effort import seeds
 
 
-def chances(weights):
-    return {Fraction(net): Fraction(n, sum(weights.values())) for net, n in weights.items()}
-
-
-@pytest.mark.parametrize("seed", seeds(14))
+@pytest.mark.parametrize("seed", seeds(40))
 def test_each_bet_and_the_round(seed):
-    spec = inventions.game(random.Random(seed), cards=8)
+    spec = inventions.any_game(seed, cards=8)
     analysis = analyzer.analyze(inventions.load(spec))
-    assert analysis.round.distribution.weights == plain.by_net(spec)
+    assert plain.chances(analysis.round.distribution.weights) == plain.by_net(spec)
     for one in analysis.bets.values():
         alone = spec | {"stakes": {one.bet.stake: one.stake}, "table": {"jackpot": 900}}
-        nets = Counter({net / one.stake: n for net, n in plain.by_net(alone).items()})
-        assert chances(one.distribution.weights) == chances(nets), one.bet.name
+        nets = {net / one.stake: chance for net, chance in plain.by_net(alone).items()}
+        assert plain.chances(one.distribution.weights) == nets, one.bet.name
 
 
-@pytest.mark.parametrize("seed", seeds(6, 30))
+@pytest.mark.parametrize("seed", seeds(16, 30))
 def test_the_recount_the_vectors_and_the_audit(seed, write):
-    spec = inventions.game(random.Random(seed), cards=11)
+    spec = inventions.any_game(seed, cards=11)
     game = inventions.load(spec)
     verification = analyzer.verify(game)
     assert (verification.ok, verification.deals) == (True, comb(11, 3) * comb(8, 3))
@@ -46,9 +40,9 @@ def test_the_recount_the_vectors_and_the_audit(seed, write):
     assert (audit.ok, audit.rounds) == (True, len(vectors))
 
 
-@pytest.mark.parametrize("seed", seeds(1, 43))
+@pytest.mark.parametrize("seed", seeds(4, 43))
 def test_every_command_takes_the_game(seed, cli, write):
-    spec = inventions.game(random.Random(seed), cards=7 + seed % 3)
+    spec = inventions.any_game(seed, cards=7 + seed % 3)
     write("game.json", json.dumps(spec))
     edge = plain.exact(cli.json("analyze game.json")["bets"]["own"]["house_edge"])
     cited = cli.json("cite game.json --figure own.house_edge")
@@ -59,7 +53,7 @@ def test_every_command_takes_the_game(seed, cli, write):
         cli(f"read game.json --save again.{ending}")
         assert analyzer.load(f"again.{ending}") == analyzer.load("game.json")
     for line in (
-        "hands", "hands --six", "strategy", "compare standard", "formula --bet own", "formula --bet ante",
+        "hands", "odds", "odds --by suits", "strategy", "compare standard", "formula --bet own", "formula --bet ante",
         "design --bet own --edge 0%..90%", "risk --rounds 3 --stake ante=100 --stake own=100",
     ):  # fmt: skip
         assert cli(f"{line} game.json").stdout

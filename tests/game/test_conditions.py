@@ -14,11 +14,10 @@ import plain
 from analyzer.commands.audit.referee import Referee
 from analyzer.commands.audit.rows import highest_first
 from analyzer.commands.verify.recount import AllHands
-from analyzer.counting.classes import renamed
 from analyzer.counting.lookup import lookup_for
-from analyzer.counting.sets import Look, SetReader
-from analyzer.game.cards import hand_of, parse_cards, shape_of, spell
-from analyzer.game.conditions import Ladder, Line, facts, parse_condition, reads_dealer
+from analyzer.counting.split import PlayerHand, Splitter
+from analyzer.game.cards import card_set, cards_in, hand_of, parse_cards, spell
+from analyzer.game.conditions import WILD, Ladder, Line, facts, parse_condition, reads_dealer
 from analyzer.game.referee import Deal, referee
 from analyzer.game.words import condition_words
 from effort import examples, seeds
@@ -27,15 +26,24 @@ RULES = [
     {},
     {"decks": 3, "ranking": "teen_patti", "ace_low": "second", "qualifier": "K"},
     {"decks": 8, "ranking": "brag", "ace_low": "none", "qualifier": "9-9-2"},
-]
+    {"jokers": 2, "wild": ["A"], "low_wins": True, "qualifier": "K"},
+    {"wild": ["J"], "order": ["pair", "flush", "straight_flush", "high_card", "straight", "three_of_a_kind"]},
+    {"stripped": ["3", "T"], "low_wins": True},
+]  # fmt: skip
 
 
 def cards(names):
     return hand_of(parse_cards(" ".join(names)))
 
 
+def as_read(dealing, hand):
+    shape = dealing.ranking.shape(hand)
+    return PlayerHand(hand, shape, dealing.ranking.strength(shape))
+
+
 def deal_of(rng, rules):
-    pool = rng.choice(inventions.POOLS)
+    pool = [card for card in rng.choice(inventions.POOLS) if card in plain.deck(rules)]
+    pool += ["Jo"] * rules.get("jokers", 0)
     pool = rng.sample(pool, 3) if "decks" in rules and rng.random() < 0.3 else pool
     dealt = rng.sample(pool * rules.get("decks", 1), 6)
     return tuple(dealt[:3]), tuple(dealt[3:])
@@ -45,25 +53,24 @@ def deal_of(rng, rules):
 def test_every_reading_of_generated_conditions_agrees_with_python(rules):
     rng, game = random.Random(1), inventions.load({"pair_plus": {}, "rules": rules})
     dealing, hands = game.rules.dealing, AllHands(game.rules)
-    lookup, reader = lookup_for(dealing), SetReader(dealing)
+    lookup, reader = lookup_for(dealing), Splitter(dealing, ())
     places, truths = {hand: i for i, hand in enumerate(hands.hands)}, []
     for _ in seeds(150):
-        text = inventions.condition(rng)
+        text = inventions.condition(rng, wild=bool(dealing.ranking.wild))
         condition = parse_condition(text)
         judge = referee(dealing, (Ladder("it", (Line("holds", condition),)),))
         in_logs = Referee(dealing, (Ladder("it", (Line("holds", condition),)),), None)
-        assert condition_words(condition)
+        assert condition_words(condition, game)
         for _ in range(20):
             names = deal_of(rng, rules)
             player, dealer = map(cards, names)
-            look = Look(
-                lookup, player, shape_of(player), dealing.ranking.strength(shape_of(player))
-            )
             recounted = hands.holds(condition, places[player])
             readings = [
                 Deal(dealing, player, dealer).holds(condition),
                 judge(player, dealer) == (("it", "holds"),),
-                reader.sieve(condition)(look, lookup.every) >> lookup.index[dealer] & 1,
+                reader.filter(condition)(as_read(dealing, player), lookup.every)
+                >> lookup.index[dealer]
+                & 1,
                 in_logs.lines(*(highest_first(np.array([hand]).T) for hand in (player, dealer)))[
                     "it"
                 ][0]
@@ -77,10 +84,10 @@ def test_every_reading_of_generated_conditions_agrees_with_python(rules):
 
 def test_a_condition_depends_only_on_what_it_touches():
     rng, dealing = random.Random(2), analyzer.load().rules.dealing
-    lookup, reader, blind = lookup_for(dealing), SetReader(dealing), 0
+    lookup, reader, blind = lookup_for(dealing), Splitter(dealing, ()), 0
 
     def moved(hand, renaming):
-        return hand_of(card & ~3 | renaming[card & 3] for card in hand)
+        return hand_of(card & ~3 | renaming[card & 3] for card in hand if card < 52)
 
     for _ in range(400):
         condition = parse_condition(text := inventions.condition(rng))
@@ -89,11 +96,10 @@ def test_a_condition_depends_only_on_what_it_touches():
         if not reads_dealer(condition):
             blind += 1
             assert Deal(dealing, player, cards(deal_of(rng, {})[1])).holds(condition) == truth, text
-        look = Look(lookup, player, shape_of(player), dealing.ranking.strength(shape_of(player)))
-        reader.sieve(condition)(look, lookup.every)
-        assert look.named <= {fact.cards for fact in facts(condition) if fact.names_suits}
+        reader.filter(condition)(read := as_read(dealing, player), lookup.every)
+        assert read.counted <= {fact.cards & ~WILD for fact in facts(condition) if fact.names_suits}
         for renaming in permutations(range(4)):
-            if all(renamed(named, renaming) == named for named in look.named):
+            if all(card_set(moved(cards_in(one), renaming)) == one % 2**52 for one in read.counted):
                 again = Deal(dealing, moved(player, renaming), moved(dealer, renaming))
                 assert again.holds(condition) == truth, (text, spell(player), renaming)
     assert blind > 50

@@ -8,13 +8,15 @@ from pokerkit import RhodeIslandHoldemHand
 import analyzer
 import plain
 from analyzer.game.cards import hand_of, parse_cards, shape_of
-from analyzer.game.ranking import ranking_for
+from analyzer.game.rules import Rules
 
 HANDS = list(combinations(plain.DECK, 3))
 
 
 def strength(cards, ranking=None):
-    return (ranking or ranking_for()).strength(shape_of(hand_of(parse_cards(" ".join(cards)))))
+    return (ranking or Rules().hand_ranking).strength(
+        shape_of(hand_of(parse_cards(" ".join(cards))))
+    )
 
 
 def places(keys):
@@ -33,7 +35,7 @@ def test_all_hands_rank_as_in_pokerkit():
 )
 def test_other_rankings(ace_low, name):
     ranking, ranked = (
-        ranking_for(name, ace_low),
+        Rules(ranking=name, ace_low=ace_low).hand_ranking,
         [plain.rank(hand, ace_low, name) for hand in HANDS],
     )
     theirs = places([(category, *values) for (category, values), _ in ranked])

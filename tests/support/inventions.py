@@ -1,6 +1,8 @@
 """Conditions and games as a designer might invent them, at random."""
 
 import json
+import random
+import re
 from collections import Counter
 
 import analyzer
@@ -25,12 +27,12 @@ def load(spec, **changes):
     return analyzer.load(json.dumps(spec, indent=1), **changes)
 
 
-def condition(rng, lines=(), *, own=False, depth=2):
-    """With `own`, it reads only the player's cards."""
+def condition(rng, lines=(), *, own=False, wild=False, depth=2):
+    """With `own`, it reads only the player's cards. With `wild`, only what wild cards allow."""
     holders = ["", "player."] if own else ["", "", "dealer."]
 
     def count():
-        matched = rng.choices([*FACES, *plain.SUITS, *plain.SUITS, "'As'", "'Kd'"], k=rng.randint(1, 3))  # fmt: skip
+        matched = rng.choices([*FACES, *plain.SUITS, *plain.SUITS, "'As'", "'Kd'", *["wild", "wild", "'Jo'"] * (3 * wild)], k=rng.randint(1, 3))  # fmt: skip
         return f"{rng.choice(holders + ['both.'] * (not own))}count({', '.join(matched)})"
 
     def rank():
@@ -40,7 +42,7 @@ def condition(rng, lines=(), *, own=False, depth=2):
         return rng.choice(["==", "!=", "<", "<=", ">", ">="])
 
     def part():
-        return f"({condition(rng, lines, own=own, depth=depth - 1)})"
+        return f"({condition(rng, lines, own=own, wild=wild, depth=depth - 1)})"
 
     makers = [
         lambda: rng.choice(holders) + rng.choice(FLAGS),
@@ -63,14 +65,23 @@ def condition(rng, lines=(), *, own=False, depth=2):
     if depth:
         joined = [lambda: f"not {part()}", lambda: f"{part()} and {part()}", lambda: f"{part()} or {part()}"]  # fmt: skip
         makers += joined * 4
-    return rng.choice(makers)()
+    text = rng.choice(makers)()
+    if wild and re.search(r"points|both\.(?!count)", text):
+        return condition(rng, lines, own=own, wild=wild, depth=depth)
+    return text
 
 
-def game(rng, cards=9):
+def game(rng, cards=9, more_rules=None):
     """Any mixture of rules, lines, bets, wagers and raises, with all but a few cards removed."""
-    spec, lines = plain.random_game(rng), {}
+    spec, lines, more_rules = plain.random_game(rng), {}, more_rules or {}
+    if wild := bool(more_rules.keys() & {"wild", "jokers"}):
+        for part in (spec, spec["stakes"]):
+            part.pop("six_card_bonus", None)
+        spec["rules"]["fold_forfeits"] = [
+            bet for bet in spec["rules"]["fold_forfeits"] if bet in spec
+        ]
     for name in ("first", "second", "third", "fourth"):
-        lines[name] = condition(rng, list(lines))
+        lines[name] = condition(rng, list(lines), wild=wild)
     spec["lines"] = lines
 
     def table(most):
@@ -85,19 +96,58 @@ def game(rng, cards=9):
     spec["wagers"] = {name: table(2) | {"win": rng.choice([1, 0.95])} for name in wagers}
     if rng.random() < 0.7:
         sizes = rng.sample("1234", rng.randint(1, 3))
-        spec["raises"] = {n: rng.choice(["always", condition(rng, own=True)]) for n in sizes}
+        spec["raises"] = {
+            n: rng.choice(["always", condition(rng, own=True, wild=wild)]) for n in sizes
+        }
     if rng.random() < 0.2:
         spec["strategy"] = {"threshold": rng.choice(["K", "Q-6-4", "9-9-2"])}
     if rng.random() < 0.5:
         del spec["table"]["max_payout"]
 
     rules, decks = spec["rules"], rng.choice([1, 1, 2, 3, 8])
-    pool = rng.choice(POOLS)
+    deck = plain.deck(more_rules)
+    pool = [card for card in rng.choice(POOLS) if card in deck]
+    pool += rng.sample(
+        [card for card in deck if card not in pool and card != "Jo"], max(18 - len(pool), 0)
+    )
+    if wild:
+        pool = [card for card in pool if card[0] not in more_rules.get("wild", ())][: cards - 1]
+        pool += [card for card in deck if plain.is_wild(card, more_rules)][-4:]
     pool = pool if decks == 1 else rng.sample(pool, max(cards // decks + 1, 4))
-    removed = Counter(plain.DECK * decks) - Counter(rng.sample(pool * decks, cards))
+    removed = Counter(deck * decks) - Counter(rng.sample(pool * decks, cards))
     rules |= {"decks": decks, "removed": list(removed.elements())}
     rules["ranking"] = rng.choice(["poker", "brag", "teen_patti"])
     rules["fold_forfeits"] += ["own"] * (rng.random() < 0.3)
     if rng.random() < 0.5:
         rules["sees"] = rng.choice(["card", "JQK,A"])
+    rules |= more_rules
+    if more_rules:
+        spec["bets"]["own"]["pair"] = -0.5
     return spec
+
+
+def rules(rng):
+    """Any mixture of the keys for the deck, the ranking, a fold and what is seen."""
+    found = {
+        "jokers": rng.choice([1, 2]),
+        "wild": rng.choice([["2"], ["J"], ["3", "A"]]),
+        "stripped": rng.choice([["T"], ["K"], ["4", "5", "Q"], [*"456789"]]),
+        "order": rng.sample(plain.POKER, 6),
+        "low_wins": True,
+        "fold_loses": rng.choice(["50%", "0%", "12.5%"]),
+        "sees_cards": rng.choice([2, 3]),
+        "sees_rate": rng.choice(["25%", "70%"]),
+        "misread": rng.choice(["10%", "100%"]),
+    }
+    found = {key: value for key, value in found.items() if rng.random() < 0.4}
+    if found.keys() & {"sees_cards", "sees_rate", "misread"}:
+        found["sees"] = rng.choice(["card", "card", "JQK,A", "QKA"])
+    if "sees_cards" in found:
+        found.pop("misread", None)
+    return found or rules(rng)
+
+
+def any_game(seed, cards):
+    """Every other one has some of the rules for other decks, rankings and what is seen."""
+    rng = random.Random(seed)
+    return game(rng, cards, rules(rng) if seed % 2 else None)

@@ -10,7 +10,6 @@ RANKS = "23456789TJQKA"
 DECK = [rank + suit for rank in RANKS for suit in "cdhs"]
 POKER = ["high_card", "pair", "flush", "straight", "three_of_a_kind", "straight_flush"]
 BRAG = [*POKER[:4], "straight_flush", "three_of_a_kind"]
-RUNS = ["432", "543", "654", "765", "876", "987", "T98", "JT9", "QJT", "KQJ", "AKQ"]
 SUITS = {"clubs": "c", "diamonds": "d", "hearts": "h", "spades": "s", "red": "dh", "black": "cs"}
 _SIX = "super_royal_diamonds super_royal royal_flush straight_flush four_of_a_kind full_house flush straight three_of_a_kind"
 OWN = dict.fromkeys(
@@ -36,14 +35,44 @@ def exact(number):
 
 
 def order(ranking):
-    return POKER if ranking == "poker" else BRAG
+    """From the lowest up. `ranking` is a name, or the categories from the best down."""
+    return [*ranking[::-1]] if isinstance(ranking, tuple) else POKER if ranking == "poker" else BRAG
+
+
+def ranked_by(rules):
+    """The arguments of `rank`."""
+    usual = rules.get("ace_low", "lowest"), rules.get("ranking", "poker")
+    more = tuple(rules.get("order", ())), "".join(rules.get("stripped", ()))
+    return usual + more if any(more) else usual
+
+
+def is_wild(card, rules):
+    return card == "Jo" or card[0] in rules.get("wild", ())
+
+
+def completed(hand, rules):
+    natural = tuple(card for card in hand if not is_wild(card, rules))
+    if len(natural) == 3:
+        return hand
+    return _completed(natural, ranked_by(rules), rules.get("low_wins", False))
 
 
 @cache
-def rank(hand, ace_low="lowest", ranking="poker"):
+def _completed(natural, by, low_wins):
+    """Try every card of the deck, the spades first."""
+    stripped = by[3] if by[2:] else ""
+    free = [card for card in DECK[::-1] if card not in natural and card[0] not in stripped]
+    tries = (natural + added for added in combinations(free, 3 - len(natural)))
+    return (min if low_wins else max)(tries, key=lambda hand: rank(hand, *by)[0])
+
+
+@cache
+def rank(hand, ace_low="lowest", ranking="poker", categories=(), stripped=""):
     """The hand's strength, and the lines that it makes, the most special first."""
     names = "".join(sorted((card[0] for card in hand), key=RANKS.index, reverse=True))
-    runs = {"lowest": ["A32", *RUNS], "second": [*RUNS[:-1], "A32", "AKQ"], "highest": [*RUNS, "A32"], "none": RUNS}[ace_low]  # fmt: skip
+    left = "".join(name for name in RANKS if name not in stripped)
+    runs, low = [left[n : n + 3][::-1] for n in range(len(left) - 2)], "A" + left[1::-1]
+    runs = {"lowest": [low, *runs], "second": [*runs[:-1], low, *runs[-1:]], "highest": [*runs, low], "none": runs}[ace_low]  # fmt: skip
     suited = len({card[1] for card in hand}) == 1
     values = sorted(((names.count(name), RANKS.index(name)) for name in names), reverse=True)
     values = [value for _, value in values]
@@ -58,13 +87,13 @@ def rank(hand, ace_low="lowest", ranking="poker"):
     lines = [category]
     if names == "AKQ" and suited:
         lines = ["mini_royal_spades"] * (hand[0][1] == "s") + ["mini_royal", category]
-    return (order(ranking).index(category), values), lines
+    return (order(categories or ranking).index(category), values), lines
 
 
 @cache
-def _five(names, suited):
+def _five(names, suited, left):
     pattern = sorted(Counter(names).values())
-    straight = "".join(names) in RANKS or "".join(names) == "2345A"
+    straight = "".join(names) in left or "".join(names) == left[:4] + "A"
     lines = {"straight": straight, "flush": suited, "straight_flush": straight and suited}
     lines |= {
         "royal_flush": suited and names == tuple("TJQKA"),
@@ -74,11 +103,12 @@ def _five(names, suited):
     return {line for line, made in lines.items() if made}
 
 
-def six_card_lines(cards):
+def six_card_lines(cards, stripped=()):
+    left = "".join(name for name in RANKS if name not in stripped)
     cards = sorted(cards, key=DECK.index)
     made = set()
     for five in combinations(cards, 5):
-        made |= _five(tuple(card[0] for card in five), len({card[1] for card in five}) == 1)
+        made |= _five(tuple(card[0] for card in five), len({card[1] for card in five}) == 1, left)
     if "royal_flush" in made:
         whole = cards == [name + cards[0][1] for name in "9TJQKA"]
         supers = ["super_royal_diamonds"] * (cards[0][1] == "d") + ["super_royal"]
@@ -117,16 +147,18 @@ def settle(game, player, dealer, raised=1, rank=rank):
     """The net of one round, with a Play of `raised` Antes. `game` has the shape of a game file."""
     rules, deal = game.get("rules", {}), Deal(game, player, dealer, rank)
     (ours, lines), (theirs, their_lines) = deal.ranked
-    colors = [card[1] in "dh" for card in player + dealer]
+    colors = [
+        card[1] in "dh" if card != "Jo" else nth + 2 for nth, card in enumerate(player + dealer)
+    ]
 
     def made(bet):
         if bet == "six_card_bonus":
-            return six_card_lines(player + dealer)
+            return six_card_lines(player + dealer, rules.get("stripped", ()))
         if bet == "prime":
             six, three = len(set(colors)) == 1, len(set(colors[:3])) == 1
             return ["six_same_color"] * six + ["three_same_color"] * three
         if bet == "bad_beat":
-            return [] if ours == theirs else lines if ours < theirs else their_lines
+            return [] if ours == theirs else their_lines if deal.wins else lines
         return lines if bet in OWN else []
 
     nets = {}
@@ -145,15 +177,15 @@ def settle(game, player, dealer, raised=1, rank=rank):
 def _ante(game, deal, stake, raised):
     rules, wagers = game.get("rules", {}), game.get("wagers", {})
     if not raised:
-        return dict.fromkeys({"ante", *wagers} - {"play"}, -stake)
+        return dict.fromkeys({"ante", *wagers} - {"play"}, -stake * share(rules, "fold_loses", 1))
     (ours, lines), (theirs, _) = deal.ranked
     if deal.unqualified:
-        ante = {"win": 1, "push": 0, "higher": ours > theirs}[rules.get("unqualified_ante", "win")]
+        ante = {"win": 1, "push": 0, "higher": deal.wins}[rules.get("unqualified_ante", "win")]
         play = rules.get("unqualified_play") == "win"
     elif ours == theirs:
         ante = play = {"player": 1, "dealer": -1}.get(rules.get("ties"), 0)
     else:
-        ante = play = 1 if ours > theirs else -1
+        ante = play = 1 if deal.wins else -1
     nets = {"ante": stake * ante, "play": stake * raised * play}
     for name in wagers:
         money = stake * raised if name == "play" else stake
@@ -170,16 +202,16 @@ class Strength:
         self.flat, self.rules = [strength[0], *strength[1]], rules
 
     def side_of(self, other):
-        ranking = self.rules.get("ranking", "poker")
+        ranking = tuple(self.rules.get("order", ())) or self.rules.get("ranking", "poker")
         if isinstance(other, Strength):
             start = other.flat
         elif other in POKER:
             start = [order(ranking).index(other)]
         elif len(other) == 1:
-            start = [0, RANKS.index(other)]
+            start = [order(ranking).index("high_card"), RANKS.index(other)]
         else:
             cards = tuple(map("".join, zip(other[:5:2], "ccc" if "suited" in other else "cdh", strict=True)))  # fmt: skip
-            height, values = rank(cards, self.rules.get("ace_low", "lowest"), ranking)[0]
+            height, values = rank(cards, *ranked_by(self.rules))[0]
             start = [height, *values]
         head = self.flat[: len(start)]
         return (head > start) - (head < start)
@@ -200,14 +232,17 @@ class Strength:
         return self.side_of(other) >= 0
 
 
-def _counter(cards):
+def _counter(cards, rules):
     def matches(card, wanted):
+        if wanted == "wild" or card == "Jo":
+            return wanted in ("wild", card) and is_wild(card, rules)
         return RANKS.index(card[0]) + 2 == wanted or wanted == card or card[1] in SUITS.get(wanted, "")  # fmt: skip
 
     return lambda *wanted: sum(any(matches(card, one) for one in wanted) for card in cards)
 
 
-def _facts(hand, ranked, rules):
+def _facts(dealt, ranked, rules):
+    hand = completed(dealt, rules)
     high, middle, low = faces = sorted((RANKS.index(card[0]) + 2 for card in hand), reverse=True)
     values = product(*((1, 11) if face == 14 else (min(face, 10),) for face in faces))
     totals = sorted(map(sum, values))
@@ -218,7 +253,7 @@ def _facts(hand, ranked, rules):
         "high": high, "middle": middle, "low": low,
         "paired": next((face for face in faces if faces.count(face) > 1), 0),
         "points": max((total for total in totals if total <= 21), default=totals[0]),
-        "count": _counter(hand),
+        "count": _counter(dealt, rules),
     }  # fmt: skip
 
 
@@ -227,9 +262,14 @@ class Deal:
 
     def __init__(self, game, player, dealer, rank=rank):
         self.game, self.rules, self.hands = game, game.get("rules", {}), (player, dealer)
-        by = self.rules.get("ace_low", "lowest"), self.rules.get("ranking", "poker")
-        self.ranked = rank(player, *by), rank(dealer, *by)
-        self.unqualified = _falls_short(dealer, self.rules.get("qualifier", "Q"), *by, rank)
+        self.ranked = [
+            rank(completed(hand, self.rules), *ranked_by(self.rules)) for hand in self.hands
+        ]
+        (ours, _), (theirs, _) = self.ranked
+        self.wins, self.loses = (ours > theirs, ours < theirs)[
+            :: -1 if self.rules.get("low_wins") else 1
+        ]
+        self.unqualified = not reaches(theirs, self.rules.get("qualifier", "Q"), self.rules)
 
     def holds(self, text):
         return bool(eval(_compiled(text), self.names))
@@ -238,24 +278,33 @@ class Deal:
     def names(self):
         ours, theirs = map(_facts, self.hands, self.ranked, [self.rules] * 2)
         six = sum(self.hands, ())
-        best = next((line for line in six_card_lines(six) if "super" not in line), None)
+        fives = [] if "Jo" in six else six_card_lines(six, self.rules.get("stripped", ()))
+        best = next((line for line in fives if "super" not in line), None)
         both = {line: line == best for line in OWN["six_card_bonus"][2:]}
         names = {
             **ours, **dict(zip("TJQKA", range(10, 15), strict=True)), **{suit: suit for suit in SUITS},
             "player": SimpleNamespace(**ours), "dealer": SimpleNamespace(**theirs),
-            "both": SimpleNamespace(**both, count=_counter(six)),
-            "win": ours["hand"] > theirs["hand"], "tie": ours["hand"] == theirs["hand"],
-            "lose": ours["hand"] < theirs["hand"], "unqualified": self.unqualified, "always": True,
+            "both": SimpleNamespace(**both, count=_counter(six, self.rules)), "wild": "wild",
+            "win": self.wins, "tie": ours["hand"] == theirs["hand"],
+            "lose": self.loses, "unqualified": self.unqualified, "always": True,
         }  # fmt: skip
         for name, text in self.game.get("lines", {}).items():
             names[name] = eval(_compiled(text), names)
         return names
 
 
-@cache
-def _falls_short(hand, floor, ace_low, ranking, rank):
-    rules = {"ace_low": ace_low, "ranking": ranking}
-    return floor != "none" and Strength(rank(hand, ace_low, ranking)[0], rules) < floor
+def reaches(strength, floor, rules):
+    if floor == "none":
+        return True
+    return (
+        Strength(strength, rules) <= floor
+        if rules.get("low_wins")
+        else Strength(strength, rules) >= floor
+    )
+
+
+def share(rules, key, usual):
+    return Fraction(rules[key][:-1]) / 100 if key in rules else Fraction(usual)
 
 
 @cache
@@ -269,41 +318,78 @@ def raises(game, player):
     return sorted(int(size) for size, text in sizes.items() if deal.holds(text))
 
 
+def deck(rules):
+    kept = [card for card in DECK if card[0] not in rules.get("stripped", ())]
+    return kept + ["Jo"] * rules.get("jokers", 0)
+
+
 def shoe(game):
     rules = game.get("rules", {})
-    left = Counter(DECK * rules.get("decks", 1)) - Counter(rules.get("removed", ()))
+    left = Counter(deck(rules) * rules.get("decks", 1)) - Counter(rules.get("removed", ()))
     return list(left.elements())
+
+
+def sightings(rules, dealer):
+    """Each thing that the player may be shown of a hand, and its chance."""
+    if not (sees := rules.get("sees")):
+        return [(None, 1)]
+
+    def group(card):
+        name = "Jo" if card == "Jo" else card[0]
+        return card if sees == "card" else str([name in one for one in sees.split(",")])
+
+    rate, misread = share(rules, "sees_rate", 1), share(rules, "misread", 0)
+    choices, shown = [*combinations(dealer, rules.get("sees_cards", 1))], Counter({None: 1 - rate})
+    for cards in choices:
+        true = tuple(sorted(map(group, cards)))
+        others = {(group(card),) for card in deck(rules)} - {true} if misread else ()
+        shown[true] += rate / len(choices) * (1 - misread if others else 1)
+        shown.update(dict.fromkeys(others, rate / len(choices) * misread / max(len(others), 1)))
+    return [*(+shown).items()]
 
 
 def played(game):
     """Deal every physical hand against every other, and play each as well as it can be played.
 
-    Each deal is the places in the shoe of the two hands, that of any card seen, and the net.
+    Each deal is the places in the shoe of the two hands, what is shown, its chance, and the net.
     """
-    cards, sees = shoe(game), game.get("rules", {}).get("sees")
-    groups = [] if sees in (None, "card") else sees.split(",")
+    cards, rules = shoe(game), game.get("rules", {})
     floor = game.get("strategy", {}).get("threshold")
-    settled = cache(lambda *round_: settle(game, *round_))
+    settled, shown = (
+        cache(lambda *round_: settle(game, *round_)),
+        cache(lambda hand: sightings(rules, hand)),
+    )
     for places in combinations(range(len(cards)), 3):
         player, views = tuple(cards[place] for place in places), defaultdict(list)
         for theirs in combinations([p for p in range(len(cards)) if p not in places], 3):
-            for seen in theirs if sees else theirs[:1]:
-                card = cards[seen]
-                view = card if sees == "card" else tuple(card[0] in group for group in groups)
-                views[view].append((theirs, seen))
+            dealer = tuple(cards[place] for place in theirs)
+            for view, chance in shown(dealer):
+                views[view].append((theirs, dealer, chance))
         sizes = [0, *raises(game, player)] if "ante" in game["stakes"] else [1]
         if floor and len(sizes) > 1:
-            strength = Strength(Deal(game, player, player).ranked[0][0], game.get("rules", {}))
-            sizes = sizes[1:] if strength >= floor else [0]
-        for deals in views.values():
-            hands = [tuple(cards[place] for place in theirs) for theirs, _ in deals]
-            choices = [[settled(player, dealer, size) for dealer in hands] for size in sizes]
-            nets = max(choices, key=sum)  # the first of equals stakes least
-            yield from ((places, *deal, net) for deal, net in zip(deals, nets, strict=True))
+            sizes = (
+                sizes[1:] if reaches(Deal(game, player, player).ranked[0][0], floor, rules) else [0]
+            )
+        for view, deals in views.items():
+            # The first of equals stakes least.
+            best = max(
+                sizes, key=lambda size: sum(c * settled(player, d, size) for _, d, c in deals)
+            )
+            yield from (
+                (places, theirs, view, c, settled(player, d, best)) for theirs, d, c in deals
+            )
 
 
 def by_net(game):
-    return Counter(net for *_, net in played(game))
+    """The chance of each result."""
+    nets = Counter()
+    for *_, chance, net in played(game):
+        nets[net] += chance
+    return chances(nets)
+
+
+def chances(weights):
+    return {Fraction(net): Fraction(n) / sum(weights.values()) for net, n in weights.items()}
 
 
 def dealers(player):

@@ -15,11 +15,10 @@ from analyzer.commands.audit.settle import CENT, Prices, Settled, Settler, as_st
 from analyzer.english import listing
 from analyzer.errors import quote
 from analyzer.exact import plain
-from analyzer.game.cards import shape_of
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, Bet
 from analyzer.game.settlement import FOLD, Showdown
-from analyzer.game.words import VERDICTS, hand_name, lower_label
+from analyzer.game.words import VERDICTS, hand_name, lower_label, turned
 
 TRIED_ON = 200  # unexplained rounds, in search of one more cause
 MOST_FAULTS = 6  # a game with more than this is another game, and no list would help
@@ -199,7 +198,8 @@ def _traits(
     game: Game, logged: LoggedRound, lines: dict[str, str], staked: list[Bet]
 ) -> Iterator[str]:
     hands = {"player": logged.player, "dealer": logged.dealer}
-    held = {who: game.rules.order.category(shape_of(hand)) for who, hand in hands.items() if hand}
+    ranking = game.rules.hand_ranking
+    held = {who: ranking.category(ranking.shape(hand)) for who, hand in hands.items() if hand}
     yield from (f"the {who} holds {hand_name(held[who])}" for who in held)
     if held["player"] == held.get("dealer"):
         yield "both hands are of one category"
@@ -209,7 +209,7 @@ def _traits(
     if ANTE_PLAY in staked and logged.dealer:
         qualifies, verdict = Showdown.of(tuple(lines.items()))
         yield "the dealer qualifies" if qualifies else "the dealer does not qualify"
-        yield VERDICTS[verdict]
+        yield turned(VERDICTS[verdict], game.rules)
     for bet in staked:
         yield f"{bet.title} is staked"
         made = lower_label(lines[game.ladder(bet.section).name], game.titles)

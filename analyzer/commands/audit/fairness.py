@@ -20,24 +20,26 @@ from analyzer.commands.audit.rows import (
     Bools,
     Ints,
     Rows,
+    as_packed,
     seat_named,
     unpacked,
     unpacked_cards,
 )
-from analyzer.counting.enumerator import Enumerator
+from analyzer.counting.arrays import cards_of
+from analyzer.counting.enumerator import Enumerator, Tallies
 from analyzer.counting.lines import hands_dealt
-from analyzer.counting.supply import supply_for
-from analyzer.counting.tallies import Tally
+from analyzer.counting.remainder import shoe_hands
+from analyzer.counting.seen import Members
 from analyzer.errors import Alert
 from analyzer.game.cards import (
-    DECK,
+    CARDS,
     OF_RANK,
     OF_SUIT,
     RANKS,
     Cards,
     Hand,
+    Shoe,
     cards_in,
-    shape_of,
     spell,
 )
 from analyzer.game.conditions import DEALER, PLAYER, READY_LINES, SUIT_SETS, Ladder, mirrored
@@ -47,13 +49,14 @@ from analyzer.game.ranking import OTHER, POKER
 from analyzer.game.referee import Result
 from analyzer.game.rules import Dealing
 from analyzer.game.settlement import ANTE, FOLD, SHOWDOWN, Showdown
-from analyzer.game.words import VERDICTS, hand_name
+from analyzer.game.sight import Sight
+from analyzer.game.words import VERDICTS, hand_name, turned
 
 ONE_IN = 1_000_000  # honest logs, at the most, fail any of the tests
 WHOLE_LOG = ""  # the name of a part follows that of a test
 MOST_PARTS = 18  # the whole, the large stakes, and as many seats as one deck can deal to
 CARD_SETS: dict[str, Cards] = {
-    **{spell([card]): 1 << card for card in DECK},
+    **{spell([card]): 1 << card for card in CARDS},
     **{f"rank {name}": cards for name, cards in zip(RANKS, OF_RANK, strict=True)},
     **{name: cards for name, cards in SUIT_SETS.items() if cards in OF_SUIT},
 }
@@ -94,7 +97,7 @@ class _Sample:
 
     def __init__(self) -> None:
         self.players, self.dealers = np.zeros((2, NO_HAND + 1), np.int64)
-        self.seen = np.zeros(len(DECK), np.int64)  # only where these cards chose the rows
+        self.seen = np.zeros(len(CARDS), np.int64)  # only where these cards chose the rows
         self.results: Counter[int] = Counter()  # by the referee's numbers
         self.size = 0
 
@@ -132,8 +135,8 @@ class Shuffle:
             part = self._parts[name]
             part.all.add(*(column[is_in] for column in columns))
             part.played.add(*(column[is_in & is_played] for column in columns))
-            if self._rules.sees:
-                np.add.at(part.played.seen, rows.seen[is_in & is_played], 1)
+            seen = unpacked_cards(rows.seen[is_in & is_played])[: self._rules.sight.cards]
+            np.add.at(part.played.seen, seen.ravel(), 1)
 
     def _parts_of(self, rows: Rows) -> Iterator[tuple[str, Bools]]:
         yield WHOLE_LOG, np.ones(rows.size, bool)
@@ -176,7 +179,7 @@ class Shuffle:
     def _of_the_players(self, sample: _Sample) -> Iterator[Count]:
         shoe, rows, observed = self._rules.shoe, sample.size, self._observed(sample)
         expected = 3 * rows * np.array(shoe.copies) / shoe.size
-        yield from _of_cards(PLAYER, _times_of_cards(sample.players), expected)
+        yield from _of_cards(shoe, PLAYER, _times_of_cards(sample.players), expected)
         for category, _, chance in hands_dealt(self._rules):
             test = _holds(PLAYER, category)
             yield Count(test, observed[test], float(rows * chance), rows)
@@ -189,28 +192,23 @@ class Shuffle:
         alike = min(max(self._rows_alike(sample.dealers), 1), most_seats)
         left = sample.size * np.array(shoe.copies) - _times_of_cards(sample.players) - sample.seen
         hidden = _times_of_cards(sample.dealers) - sample.seen
-        for one in _of_cards(DEALER, hidden, left * (hidden.sum() / left.sum())):
+        for one in _of_cards(shoe, DEALER, hidden, left * (hidden.sum() / left.sum())):
             yield one._replace(alike=alike)
         if sample.seen.any():  # the rows were chosen by a part of the dealer's hand
             return
         observed, deals = self._observed(sample), self._deals_against(sample.players)
         for test in (*(_holds(DEALER, name) for name in POKER), *VERDICTS.values(), _UNQUALIFIED):
             expected = deals[test] / (shoe.deals // shoe.hands)
-            yield Count(test, observed[test], expected, sample.size, alike)
+            yield Count(turned(test, self._rules), observed[test], expected, sample.size, alike)
 
     def _observed(self, sample: _Sample) -> Counter[str]:
         return _by_test({result: sample.results[n] for result, n in self._referee.results.items()})
 
     def _deals_against(self, players: Ints) -> Counter[str]:
         """For each test, the dealer's hands that would meet it, summed over the hands held."""
-        by_hand, held = _enumerator(self._rules.dealing).by_hand, np.flatnonzero(players)
-        classes: Counter[Tally] = Counter()
-        for hand, times in zip(held.tolist(), players[held].tolist(), strict=True):
-            classes[Tally(*by_hand[unpacked(hand)][:2])] += times
         deals: Counter[Result] = Counter()
-        for tally, times in classes.items():
-            for result, (ways,) in tally.counts.items():
-                deals[result] += times * ways
+        for batch, hands, tallies in _tallies(self._rules.dealing):
+            deals.update(dict(zip(batch.results, (players[hands] @ tallies).tolist(), strict=True)))
         return _by_test(deals)
 
     def _rows_alike(self, dealers: Ints) -> float:
@@ -220,15 +218,21 @@ class Shuffle:
         """
         shoe, held, rows = self._rules.shoe, np.flatnonzero(dealers), int(dealers.sum())
         chances = np.array([shoe.ways(unpacked(hand)) for hand in held.tolist()]) / shoe.hands
-        stock, times = supply_for(self._rules.dealing).stock, dealers[held].astype(float)
-        repeats = sum(ways**2 * hands.bit_count() for ways, hands in stock.items()) / shoe.hands**2
+        dealt, times = shoe_hands(self._rules.dealing).all, dealers[held].astype(float)
+        repeats = sum(ways**2 * hands.bit_count() for ways, hands in dealt.items()) / shoe.hands**2
         spread = float((times * (times - 2 * rows * chances)).sum()) + rows**2 * repeats
         return spread / (rows * (1 - repeats)) if repeats < 1 else 1
 
 
 @lru_cache(maxsize=4)
-def _enumerator(dealing: Dealing) -> Enumerator:
-    return Enumerator(dealing, _LADDERS, (), seen=False)
+def _tallies(dealing: Dealing) -> list[tuple[Tallies, Ints, Ints]]:
+    """Each batch, with its hands as they are packed, and the tally of each."""
+    enumerator, found = Enumerator(dealing, _LADDERS, (), Sight(dealing.shoe)), []
+    for batch in enumerator.tallies():
+        places, classes, _ = Members.of(batch.classes)
+        hands = as_packed(cards_of(enumerator.lookup)[:, places])
+        found.append((batch, hands, np.array(batch.rows)[classes]))
+    return found
 
 
 def _holds(holder: str, category: str) -> str:
@@ -251,15 +255,17 @@ def _by_test(results: Mapping[Result, int]) -> Counter[str]:
     return tests
 
 
-def _of_cards(holder: str, observed: Ints, expected: Ints) -> Iterator[Count]:
+def _of_cards(shoe: Shoe, holder: str, observed: Ints, expected: Ints) -> Iterator[Count]:
     for name, cards in CARD_SETS.items():
+        if not cards & shoe.deck:
+            continue
         came, mean = (of[cards_in(cards)].sum() for of in (observed, expected))
         yield Count(f"the {holder} is dealt {name}", int(came), float(mean), int(observed.sum()))
 
 
 def _times_of_cards(times: Ints) -> Ints:
     """From the times of each hand."""
-    held, cards = np.flatnonzero(times), np.zeros(len(DECK), np.int64)
+    held, cards = np.flatnonzero(times), np.zeros(len(CARDS), np.int64)
     np.add.at(cards, unpacked_cards(held).ravel(), np.tile(times[held], 3))
     return cards
 
@@ -282,11 +288,11 @@ def frequencies(game: Game, dealt: dict[str, Counter[Hand]]) -> list[Frequency]:
     """`dealt` has, for each holder, how often each hand was held."""
     # A category that is always dealt, or never, cannot go wrong.
     exact = [row for row in hands_dealt(game.rules) if 0 < row.probability < 1]
-    rows = []
+    rows, ranking = [], game.rules.hand_ranking
     for holder, by_hand in dealt.items():
         counts: Counter[str] = Counter()
         for hand, n in by_hand.items():
-            counts[game.rules.order.category(shape_of(hand))] += n
+            counts[ranking.category(ranking.shape(hand))] += n
         for category, _, chance in exact if counts else ():
             p_value = binomial_test(counts[category], counts.total(), float(chance))
             unusual = p_value < LEVEL / (len(exact) * len(dealt))

@@ -11,13 +11,22 @@ from analyzer.commands.audit.rows import Rows
 from analyzer.commands.audit.settle import CENT, Logging, Mistreatment, Omission, Settled, Settler
 from analyzer.exact import plain
 from analyzer.game.cards import ACE, FOUR, JACK, KING, QUEEN, SIX, TWO, Ranks, Shape
-from analyzer.game.keys import HOUSE_RULES
+from analyzer.game.keys import HOUSE_RULES, KEYS
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet, Pay, Paytable, Section
-from analyzer.game.ranking import POKER, WHEEL, Ranking, Strength
+from analyzer.game.ranking import POKER, Ranking, Strength, wheel
 from analyzer.game.referee import Result
+from analyzer.game.rules import Rules
 from analyzer.game.settlement import CAP, Action, Payouts
-from analyzer.game.words import choice_words, forfeit_words, hand_name, lower_label, qualifier_words
+from analyzer.game.words import (
+    choice_words,
+    forfeit_words,
+    hand_name,
+    lower_label,
+    qualifier_words,
+    rule_clause,
+    turned,
+)
 
 # The ways in which a game may misrank a hand, or miscompare two.
 
@@ -77,7 +86,9 @@ def ranking_faults(ranking: Ranking) -> Iterator[tuple[str, RankingFault]]:
             partial(_with, categories=categories),
         )
     yield "hands ranking as in five-card poker", partial(_with, categories=FIVE_CARD)
-    for ranks in (ranks for ranks in ranking.straights if ranks != WHEEL):  # that is rules.ace_low
+    for ranks in (
+        ranks for ranks in ranking.straights if ranks != wheel(ranking.ranks, 3)
+    ):  # that is rules.ace_low
         rest = tuple(straight for straight in ranking.straights if straight != ranks)
         yield f"{Shape(ranks)} not counting as a straight", partial(_with, straights=rest)
     corner, straights = (ACE, KING, TWO), ranking.straights
@@ -114,10 +125,9 @@ def _compared(
     ranking: Ranking,
     shape: Shape,
 ) -> Strength:
-    height, *right = strength = ranking.strength(shape)
-    if ranking.categories[height] not in categories:
-        return strength
-    return height, *tiebreak(shape.ranks, tuple(right))
+    category, right = ranking.classify(shape)
+    wrong = tiebreak(shape.ranks, right) if category in categories else right
+    return ranking.strength_in(category, wrong)
 
 
 # The single changes to a game that might explain its mispaid rounds.
@@ -170,11 +180,23 @@ def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
     """Those that can be named before any round is seen."""
     for key, rule in HOUSE_RULES.items():
         for choice in (choice for choice in rule.choices if choice != getattr(game.rules, key)):
-            yield _rule(f"{choice_words(key, choice)} (rules.{key}={choice})", **{key: choice})
+            words = choice_words(key, game.rules._replace(**{key: choice}))
+            yield _rule(f"{words} (rules.{key}={choice})", **{key: choice})
     for floor in QUALIFIERS:
+        words = qualifier_words(game.rules._replace(qualifier=floor))
         yield _rule(
-            f"{qualifier_words(floor)} (rules.qualifier={str(floor) or 'none'})", qualifier=floor
+            f"{words} (rules.qualifier={str(floor) or 'none'})",
+            qualifier=floor,
         )
+    for key in game.rules.unusual:  # a rule that is new to a dealer or a program is easily missed
+        if key in ("wild", "low_wins", "order", "fold_loses"):
+            usual = {key: Rules._field_defaults[key]}
+            words = (
+                "no rank is wild"
+                if key == "wild"
+                else rule_clause(game.having(**usual), f"rules.{key}")
+            )
+            yield _rule(f"{words} (rules.{key}={KEYS[f'rules.{key}'].default_text})", **usual)
     yield from (Fault(words, ranks=change) for words, change in ranking_faults(ranking))
     yield from (Fault(words, compares=order) for words, order in comparing_faults())
     for bet in game.bets:
@@ -219,7 +241,9 @@ def _side_bet_faults(game: Game, bet: Bet) -> Iterator[Fault]:
     # Whether folded hands are touched too makes no difference to the words.
     for when, fate, played_only in product(SHOWDOWNS, MISTREATMENTS, (False, True)):
         omission = Omission(bet.name, fate, SHOWDOWNS[when], played_only)
-        yield Fault(f"{bet.title} {MISTREATMENTS[fate]} when {when}", omits=omission)
+        yield Fault(
+            f"{bet.title} {MISTREATMENTS[fate]} when {turned(when, game.rules)}", omits=omission
+        )
 
 
 def fitted_faults(settler: Settler, rows: Rows) -> Iterator[Fault]:

@@ -47,6 +47,7 @@ from analyzer.commands.audit.rows import (
     Ints,
     Rows,
     Spellings,
+    as_packed,
     highest_first,
     labels_at,
     parse_decision,
@@ -60,7 +61,7 @@ from analyzer.commands.audit.rows import (
 from analyzer.english import listing
 from analyzer.errors import InputError, quote
 from analyzer.exact import DASHES, decimal_mark, parse_number, plain, without_currency
-from analyzer.game.cards import DECK, Hand, spell
+from analyzer.game.cards import Hand, spell
 from analyzer.game.conditions import reads_dealer
 from analyzer.game.model import Game, a_table
 from analyzer.game.paytable import ANTE_PLAY, BETS
@@ -240,7 +241,7 @@ class Batch:
             line=np.array(self._lines),
             player=player,
             dealer=dealer,
-            seen=theirs[0],
+            seen=as_packed(theirs),
             action=action,
             gross=gross,
             doubtful=doubtful,
@@ -276,7 +277,7 @@ class Batch:
     def _check_cards(self, cards: Ints) -> None:
         shoe = self._game.rules.shoe
         copies = np.full(NO_CARD + 1, len(cards))
-        copies[: len(DECK)] = shoe.copies
+        copies[: len(shoe.copies)] = shoe.copies
 
         def why(row: int) -> str:
             card = shoe.lacks(card for card in cards[:, row].tolist() if card != NO_CARD)
@@ -392,7 +393,7 @@ class Batch:
     def _needs_dealer(self, stakes: Mapping[str, Ints], action: Ints) -> Bools:
         needs = np.zeros_like(self._sound)
         for wager in self._context.on_both_hands:
-            needs |= (stakes[wager.bet.stake] > 0) & ((action != FOLD) | (not wager.ends_on_fold))
+            needs |= (stakes[wager.bet.stake] > 0) & ((action != FOLD) | (not wager.ends(FOLD)))
         return needs
 
     def _amounts(self, parts: Mapping[str, Ints]) -> tuple[Ints, Bools]:

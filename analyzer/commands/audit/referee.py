@@ -1,8 +1,9 @@
 """`game/referee.py` for whole columns: the line that each of many deals makes on each ladder."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from analyzer.commands.audit.rows import (
     memoized,
     unpacked_cards,
 )
-from analyzer.game.cards import Shape, shape_of
+from analyzer.game.cards import Ranks, Shape
 from analyzer.game.conditions import (
     BOTH,
     DEALER,
@@ -29,14 +30,14 @@ from analyzer.game.conditions import (
     Relation,
     reads_dealer,
 )
-from analyzer.game.ranking import BEST_FIVE, OTHER, Strength, best_five
+from analyzer.game.ranking import BEST_FIVE, OTHER, Ranking, Strength, best_five
 from analyzer.game.referee import OF_SHAPE, SIGNS, Result
 from analyzer.game.rules import Dealing
 
 Lines = dict[str, Ints]  # for each ladder, the place of each deal's line
 Order = Callable[[Shape], Strength]  # by which the two hands are compared
 
-PARTS, BASE = 4, 64  # a strength is a category and up to three ranks, each less than this
+PARTS, BASE = 4, 128  # a strength is a category and up to three ranks, each within half of this
 FIVES = (*BEST_FIVE, OTHER)
 
 
@@ -56,8 +57,10 @@ class Referee:
 
     def __init__(self, dealing: Dealing, ladders: tuple[Ladder, ...], order: Order | None) -> None:
         self.dealing, self.ladders = dealing, ladders
-        self.strength = _of_shapes(lambda shape: _as_number(dealing.ranking.strength(shape)))
-        self.compared = _of_shapes(lambda s: _as_number(order(s))) if order else self.strength
+        of_shapes = partial(_of_shapes, dealing.ranking)
+        self.strength = of_shapes(lambda shape: _as_number(dealing.ranking.strength(shape)))
+        self.compared = of_shapes(lambda s: _as_number(order(s))) if order else self.strength
+        self.fact = cache(lambda name: of_shapes(OF_SHAPE[name]))
         self.results: dict[Result, int] = {}  # those that were met, numbered
 
     def lines(self, players: Ints, dealers: Ints) -> Lines:
@@ -87,14 +90,16 @@ class _Deals:
 
     def __init__(self, referee: Referee, players: Ints, dealers: Ints) -> None:
         self._referee, self._size = referee, len(players)
-        self._shapes = {PLAYER: by_shape(players), DEALER: by_shape(dealers)}
+        self._shapes = {PLAYER: players, DEALER: dealers}
+        if not referee.dealing.ranking.wild:  # then fewer hands need be ranked
+            self._shapes = {holder: by_shape(hands) for holder, hands in self._shapes.items()}
         self._cards = {PLAYER: unpacked_cards(players), DEALER: unpacked_cards(dealers)}
         self._cards[BOTH] = np.concatenate([*self._cards.values()])
         self._values: dict[Fact, Ints] = {}
 
     def holds(self, condition: Condition) -> Any:
         if isinstance(condition, Relation):
-            return self._compare(*condition)
+            return self._compare(*self._referee.dealing.resolved(condition)[:3])
         if isinstance(condition, Line):
             return self.holds(condition.condition)
         if isinstance(condition, Negation):
@@ -123,38 +128,43 @@ class _Deals:
             if fact.name == "count":
                 self._values[fact] = (fact.cards >> cards & 1).sum(0)
             elif fact.name == "best_five":
-                self._values[fact] = np.array(FIVES)[_best_fives(cards)]
+                self._values[fact] = np.array(FIVES)[
+                    _best_fives(cards, self._referee.dealing.ranking.ranks)
+                ]
             else:
-                of_shapes = self._referee.strength if fact.name == "hand" else _OF_SHAPES[fact.name]
+                of_shapes = (
+                    self._referee.strength if fact.name == "hand" else self._referee.fact(fact.name)
+                )
                 self._values[fact] = of_shapes(self._shapes[fact.holder])
         return self._values[fact]
 
 
 def _as_number(strength: Strength) -> int:
     """Its parts become digits, so that the numbers compare as the strengths do."""
-    return sum(part * BASE ** (PARTS - 1 - place) for place, part in enumerate(strength))
+    return sum(
+        (part + BASE // 2) * BASE ** (PARTS - 1 - place) for place, part in enumerate(strength)
+    )
 
 
-def _of_shapes(find: Callable[[Shape], int]) -> ByHand:
-    return ByHand(lambda hand: find(shape_of(hand)) if hand else 0)
+def _of_shapes(ranking: Ranking, find: Callable[[Shape], int]) -> ByHand:
+    return ByHand(lambda hand: find(ranking.shape(hand)) if hand else 0)
 
 
-_OF_SHAPES = {name: _of_shapes(find) for name, find in OF_SHAPE.items()}
-_BY_RANKS: dict[int, int] = {}
+_BY_RANKS: dict[Ranks, dict[int, int]] = defaultdict(dict)  # for a deck with these ranks
 
 
-def _best_fives(cards: Ints) -> Ints:
+def _best_fives(cards: Ints, deck: Ranks) -> Ints:
     """Places in FIVES. Ranks alone decide it, unless five of the cards share a suit."""
 
     def five(deal: int) -> int:
         six = tuple(cards[:, deal].tolist())
-        return FIVES.index(OTHER if NO_CARD in six else best_five(six))
+        return FIVES.index(OTHER if NO_CARD in six else best_five(six, deck))
 
     ranks, suits = np.divmod(cards, 4)
     has_flush = np.any([(suits == suit).sum(0) >= 5 for suit in range(4)], axis=0)
     plain, flushes = np.flatnonzero(~has_flush), np.flatnonzero(has_flush)
     rank_counts = (7 ** ranks[:, plain]).sum(0)  # a digit for each rank: none comes 7 times
     fives = np.zeros(cards.shape[1], np.int64)
-    fives[plain] = memoized(_BY_RANKS, rank_counts, lambda nth: five(plain[nth]))
+    fives[plain] = memoized(_BY_RANKS[deck], rank_counts, lambda nth: five(plain[nth]))
     fives[flushes] = [five(deal) for deal in flushes.tolist()]
     return fives

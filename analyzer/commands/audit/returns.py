@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import permutations
 from math import sqrt
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +11,24 @@ from numpy.typing import NDArray
 from analyzer.analysis.bets import BetAnalysis
 from analyzer.commands.audit.columns import METER
 from analyzer.commands.audit.referee import Lines, places_of
-from analyzer.commands.audit.rows import NO_CARD, ByHand, Ints, Rows, grouped, joined, scaled
+from analyzer.commands.audit.rows import (
+    NO_CARD,
+    ByHand,
+    Ints,
+    Rows,
+    grouped,
+    joined,
+    scaled,
+    unpacked_cards,
+)
 from analyzer.commands.audit.seating import SLOTS, Seated
 from analyzer.commands.audit.settle import Prices, Settled
 from analyzer.counting.distribution import Z_95
-from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
-from analyzer.counting.seats import shared_variance
-from analyzer.counting.tallies import Tallies
-from analyzer.game.cards import DECK, Hand, cards_in
+from analyzer.counting.enumerator import counted_together, enumerator_for
+from analyzer.counting.full_table import shared_variance
+from analyzer.counting.lookup import lookup_for
+from analyzer.counting.seen import Members, as_array, renamed_views
+from analyzer.game.cards import Hand
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, Bet
 from analyzer.game.settlement import ANTE, CAP, FOLD, NO_DECISION
@@ -112,8 +120,6 @@ class Returns:
 # What the players' decisions cost against best play.
 
 AT_ONCE = 60_000  # rows; hands are weighed in groups, and a small group takes as long as a large
-RENAMINGS = {renaming: nth for nth, renaming in enumerate(permutations(range(4)))}
-_UNDONE = np.argsort(list(RENAMINGS))  # for each, the suit that each suit came from
 
 
 class Choices:
@@ -122,16 +128,20 @@ class Choices:
         self.cost = Fraction(0)
         # What the side bets that were lost by a fold would have been expected to hand back.
         self.forfeited: dict[str, Fraction] = dict.fromkeys(game.rules.fold_forfeits, Fraction(0))
-        self._game, self._counted = game, lru_cache(maxsize=8)(self._count)
+        self._game, self._sight = game, game.rules.sight
+        index = lookup_for(game.rules.dealing).index
+        self._place_of, self._view_of = ByHand(index.__getitem__), ByHand(self._number_of_view)
         # Unless money ties the bets together, only the Ante bears on the choice.
-        usual, *apart = in_groups(game, game.bets) if game.has_cap_or_forfeit else [[ANTE_PLAY]]
+        usual, *apart = (
+            counted_together(game, game.bets) if game.has_cap_or_forfeit else [[ANTE_PLAY]]
+        )
         self._fields = [METER, *(bet.stake for bet in game.bets)]
         self._waiting: list[Rows] = []
         self._usual, self._apart = usual, [bet for (bet,) in apart]
 
     def add(self, rows: Rows) -> None:
-        if ANTE in rows.money:
-            is_known = (rows.seen != NO_CARD) | (not self._game.rules.sees)
+        if ANTE in rows.money and self._sight.is_certain:  # else no log says what was seen
+            is_known = (unpacked_cards(rows.seen)[: self._sight.cards] != NO_CARD).all(0)
             rows = rows._replace(
                 money={f: rows.money[f] for f in self._fields}, given={}, labels={}
             )
@@ -149,19 +159,31 @@ class Choices:
             ((rows.money[bet.stake] > 0) << n for n, bet in enumerate(self._apart)), 0 * rows.line
         )
         for which, places in grouped(staked):
-            counted, some = self._counted(which), rows.only(places)
-            batches, situations = counted.situations(some)
-            for batch, alike in grouped(batches):
-                self._weigh(counted, batch, situations[alike], some.only(alike))
+            own = [bet for nth, bet in enumerate(self._apart) if which >> nth & 1]
+            bets = [bet for bet in self._game.bets if bet in (*self._usual, *own)]
+            self._look_up(bets, rows.only(places))
 
-    def _count(self, which: int) -> "_Counted":
-        own = [bet for nth, bet in enumerate(self._apart) if which >> nth & 1]
-        return _Counted(self._game, [bet for bet in self._game.bets if bet in (*self._usual, *own)])
+    def _number_of_view(self, dealer: Hand) -> int:
+        return self._sight.views[self._sight.view_of(dealer)]
 
-    def _weigh(self, counted: "_Counted", batch: int, situations: Ints, rows: Rows) -> None:
+    def _look_up(self, bets: list[Bet], rows: Rows) -> None:
+        """Find each row's tally, in the view that its player had."""
+        enumerator = enumerator_for(self._game, bets)
+        prices, hands = Prices(self._game, enumerator.ladders, bets), self._place_of(rows.player)
+        views = self._view_of(rows.seen) if self._sight.cards else 0 * hands
+        for batch in enumerator.tallies():
+            classes, renamings = Members.of(batch.classes).by_place(enumerator.lookup.size)
+            if (is_in := classes[hands] >= 0).any():
+                own = renamed_views(self._sight)[renamings[hands[is_in]], views[is_in]]
+                deals = as_array(batch.rows)[classes[hands[is_in]], :, own].T.astype(np.int64)
+                places = places_of(enumerator.ladders, list(batch.results))
+                lines = {ladder: made[:, None] for ladder, made in places.items()}
+                self._weigh(prices, batch.actions, lines, deals, rows.only(is_in))
+
+    def _weigh(
+        self, prices: Prices, actions: tuple[int, ...], lines: Lines, deals: Ints, rows: Rows
+    ) -> None:
         """Each array has a row for each result that these hands can meet, and a column for each."""
-        (actions, lines, counts), prices = counted.batch(batch), counted.prices
-        deals = counts[:, situations]
         worths = np.array(
             [(deals * sum(prices.nets(rows, lines, a).values())).sum(0) for a in actions]
         )
@@ -175,48 +197,6 @@ class Choices:
             back = (deals * (prices.nets(rows, lines, NO_DECISION)[name] + stake)).sum(0)
             lost = _expected(back * (rows.action == FOLD), deals)
             self.forfeited[name] += lost / (prices.finer * rows.scale)
-
-
-class _TallyArrays(NamedTuple):
-    actions: tuple[int, ...]
-    lines: Lines
-    counts: Ints  # by result and situation, with the cards that look alike pooled
-
-
-class _Counted:
-    """The enumerator's tallies for some bets, as arrays."""
-
-    def __init__(self, game: Game, bets: list[Bet]) -> None:
-        self._enumerator: Enumerator = enumerator_for(game, bets)
-        self._views, self._counted_at = game.rules.sees, ByHand(self._place_of)
-        self._numbers = {tallies: nth for nth, tallies in enumerate(self._enumerator.tallies)}
-        self._sizes = len(self._numbers), len(DECK) ** 3, len(RENAMINGS)
-        self.prices = Prices(game, self._enumerator.ladders, bets)
-        self.batch = lru_cache(maxsize=None)(self._batch)
-
-    def situations(self, rows: Rows) -> tuple[Ints, Ints]:
-        """The batch of tallies in which each row was counted, and its situation there."""
-        packed = self._counted_at(rows.player)
-        batches, places, renamings = np.unravel_index(packed, self._sizes)
-        if self._views:  # the seen card's suit is renamed as those of the hand were
-            places = places * len(DECK) + (rows.seen & ~3 | _UNDONE[renamings, rows.seen & 3])
-        return batches, places
-
-    def _place_of(self, hand: Hand) -> int:
-        tallies, place, renaming = self._enumerator.by_hand[hand]
-        _, places, renamings = self._sizes
-        return (self._numbers[tallies] * places + place) * renamings + RENAMINGS[renaming]
-
-    def _batch(self, number: int) -> _TallyArrays:
-        tallies: Tallies = self._enumerator.tallies[number]
-        counts = np.array(list(tallies.counts.values()), np.int64).reshape(
-            len(tallies.counts), -1, tallies.width
-        )
-        for cards in (cards_in(view.cards) for view in self._views):
-            counts[:, :, cards] = counts[:, :, cards].sum(2, keepdims=True)
-        places = places_of(self._enumerator.ladders, list(tallies.counts))
-        lines = {ladder: made[:, None] for ladder, made in places.items()}
-        return _TallyArrays((FOLD, *tallies.raises), lines, counts.reshape(len(counts), -1))
 
 
 def _expected(sums: Ints, deals: Ints) -> Fraction:

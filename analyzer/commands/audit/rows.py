@@ -133,6 +133,11 @@ def unpacked_cards(hands: Ints) -> Ints:
     return np.array([hands >> 12 & 63, hands >> 6 & 63, hands & 63])
 
 
+def as_packed(cards: Ints) -> Ints:
+    packed: Ints = cards[0] << 12 | cards[1] << 6 | cards[2]
+    return packed
+
+
 def unpacked(packed: int) -> Hand:
     return () if packed == NO_HAND else (packed >> 12, packed >> 6 & 63, packed & 63)
 
@@ -180,7 +185,7 @@ class Rows(NamedTuple):
     line: Ints
     player: Ints  # packed, highest card first
     dealer: Ints  # the same, or NO_HAND
-    seen: Ints  # the dealer's first card, or NO_CARD
+    seen: Ints  # the dealer's cards in the order dealt, packed; any may be NO_CARD
     action: Ints
     gross: Bools  # the amount includes the stakes
     doubtful: Bools  # it has a decision but no Ante, which may have been lost

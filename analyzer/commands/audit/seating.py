@@ -24,7 +24,7 @@ from analyzer.commands.audit.rows import (
 from analyzer.commands.vectors import is_fixed_case
 from analyzer.english import counted
 from analyzer.errors import InputError, argument
-from analyzer.game.cards import Shoe, spell
+from analyzer.game.cards import CARDS, Shoe, spell
 
 REMEMBERED = 20_000  # rounds at the least are kept in memory
 SLOTS = 4 * REMEMBERED  # more than are ever remembered at once
@@ -38,7 +38,7 @@ CLASH = "the dealer hand of the row above, and a card or the seat of a player ab
 Key = str | int  # the id of a round, or else the number of its run of rows
 
 # The cards that are out are counted in one number. Each has a byte, which is 128 at one too many.
-_TOO_MANY = sum(128 << 8 * card for card in range(52))
+_TOO_MANY = sum(128 << 8 * card for card in CARDS)
 
 
 @lru_cache(maxsize=25_000)

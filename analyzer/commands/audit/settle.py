@@ -59,7 +59,11 @@ class Prices:
 
     def __init__(self, game: Game, ladders: tuple[Ladder, ...], bets: list[Bet]) -> None:
         wagers, self._cap = wagers_of(game, bets), game.settings.max_payout
-        amounts = [self._cap or 0, *(pay.amount for w in wagers for pay in w.pays.values())]
+        amounts = [
+            self._cap or 0,
+            game.rules.fold_loses,
+            *(pay.amount for w in wagers for pay in w.pays.values()),
+        ]
         self.finer = lcm(*(amount.denominator for amount in amounts))
         self._actions = range(max(FOLD, NO_DECISION, *game.allowed) + 1)
         names = {ladder.name: line_names(ladder) for ladder in ladders}

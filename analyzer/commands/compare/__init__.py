@@ -297,7 +297,7 @@ class Group:
             ]
         return "Pays", [
             "; ".join(
-                f"{section.title}: {pays_words(pays, one.game.titles)}"
+                f"{section.title}: {pays_words(pays, one.game)}"
                 for section in one.game.sections_of(self.bet)
                 if (pays := one.game.paytables[section.name])
             )
@@ -332,7 +332,7 @@ class Group:
             if added != [
                 line for s, line in self._lines.values() if s == section and line in added
             ]:
-                words = (line_words(line, one.game.titles) for line in added)
+                words = (line_words(line, one.game) for line in added)
                 yield f"{section.title} lines are tried as {', '.join(words)}"
 
     def _terms(self, *, has_pays: bool) -> list[Block]:
@@ -374,7 +374,7 @@ def _clauses(one: BetAnalysis) -> Iterator[str]:
     game = cut_down(one.game, [one.bet])
     yield from (*unusual_clauses(game), *amount_words(game), *line_clauses(game))
     if game.settings.threshold is not None:
-        yield f"the player plays {floor_words(game.settings.threshold)}"
+        yield f"the player plays {floor_words(game.settings.threshold, game.rules)}"
 
 
 def named_apart(games: list[Game]) -> list[Game]:

@@ -13,7 +13,6 @@ from analyzer.game.model import (
     UNREAD_TEXT,
     Game,
     Quote,
-    condition_meant,
     raises_meant,
 )
 from analyzer.game.paytable import ANTE_PLAY, Bet, Section
@@ -134,7 +133,7 @@ def _pay(game: Game, section: Section, line: str) -> Term:
 def _condition(game: Game, section: Section, name: str) -> Term | None:
     if name not in game.paytables.get(section.name, {}):
         return None
-    return Term(game.line(name).text or name, condition_meant(game.line(name)))
+    return Term(game.line(name).text or name, game.meant(name))
 
 
 def _order(game: Game, section: Section, lines: list[str]) -> Term:

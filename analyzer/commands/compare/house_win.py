@@ -5,10 +5,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyzer.analysis.round import Round
-from analyzer.counting.decisions import played_as
+from analyzer.counting.decisions import Deals, decide
+from analyzer.counting.enumerator import enumerator_for
+from analyzer.counting.lookup import lookup_for
+from analyzer.counting.strategy import Strategy
 from analyzer.english import distinct
 from analyzer.errors import InputError, argument, at_argument, quote
 from analyzer.exact import parse_number, parse_rate, plain, plain_rate, rounded
+from analyzer.game.keys import OF_WHAT_IS_SEEN
 from analyzer.game.model import Game, raises_meant
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.settlement import Payouts
@@ -70,7 +74,7 @@ class Forecast:
             was = "" if _seats(game) == _seats(usual) else f" for a table {_seats(usual)}"
             totals = f"{_money(win.total)} against {_money(first.total)}{was}"
             yield f"{lead}, a table {_seats(game)} {wins}: {totals}."
-        plays = {(game.rules.sees, game.settings.threshold) for game in self._games}
+        plays = {(*_what_is_seen(game).values(), game.settings.threshold) for game in self._games}
         if self._share is not None and len(plays) > 1:
             yield (
                 f"The players always play as in {first.name}, so a card that is seen only in a "
@@ -103,7 +107,7 @@ def _seats(game: Game) -> str:
     players = game.settings.players
     seats = "one player who stakes" if players == 1 else f"{players} players who each stake"
     rule = game.settings.threshold if ANTE_PLAY in game.staked else None
-    playing = "" if rule is None else f" ({floor_words(rule)} is played)"
+    playing = "" if rule is None else f" ({floor_words(rule, game.rules)} is played)"
     return f"of {seats} {stakes_words(game)}{playing}"
 
 
@@ -115,14 +119,18 @@ def _checked_share(given: str | Fraction, games: list[Game]) -> Fraction:
         raise InputError(f"it needs a second game. Name one, or add {example}.")
     first = games[0]
     for game in games[1:]:
-        # A hand holds at most three copies of a card, and a fourth may be seen.
+        # A hand holds at most three copies of a card, and further ones may be seen.
+        most = 3 + first.rules.sees_cards
         copies = zip(game.rules.shoe.copies, first.rules.shoe.copies, strict=True)
         decides = ANTE_PLAY in game.staked
         noticed = {
             "has other stakes": game.stakes != first.stakes,
             "has another number of players": game.settings.players != first.settings.players,
             "has other raises": decides and raises_meant(game) != raises_meant(first),
-            "has more cards": decides and any(min(ours, 4) > theirs for ours, theirs in copies),
+            "has another deck": decides
+            and first.rules.sight.cards
+            and game.rules.shoe.deck != first.rules.shoe.deck,
+            "has more cards": decides and any(min(ours, most) > theirs for ours, theirs in copies),
         }
         for what in (what for what, does in noticed.items() if does):
             raise InputError(
@@ -134,7 +142,36 @@ def _checked_share(given: str | Fraction, games: list[Game]) -> Fraction:
 
 def _unnoticed(game: Game, usual: Game) -> Fraction:
     """What a player expects from a round of this game, who takes it for the usual one."""
-    whole_round = Round(game := game.having(sees=usual.rules.sees))
+    whole_round = Round(game := game.having(**_what_is_seen(usual)))
     if ANTE_PLAY not in game.staked:
         return whole_round.mean
-    return Payouts(game).mean(played_as(game, usual)) + whole_round.envy
+    return Payouts(game).mean(_played_as(game, usual)) + whole_round.envy
+
+
+def _played_as(game: Game, usual: Game) -> Deals:
+    """The two games may class the hands differently, so here each hand is taken by itself."""
+    from analyzer.counting import seen  # numpy is slow to import
+
+    ours, index = enumerator_for(game, game.staked), lookup_for(usual.rules.dealing).index
+    action_of, deals = Strategy(usual, decide(usual)).table, Deals()
+    views = [usual.rules.sight.views[view] for view in ours.sight.views]
+    for batch in ours.tallies():
+        tallies, members = seen.as_array(batch.rows), seen.Members.of(batch.classes)
+        for renaming in set(members.renamings.tolist()):
+            places, classes, _ = (column[members.renamings == renaming] for column in members)
+            hands = [ours.lookup.hands[place] for place in places]
+            own = tallies[classes][:, :, seen.renamed_views(ours.sight)[renaming]]
+            taken, ways = (
+                action_of([[index[h]] for h in hands], views),
+                [*map(game.rules.shoe.ways, hands)],
+            )
+            for action in batch.actions:
+                counts = seen.deals_where(taken == action, own, ways)
+                deals.update(
+                    {(result, action): n for result, n in zip(batch.results, counts, strict=True)}
+                )
+    return deals
+
+
+def _what_is_seen(game: Game) -> dict[str, object]:
+    return {key: getattr(game.rules, key) for key in OF_WHAT_IS_SEEN}

@@ -327,7 +327,9 @@ class Space:
             pay = self._now.get(line) or self._pays[line][0]
             return game.odds(section, pay), line not in section.tried
 
-        ranked = [line for line in section.best_first(game.rules.order.categories) if line in lines]
+        ranked = [
+            line for line in section.best_first(game.rules.hand_ranking.categories) if line in lines
+        ]
         for line in section.added(lines):
             lower = (i for i, other in enumerate(ranked) if standing(other) < standing(line))
             ranked.insert(next(lower, len(ranked)), line)
@@ -339,8 +341,8 @@ class Space:
             return True
         game, varied = self._with(base), {n for n in self._pays if len(self._pays[n]) > 1}
         ladder = game.ladder(self._section).name
-        for batch in enumerator_for(game, [ANTE_PLAY]).tallies:
-            made = (dict(result)[ladder] for result in batch.counts)
+        for batch in enumerator_for(game, [ANTE_PLAY]).tallies():
+            made = (dict(result)[ladder] for result in batch.results)
             if len(varied & {self._section.paid_line(self._pays, line) for line in made}) > 1:
                 return False
         return True

@@ -9,14 +9,12 @@ from analyzer.commands.validate.limits import cap_needs_a_stake, edge_as_dealt
 from analyzer.counting.enumerator import meeting_lines
 from analyzer.english import listing
 from analyzer.game.conditions import QUALIFIER, Relation, relations, rewritten
-from analyzer.game.keys import FORFEITS, HOUSE_RULES
-from analyzer.game.model import Game, condition_meant, pays_meant, raises_meant, tables_meant
-from analyzer.game.paytable import ANTE_PLAY, ENVY, LOSE, Bet
+from analyzer.game.keys import FORFEITS, HOUSE_RULES, OF_THE_RANKING
+from analyzer.game.model import Game, pays_meant, raises_meant, tables_meant
+from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet
 from analyzer.game.settlement import Wager, ladders_of, wagers_of
-from analyzer.game.words import lower_label, rule_clause
+from analyzer.game.words import lower_label, pay_verb, rule_clause
 from analyzer.gamefiles.remarks import CAP, bases
-
-ORDERS = ("ace_low", "ranking")  # the rules that say which of two hands is higher
 
 
 def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
@@ -60,7 +58,7 @@ def _differences(one: BetAnalysis, other: Game) -> list[str]:
     found += [
         f"lines.{line}"
         for line in section.added(one.pays)
-        if line in theirs and condition_meant(game.line(line)) != condition_meant(other.line(line))
+        if line in theirs and game.meant(line) != other.meant(line)
     ]
     tables = {name for name, _ in pays_meant(game, one.bet) ^ pays_meant(other, one.bet)}
     tables |= {ENVY.name} if _envy_differs(one, other) else set()
@@ -78,7 +76,7 @@ def _reordered(game: Game, other: Game, bet: Bet) -> list[str]:
     """Another order of hands gives some showdowns another winner, even if the totals stay."""
     tests = (test for ladder in ladders_of(game, [bet]) for test in relations(ladder.anything))
     has_showdown = any([fact.name for fact in test.facts] == ["hand", "hand"] for test in tests)
-    keys = (key for key in ORDERS if getattr(game.rules, key) != getattr(other.rules, key))
+    keys = (key for key in OF_THE_RANKING if getattr(game.rules, key) != getattr(other.rules, key))
     return [f"rules.{key}" for key in keys if has_showdown]
 
 
@@ -181,7 +179,7 @@ def _tables(game: Game, bet: Bet) -> dict[str, Wager]:
     wagers = wagers_of(game, [bet])
     if ENVY in game.sections_of(bet):
         pays = game.paytables[ENVY.name]
-        wagers.append(Wager(ENVY.name, bet, ENVY, game.ladder(ENVY), pays, False))
+        wagers.append(Wager(ENVY.name, bet, ENVY, game.ladder(ENVY), pays, None))
     return {wager.name: wager for wager in wagers}
 
 
@@ -206,7 +204,11 @@ def _costly_rules(one: BetAnalysis, floor: Game) -> Iterator[str]:
     def edge(priced: Game) -> Fraction:
         return edge_as_dealt(BetAnalysis(priced.having(threshold=None), bet)).value
 
-    names = ["fold_forfeits", *(name for name, rule in HOUSE_RULES.items() if not rule.wagers)]
+    names = [
+        "fold_forfeits",
+        "fold_loses",
+        *(name for name, rule in HOUSE_RULES.items() if not rule.wagers),
+    ]
     others = {CAP: least.having(max_payout=floor.settings.max_payout)} | {
         f"rules.{name}": least.having(**{name: theirs})
         for name, theirs in floor.rules._asdict().items()
@@ -230,7 +232,7 @@ def _below(game: Game, wager: Wager | None, floor: Wager) -> Iterator[Finding]:
         if wager.ladder == floor.ladder:
             # Of the two lines that pay such a deal, the more special one says which deal it is.
             name = lower_label(min(filter(None, paid), key=order.index), game.titles)
-            does = "loses" if pay == LOSE else f"pays {pay or 'nothing'}"
+            does = pay_verb(pay) if pay else "pays nothing"
             said = f"{name} {does}, below the minimum. Pay at least {least}"
         else:
             here, there = (f" as {lower_label(line, game.titles)}" if line else "" for line in paid)

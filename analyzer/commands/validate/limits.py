@@ -189,7 +189,7 @@ def likely_slips(one: BetAnalysis) -> Iterator[Finding]:
 def _order(game: Game, section: Section) -> Iterator[Finding]:
     """Only built-in lines have an order of their own."""
     pays, ordered = game.paytables[section.name], section if section.tried else PAIR_PLUS.section
-    best_first = ordered.best_first(game.rules.order.categories)
+    best_first = ordered.best_first(game.rules.hand_ranking.categories)
     lines = [line for line in best_first if line in ordered.lines and pays.get(line, LOSE) != LOSE]
     for better, weaker in pairwise(lines):
         if game.odds(section, pays[better]) < game.odds(section, pays[weaker]):

@@ -282,11 +282,11 @@ def _evidence(one: BetAnalysis, name: str) -> str:
         if other != dealt.value:
             edge += f". Under the rules that the source states, it would be {percent(other)}"
     wagers = "".join(
-        f"{section.title}: {pays_words(one.game.paytables[section.name], one.game.titles)}. "
+        f"{section.title}: {pays_words(one.game.paytables[section.name], one.game)}. "
         for section in one.game.wager_sections
         if section.bet == one.bet.name
     )
-    return f"{lead}{pays_words(one.pays, one.game.titles)}. {wagers}{known} {edge}."
+    return f"{lead}{pays_words(one.pays, one.game)}. {wagers}{known} {edge}."
 
 
 def verdict(validation: Validation) -> str:

@@ -4,28 +4,36 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
-from itertools import islice, product
-from operator import itemgetter
-from typing import NamedTuple
+from itertools import compress, count
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from analyzer.commands.analyze import Analysis
 from analyzer.commands.load import load
 from analyzer.commands.read import Source
 from analyzer.commands.verify.house import Ledger, check_is_known, restated, returned
-from analyzer.commands.verify.recount import AllHands, Recounted, recount
-from analyzer.counting.enumerator import Enumerator, enumerator_for, in_groups
-from analyzer.counting.tallies import Tallies, Tally
+from analyzer.commands.verify.recount import AllHands, Recounted, Recounter, Views
+from analyzer.counting import all_deals
+from analyzer.counting.all_deals import Tally as Tally
+from analyzer.counting.enumerator import Enumerator as Enumerator
+from analyzer.counting.enumerator import (
+    Tallies,
+    counted_together,
+    enumerator_for,
+)
+from analyzer.counting.seen import Members, as_array, renamed_views
 from analyzer.english import counted
-from analyzer.game.cards import DECK, Hand, spell
+from analyzer.game.cards import Hand, spell
 from analyzer.game.model import USUAL_RAISES, Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
-from analyzer.game.referee import Result
+from analyzer.game.referee import Result as Result
+from analyzer.game.sight import View
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import Block, Document, Heading, Layout, Paragraph, Table
 from analyzer.progress import Progress, silent
 
-BATCH = 1000  # player hands
+AT_ONCE = 200_000  # player hands times views
 
 
 class Agreement(NamedTuple):
@@ -83,7 +91,7 @@ def verify(game: Source, progress: Progress = silent) -> Verification:
     analysis, hands = Analysis(game), AllHands(game.rules)
     ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
     whole_round = Ledger(game, hands)
-    groups = in_groups(game, game.bets)
+    groups = counted_together(game, game.bets)
     passes = [_Pass(bets, [ledgers[bet.name] for bet in bets]) for bets in groups]
     if game.stakes and any(bet not in passes[0].bets for bet in game.staked):
         passes.append(_Pass(game.staked, [whole_round]))
@@ -91,8 +99,9 @@ def verify(game: Source, progress: Progress = silent) -> Verification:
         passes[0].ledgers.append(whole_round)
 
     differing: dict[Hand, None] = {}
+    views = [Views(hands, is_shown=ANTE_PLAY in bets) for bets, _ in passes]
     for nth, (bets, books) in enumerate(passes):
-        for done, wrong in _recount(game, hands, bets, books):
+        for done, wrong in _recount(game, hands, views[nth], bets, books):
             differing |= dict.fromkeys(wrong)
             progress((nth + done) / len(passes))
 
@@ -112,44 +121,56 @@ def verify(game: Source, progress: Progress = silent) -> Verification:
         mean = analysis.round.mean - envy * (PROGRESSIVE in game.staked)
         ok = _agree(whole_round.by_net(), analysis.round.distribution.weights, mean)
         checks.append(Agreement("The whole round: the chance of each result, and the mean", ok))
-    deals = ledgers[game.bets[0].name].deals.total() // (3 if game.rules.sees else 1)
+    if all_deals.covers(game):
+        ok = all_deals.house_edge(game) == analysis.bets[ANTE_PLAY.name].house_edge
+        checks[1] = checks[1]._replace(ok=checks[1].ok and ok)  # the Ante is the first bet
+    deals = passes[0].ledgers[0].deals.total() // views[0].weight
     return Verification(game, deals, checks, [*map(spell, sorted(differing, reverse=True))])
 
 
 def _recount(
-    game: Game, hands: AllHands, bets: list[Bet], ledgers: list[Ledger]
+    game: Game, hands: AllHands, views: Views, bets: list[Bet], ledgers: list[Ledger]
 ) -> Iterator[tuple[float, list[Hand]]]:
-    """Fill the ledgers. After each batch, give the share done and the hands that differ."""
+    """Fill the ledgers. From time to time, give the share done and the hands that differ.
+
+    The hands are taken in the enumerator's order, since its tallies may be too many to keep.
+    """
     enumerator = enumerator_for(game, bets)
     raises = game.allowed if ANTE_PLAY in bets else USUAL_RAISES
     ladders = tuple(restated(game, ladder) for ladder in enumerator.ladders)
-    recounted, done = recount(hands, ladders, raises), 0
-    while batch := list(islice(recounted, BATCH)):
-        alike: dict[object, list[Recounted]] = {}
-        for hand in batch:
-            alike.setdefault((hand.raises, hand.results), []).append(hand)
-        for ledger, some in product(ledgers, alike.values()):
-            ledger.add(some)
-        done += len(batch)
-        dealt = ((hands.hands[found.player], found) for found in batch)
-        yield done / len(hands.hands), [h for h, found in dealt if _differs(enumerator, h, found)]
+    recount, waiting = Recounter(hands, ladders, raises, views), dict(zip(hands.hands, count()))
+    numbers = [enumerator.sight.views.get(View(name), -1) for name in views.names]
+    columns, step = renamed_views(enumerator.sight)[:, numbers], max(AT_ONCE // len(numbers), 1)
+    for batch in enumerator.tallies():
+        tallies, members = as_array(batch.rows), np.column_stack(Members.of(batch.classes)).tolist()
+        for first in range(0, len(members), step):
+            some = [
+                (enumerator.lookup.hands[at], *rest) for at, *rest in members[first : first + step]
+            ]
+            wrong = [hand for hand, *_ in some if hand not in waiting]
+            counted = {waiting.pop(hand): rest for hand, *rest in some if hand in waiting}
+            for found in recount([*counted]):
+                classes, renamings = np.array([counted[player] for player in found.players]).T
+                theirs = np.take_along_axis(tallies[classes], columns[renamings, None], axis=2)
+                wrong += compress(
+                    [hands.hands[p] for p in found.players], _differ(found, batch, theirs)
+                )
+                for ledger in ledgers:
+                    ledger.add(found)
+            yield 1 - len(waiting) / len(hands.hands), wrong
+    yield 1, [*waiting]  # hands that the enumerator left out
 
 
-def _differs(enumerator: Enumerator, hand: Hand, found: Recounted) -> bool:
-    if not (tally := enumerator.by_hand.get(hand)):
-        return True
-    counts = _counts_of(tally.tallies, tally.place)
-    if enumerator.seen:
-        columns = itemgetter(*map(tally.column, DECK))
-        counts = {result: list(columns(row)) for result, row in counts.items()}
-    rows = zip(found.results, found.counts.tolist(), strict=True)
-    recounted = {result: row for result, row in rows if any(row)}
-    return (counts, tally.tallies.raises) != (recounted, found.raises)
-
-
-@lru_cache(maxsize=64)  # the hands of a class come close together
-def _counts_of(tallies: Tallies, place: int) -> dict[Result, list[int]]:
-    return Tally(tallies, place).counts
+def _differ(found: Recounted, batch: Tallies, tallies: Any) -> Any:
+    """For each hand. A result that only one side lists must have no deals."""
+    ours, theirs = (
+        dict(zip(side.results, counts.swapaxes(0, 1), strict=True))
+        for side, counts in ((found, found.counts), (batch, tallies))
+    )
+    differ = [
+        (ours.get(result, 0) != theirs.get(result, 0)).any(axis=1) for result in ours | theirs
+    ]
+    return np.any(differ, axis=0) | (found.raises != batch.actions[1:])
 
 
 def _agree(recounted: Counter[Fraction], weights: Mapping[Fraction, int], mean: Fraction) -> bool:

@@ -21,7 +21,10 @@ from analyzer.game.referee import Result
 from analyzer.game.rules import Rules
 
 # These are read in `recount.py` and by `Ledger`, and take any value.
-OPEN_ENDED = ("qualifier", "sees", "fold_forfeits", "decks", "removed")
+OPEN_ENDED = (
+    *("qualifier", "order", "low_wins", "decks", "jokers", "wild", "stripped", "removed"),
+    *("sees", "sees_cards", "sees_rate", "misread", "fold_loses", "fold_forfeits"),
+)
 CHOICES = {
     "ties": ("push", "player", "dealer"),
     "unqualified_ante": ("win", "push", "higher"),
@@ -42,16 +45,16 @@ WITHIN = {
 
 
 def _hand_of(holder: str) -> dict[str, str]:
-    royal = f"{holder}.hand == 'straight_flush' and {holder}.high == A and {holder}.middle == K"
+    royal = f"{holder}.hand == 'straight_flush' and {holder}.middle == K and {holder}.low == Q"
     names = ("straight_flush", "three_of_a_kind", "straight", "flush", "pair", "high_card")
     return {
-        "mini_royal_spades": f"{royal} and {holder}.count(spades) == 3",
+        "mini_royal_spades": f"{royal} and {holder}.count(spades, wild) == 3",
         "mini_royal": royal,
         **{name: f"{holder}.hand == '{name}'" for name in names},
     }
 
 
-_HIGHER, _EQUAL, _LOWER = (f"player.hand {sign} dealer.hand" for sign in (">", "==", "<"))
+_WINS, _EQUAL, _LOSES = (f"player.hand {sign} dealer.hand" for sign in ("{wins}", "==", "{loses}"))
 _NINE_TO_ACE = "both.royal_flush and both.count(9) == 1"
 _FIVE_CARD_HANDS = (
     *("royal_flush", "straight_flush", "four_of_a_kind", "full_house"),
@@ -60,7 +63,7 @@ _FIVE_CARD_HANDS = (
 LINES = {
     "own_hand": _hand_of("player"),
     "beaten_hand": {
-        line: f"{ours} and {_LOWER} or {_HIGHER} and {_hand_of('dealer')[line]}"
+        line: f"{ours} and {_LOSES} or {_WINS} and {_hand_of('dealer')[line]}"
         for line, ours in _hand_of("player").items()
     },
     "six_cards": {
@@ -69,16 +72,16 @@ LINES = {
         **{name: f"both.{name}" for name in _FIVE_CARD_HANDS},
     },
     "colors": {
-        "six_same_color": "both.count(black) in (0, 6)",
-        "three_same_color": "count(black) in (0, 3)",
+        "six_same_color": "both.count(black) == 6 or both.count(red) == 6",
+        "three_same_color": "count(clubs, spades) == 3 or count(hearts, diamonds) == 3",
     },
     "showdown": {
-        "unqualified_win": f"unqualified and {_HIGHER}",
+        "unqualified_win": f"unqualified and {_WINS}",
         "unqualified_tie": f"unqualified and {_EQUAL}",
         "unqualified_lose": "unqualified",
-        "win": _HIGHER,
+        "win": _WINS,
         "tie": _EQUAL,
-        "lose": _LOWER,
+        "lose": _LOSES,
     },
 }
 
@@ -98,7 +101,11 @@ def restated(game: Game, ladder: Ladder) -> Ladder:
     if not (texts := LINES.get(section.ladder if section else ladder.name)):
         return ladder
     added = section.added(game.paytables[section.name]) if section else []
-    lines = (Line(name, parse_condition(text)) for name, text in texts.items())
+    wins, loses = "<>" if game.rules.low_wins else "><"
+    lines = (
+        Line(name, parse_condition(text.format(wins=wins, loses=loses)))
+        for name, text in texts.items()
+    )
     return Ladder(ladder.name, (*map(game.line, added), *lines))
 
 
@@ -156,7 +163,7 @@ def _with_the_ante(
     stakes = {section.key: ante for section in game.wager_sections}
     stakes |= {"ante": ante, "play": ante * raised}
     if not raised:
-        return [-stake for stake in stakes.values()]
+        return [-stake * game.rules.fold_loses for stake in stakes.values()]
     on_the_ante, on_the_play = showdown(game.rules, dict(result)["showdown"])
     nets = {"ante": ante * on_the_ante, "play": ante * raised * on_the_play}
     for section in game.wager_sections:
@@ -175,19 +182,15 @@ class Ledger:
         self._hands = hands
         self._has_ante, self._threshold = "ante" in game.stakes, game.settings.threshold
         self.deals: Counter[tuple[Result, int]] = Counter()
-        views = [view.cards for view in game.rules.sees]
-        alike = [[any(v >> a & v >> b & 1 for v in views) for a in range(52)] for b in range(52)]
-        self._alike = np.array(alike, dtype=np.int64) if 0 < len(views) < 52 else None
 
-    def add(self, batch: list[Recounted]) -> None:
-        """Take in some hands that have the same raises and the same results."""
-        players, (_, raises, results, _) = [hand.player for hand in batch], batch[0]
-        counts = np.array([hand.counts for hand in batch])  # by hand, result and card seen
-        raised = np.ones_like(counts[:, 0])
+    def add(self, recounted: Recounted) -> None:
+        players, raises, results, counts = recounted
+        raised = np.ones(counts[:, 0].shape, np.int64)
         if self._has_ante:
             raised = self._choose(players, [0, *raises], results, counts)
         for size in np.unique(raised).tolist():
-            dealt = self._hands.ways[players] @ (counts * (raised == size)[:, None]).sum(axis=2)
+            by_hand = (counts * (raised == size)[:, None]).sum(axis=2)
+            dealt = self._hands.ways[players].astype(object) @ by_hand.astype(object)
             for result, n in zip(results, dealt.tolist(), strict=True):
                 self.deals[result, size] += n
 
@@ -203,10 +206,10 @@ class Ledger:
         money = [[self._net(result, size) for result in results] for size in sizes]
         scale = lcm(*(net.denominator for row in money for net in row))
         whole = [[net.numerator * (scale // net.denominator) for net in row] for row in money]
-        is_small = max(abs(net) for row in whole for net in row) < 2**36
+        is_small = max(abs(net) for row in whole for net in row) * int(counts[0].sum()) < 2**63
         worth = np.array(whole, dtype=np.int64 if is_small else object) @ counts
-        worth = worth if self._alike is None else worth @ self._alike
         if self._threshold is None or len(sizes) == 1:
             return np.array(sizes)[worth.argmax(axis=1)]  # the first of equals stakes least
-        reached = self._hands.against(self._threshold)[players] >= 0
+        side = self._hands.against(self._threshold)[players]
+        reached = side <= 0 if self._hands.rules.low_wins else side >= 0
         return np.array(sizes[1:])[worth[:, 1:].argmax(axis=1)] * reached[:, None]

@@ -6,9 +6,11 @@ Of the first it takes only the parsed tree. A fact is an array, with an entry fo
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations, combinations_with_replacement
-from typing import Any, NamedTuple
+from math import lcm
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -39,41 +41,63 @@ FIVE_CARD_HANDS = [
 SIGNS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 
+JOKER, ANY_WILD = 52, 53  # a card, and the bit by which a count asks for the wild cards
+
+
 def value(ranks: list[int], suited: bool, rules: Rules) -> list[float]:
-    """A list that sorts as hands do. An ace is 14."""
-    counts = Counter(ranks)
+    """A list that sorts as hands do, from the lowest up, whichever of them wins. An ace is 14."""
+    counts, deck = Counter(ranks), _ranks_of_deck(rules)
     ordered: list[float] = [*sorted(counts, key=lambda rank: (-counts[rank], -rank))]
-    straight = len(counts) == 3 and ordered[0] - ordered[2] == 2
-    if ordered == [14, 3, 2] and rules.ace_low != "none":
+    straight = len(counts) == 3 and any(ordered == deck[n : n + 3][::-1] for n in range(len(deck)))
+    if (
+        not straight
+        and len(counts) == 3
+        and ordered == [14, *deck[1::-1]]
+        and rules.ace_low != "none"
+    ):
         straight, ordered = True, [{"lowest": 3, "second": 13.5, "highest": 15}[rules.ace_low]]
     if len(ranks) == 3 and len(counts) == 1:
         best = rules.ranking == "brag" and ordered == [3]
         return [_height("three_of_a_kind", rules), 15 if best else ordered[0]]
-    if len(counts) == 2:
-        return [2, *sorted(ranks, reverse=True)] if suited else [1, *ordered]
-    return [3 * straight + 2 * suited, *ordered]
+    category = "flush" if suited else "pair" if len(counts) == 2 else "high_card"
+    category = ("straight_flush" if suited else "straight") if straight else category
+    by_rank = sorted(ranks, reverse=True) if category == "flush" else ordered
+    return [_height(category, rules), *by_rank] if ranks else []
+
+
+def _ranks_of_deck(rules: Rules) -> list[int]:
+    return [rank for rank in range(2, 15) if rank - 2 not in rules.stripped]
 
 
 def _height(category: str, rules: Rules) -> int:
+    if rules.order:
+        return -rules.order.index(category)
     trips_are_best = {"poker": False, "brag": True, "teen_patti": True}[rules.ranking]
     is_top = category == "three_of_a_kind" and trips_are_best
     return len(CATEGORIES) if is_top else CATEGORIES.index(category)
 
 
 class AllHands:
-    """Every hand that the shoe can deal, weakest first. A card is 4 * rank + suit."""
+    """Every hand that the shoe can deal, lowest first. A card is 4 * rank + suit."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.copies = [rules.decks - rules.removed.count(card) for card in range(52)]
-        cards = np.array(list(combinations_with_replacement(range(51, -1, -1), 3)))
+        self._deck = tuple(_ranks_of_deck(rules))
+        in_a_deck = [*(int(card // 4 + 2 in self._deck) for card in range(JOKER)), rules.jokers]
+        self.deck = [card for card, n in enumerate(in_a_deck) if n]
+        self.copies = [
+            n * rules.decks - rules.removed.count(card) for card, n in enumerate(in_a_deck)
+        ]
+        self._wild = {card for card in self.deck if card == JOKER or card // 4 in rules.wild}
+        cards = np.array(list(combinations_with_replacement(self.deck[::-1], 3)))
         ways = np.ones(len(cards), np.int64)
         for place in range(3):  # this builds the binomial coefficient of each card
             earlier = (cards[:, :place] == cards[:, [place]]).sum(axis=1)
             ways = ways * (np.array(self.copies)[cards[:, place]] - earlier) // (earlier + 1)
-        ranks, suited = cards // 4 + 2, (cards[:, :1] % 4 == cards % 4).all(axis=1)
-        rated = cache(lambda ranks, suited: tuple(value(list(ranks), suited, rules)))
-        values = list(map(rated, map(tuple, ranks.tolist()), suited.tolist()))
+        self._rated = cache(lambda ranks, suited: tuple(value(list(ranks), suited, rules)))
+        full = self._completed(cards) if self._wild else cards
+        ranks, suited = full // 4 + 2, (full[:, :1] % 4 == full % 4).all(axis=1)
+        values = list(map(self._rated, map(tuple, ranks.tolist()), suited.tolist()))
         dealt = sorted(np.flatnonzero(ways).tolist(), key=values.__getitem__)
         self.cards, self.ways, self._suited = cards[dealt], ways[dealt], suited[dealt]
         self.hands: list[tuple[int, ...]] = list(map(tuple, self.cards.tolist()))
@@ -83,6 +107,24 @@ class AllHands:
         self.scores = np.array([places[values[hand]] for hand in dealt], dtype=np.int16)
         self.column, self.against = cache(self._column), cache(self._against)
         self.best_five = lru_cache(maxsize=1)(self._best_five)
+
+    def _completed(self, hands: Any) -> Any:
+        """Every card of the deck is tried in the place of each wild card."""
+
+        def rated(cards: list[int]) -> Any:
+            return self._rated(tuple(c // 4 + 2 for c in cards), len({c % 4 for c in cards}) == 1)
+
+        @cache
+        def best(*natural: int) -> list[int]:
+            free = [card for card in self.deck if card != JOKER and card not in natural]
+            tries = (
+                sorted(natural + added)[::-1] for added in combinations(free, 3 - len(natural))
+            )
+            return min(tries, key=rated) if self.rules.low_wins else max(tries, key=rated)
+
+        return np.array(
+            [best(*(c for c in hand if c not in self._wild)) for hand in hands.tolist()]
+        )
 
     def holds(self, condition: Condition, player: int) -> Any:
         """True or false for each dealer hand, or once for all where they make no difference."""
@@ -104,7 +146,9 @@ class AllHands:
         return found
 
     def _compare(self, comparison: Relation, player: int) -> Any:
-        fact, sign, other = comparison
+        fact, sign, other, by_winner = comparison
+        if by_winner and self.rules.low_wins:
+            sign = {"<": ">", ">": "<"}[sign]
         holds = getattr(operator, SIGNS[sign])
         if isinstance(other, Fact):
             return holds(self._read(fact, player), self._read(other, player))
@@ -128,7 +172,9 @@ class AllHands:
         if name == "best_five":  # for one hand, it depends on nothing less than the cards
             return np.arange(len(self.hands))
         if name == "count":
-            column = np.array([cards >> card & 1 for card in range(52)])[self.cards].sum(axis=1)
+            bits = [(card, ANY_WILD if card in self._wild else card) for card in range(JOKER + 1)]
+            counted = np.array([(cards >> own | cards >> as_wild) & 1 for own, as_wild in bits])
+            column = counted[self.cards].sum(axis=1)
         elif name == "points":
             column = np.where(self._ranks == 14, 11, np.minimum(self._ranks, 10)).sum(axis=1)
             for aces in (1, 2, 3):
@@ -162,10 +208,12 @@ class AllHands:
     @cached_property
     def _five_card_tables(self) -> tuple[Any, Any, Any, list[tuple[Any, Any]]]:
         triples = list(combinations_with_replacement(range(14, 1, -1), 3))
-        by_ranks = [[_best_of_ranks(tuple(sorted(a + b))) for b in triples] for a in triples]
+        by_ranks = [
+            [_best_of_ranks(tuple(sorted(a + b)), self._deck) for b in triples] for a in triples
+        ]
         places = {triple: i for i, triple in enumerate(triples)}
         triple_of = np.array([places[tuple(ranks)] for ranks in self._ranks.tolist()])
-        by_bits = [_best_of_suit(bits) for bits in range(1 << 13)]
+        by_bits = [_best_of_suit(bits, self._deck) for bits in range(1 << 13)]
         in_suits = [
             (np.bitwise_or.reduce(held << self._ranks - 2, axis=1), held.sum(axis=1, dtype=np.int8))
             for held in (self._suits == suit for suit in range(4))
@@ -173,28 +221,30 @@ class AllHands:
         return np.array(by_ranks, np.int8), triple_of, np.array(by_bits, np.int8), in_suits
 
 
-def _is_straight(five: tuple[int, ...]) -> bool:
-    return len(set(five)) == 5 and (five[4] - five[0] == 4 or five == (2, 3, 4, 5, 14))
+@cache
+def _straights(deck: tuple[int, ...]) -> set[tuple[int, ...]]:
+    fives = {tuple(sorted({*(14, *deck)[low : low + 5]})) for low in range(len(deck))}
+    return {five for five in fives if len(five) == 5}
 
 
 @cache
-def _best_of_ranks(six: tuple[int, ...]) -> int:
+def _best_of_ranks(six: tuple[int, ...], deck: tuple[int, ...]) -> int:
     sets = {(3, 2): "full_house", (3, 1, 1): "three_of_a_kind"}
     sets |= dict.fromkeys([(4, 1), (5,)], "four_of_a_kind")
     best = 0
     for five in set(combinations(six, 5)):
         pattern = tuple(sorted(map(five.count, set(five)), reverse=True))
-        name = "straight" if _is_straight(five) else sets.get(pattern, "other")
+        name = "straight" if five in _straights(deck) else sets.get(pattern, "other")
         best = max(best, FIVE_CARD_HANDS.index(name))
     return best
 
 
-def _best_of_suit(bits: int) -> int:
+def _best_of_suit(bits: int, deck: tuple[int, ...]) -> int:
     """What five or six cards of one suit make, given the ranks among them."""
     ranks = [rank for rank in range(2, 15) if bits >> (rank - 2) & 1]
     if ranks[-5:] == [10, 11, 12, 13, 14]:
         return FIVE_CARD_HANDS.index("royal_flush")
-    runs = len(ranks) <= 6 and any(map(_is_straight, combinations(ranks, 5)))
+    runs = len(ranks) <= 6 and any(five in _straights(deck) for five in combinations(ranks, 5))
     return FIVE_CARD_HANDS.index("straight_flush" if runs else "flush")
 
 
@@ -205,29 +255,98 @@ def _best_of_suit(bits: int) -> int:
 
 
 class Recounted(NamedTuple):
-    player: int  # a place among the hands
+    """Some hands that may make the same raises, and can meet the same results."""
+
+    players: list[int]  # places among the hands
     raises: tuple[int, ...]
     results: tuple[Result, ...]
-    counts: Any  # a row for each result: one count, or where a card is seen one for each card
+    counts: Any  # by hand, result and view
 
 
-def recount(
-    hands: AllHands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line]
-) -> Iterator[Recounted]:
-    weights = _DealerWeights(hands)
-    readers = [_once(hands, one.anything, partial(_first_lines, hands, one)) for one in ladders]
-    allowed = _once(
-        hands,
-        Junction("or", tuple(raises.values())),
-        lambda player: tuple(size for size, line in raises.items() if hands.holds(line, player)),
-    )
-    groups = None
-    for player in range(len(hands.hands)):
-        first_lines = [read(player) for read in readers]
-        if not (groups and groups.is_of(first_lines)):
-            groups = _ResultGroups(hands, ladders, first_lines)
-        counts = groups.add_up(weights.weigh(player))
-        yield Recounted(player, allowed(player), groups.results, counts)
+class Views:
+    """What the player may be shown. A view is the sets of cards that the seen ones are among."""
+
+    def __init__(self, hands: AllHands, is_shown: bool) -> None:
+        rules = hands.rules
+        seen, rate = (
+            (rules.sees_cards, rules.sees_rate)
+            if is_shown and rules.sees and rules.sees_rate
+            else (0, Fraction(1))
+        )
+        named = {card: group for group in rules.sees for card in hands.deck if group >> card & 1}
+        is_by_card = len(rules.sees) == JOKER
+        label = {
+            card: card if is_by_card else named.get(card, sum(rules.sees[-1:]))
+            for card in hands.deck
+        }
+        group = {
+            card: sum(1 << c for c in hands.deck if label[c] == label[card]) for card in hands.deck
+        }
+        others = len(set(group.values())) - 1
+        wrong = rules.misread / others if seen and others else Fraction(0)
+        numbers: dict[tuple[int, ...], int] = (
+            {(one,): n for n, one in enumerate(set(group.values()))} if wrong else {}
+        )
+        # A row for each choice of cards among the three, with the view that each hand then gives.
+        self.of_hands = np.array(
+            [
+                [
+                    numbers.setdefault(
+                        tuple(sorted([group[hand[at]] for at in places], reverse=True)),
+                        len(numbers),
+                    )
+                    for hand in hands.hands
+                ]
+                for places in combinations(range(3), seen)
+            ]
+        )
+        self.names: list[tuple[int, ...]] = [*numbers, *[()] * (rate < 1)]
+        chances = [rate * (1 - wrong * others), rate * wrong, 1 - rate]
+        scale = lcm(*(chance.denominator for chance in chances))
+        self._right, self._wrong, self._unseen = (int(chance * scale) for chance in chances)
+        self.weight = scale * len(self.of_hands)  # of one deal
+
+    def weighed(self, true: Any) -> Any:
+        """From the counts by what is really there to those by what the player is shown."""
+        if self._right == 1 and not (self._wrong or self._unseen):
+            return true
+        true = true.astype(object if self.weight > 2**32 else np.int64)
+        in_all = true.sum(axis=2, keepdims=True)
+        shown = true * self._right + (in_all - true) * self._wrong
+        if self._unseen:
+            shown[:, :, -1:] = in_all * self._unseen
+        return shown
+
+
+class Recounter:
+    def __init__(
+        self, hands: AllHands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line], views: Views
+    ) -> None:
+        self._hands, self._ladders, self._views = hands, ladders, views
+        self._weights, self._groups = _DealerWeights(hands), cast("_ResultGroups | None", None)
+        self._readers = [
+            _once(hands, one.anything, partial(_first_lines, hands, one)) for one in ladders
+        ]
+        self._allowed = _once(
+            hands,
+            Junction("or", tuple(raises.values())),
+            lambda player: tuple(
+                size for size, line in raises.items() if hands.holds(line, player)
+            ),
+        )
+
+    def __call__(self, players: list[int]) -> Iterator[Recounted]:
+        alike: dict[tuple[tuple[int, ...], tuple[Result, ...]], dict[int, Any]] = {}
+        for player in players:
+            first_lines = [read(player) for read in self._readers]
+            if not (self._groups and self._groups.is_of(first_lines)):
+                self._groups = _ResultGroups(self._ladders, first_lines, self._views)
+            counts = self._groups.add_up(self._weights.weigh(player))
+            alike.setdefault((self._allowed(player), self._groups.results), {})[player] = counts
+        for (raises, results), found in alike.items():
+            yield Recounted(
+                [*found], raises, results, self._views.weighed(np.array([*found.values()]))
+            )
 
 
 def _once(
@@ -264,7 +383,7 @@ class _DealerWeights:
         repeats = np.array([0 * cards[0], cards[1] == cards[0], (cards[2] == cards[:2]).sum(0)])
         left = np.ascontiguousarray(np.array(hands.copies)[cards] - repeats, np.int8)
         self._is_card = is_card = np.ascontiguousarray(
-            [cards == card for card in range(52)], np.int8
+            [cards == card for card in range(JOKER + 1)], np.int8
         )
         self._orders = (6 // (repeats + 1).prod(axis=0)).astype(np.int8)
         self._less = lru_cache(maxsize=16)(lambda a, b: left - is_card[a] - is_card[b])
@@ -281,12 +400,10 @@ class _DealerWeights:
 class _ResultGroups:
     """The dealer's hands, in runs of neighbours that give the same result."""
 
-    def __init__(
-        self, hands: AllHands, ladders: tuple[Ladder, ...], first_lines: list[Any]
-    ) -> None:
-        self._first_lines = first_lines
+    def __init__(self, ladders: tuple[Ladder, ...], first_lines: list[Any], views: Views) -> None:
+        self._first_lines, self._width = first_lines, len(views.names)
         varying = [places for places in first_lines if not isinstance(places, int)]
-        is_first = np.zeros(len(hands.hands), bool)
+        is_first = np.zeros(views.of_hands.shape[1], bool)
         is_first[0] = True
         for places in varying:
             is_first[1:] |= places[1:] != places[:-1]
@@ -301,14 +418,14 @@ class _ResultGroups:
         lines = map(partial(_lines, examples), ladders, first_lines)
         self.results = tuple(zip(*lines, strict=True))
         self._cells = None
-        if hands.rules.sees:  # any of the three cards may be the one
-            self._cells = np.add(52 * self._rows[np.cumsum(is_first) - 1], hands.cards.T, order="C")
+        if views.names != [()]:
+            self._cells = self._width * self._rows[np.cumsum(is_first) - 1] + views.of_hands
 
     def is_of(self, first_lines: list[Any]) -> bool:
         return all(map(operator.is_, first_lines, self._first_lines))
 
     def add_up(self, weights: Any) -> Any:
-        counts = np.zeros(len(self.results) * (1 if self._cells is None else 52), np.int64)
+        counts = np.zeros(len(self.results) * self._width, np.int64)
         if self._cells is None:
             runs = np.add.reduceat(weights, self._starts, dtype=np.int32)
             np.add.at(counts, self._rows, runs.astype(np.int64))
