@@ -112,7 +112,7 @@ def run_of(pays: Sequence[Pay | None]) -> str:
     def brief(pay: Pay | None) -> str:
         if pay is None:
             return "none"
-        if pay.kind != "odds":
+        if pay.kind != "odds" or pay.amount < 0:
             return str(pay)
         return plain(pay.amount + 1) if for_one else pay.brief
 

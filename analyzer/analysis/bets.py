@@ -376,7 +376,10 @@ def legend(one: BetAnalysis) -> list[Block]:
         return []
     has_wagers = len(one.game.sections_of(one.bet)) > 1
     parts = "of all the wagers together" if has_wagers else "with any bonus"
-    return [Paragraph(f"Results are net, in Antes, {parts}.")]
+    words, sight = f"Results are net, in Antes, {parts}.", one.game.rules.sight
+    if not sight.is_certain:
+        words += f" Each deal is {sight.weight:,} combinations, shared among what may be seen."
+    return [Paragraph(words)]
 
 
 def terms_of(one: BetAnalysis) -> Iterator[str]:

@@ -438,7 +438,9 @@ class _Checker:
     def _by_measure(self) -> dict[str, list[Figure]]:
         found: dict[str, list[Figure]] = {}
         named = {stated.subject for stated in self.loose}
-        floors = [floor for floor in SHORTCUTS.values() if floor in named]
+        floors = [
+            floor for floor in SHORTCUTS.values() if floor in named and not self.game.rules.low_wins
+        ]
         played = (
             of_a_shortcut(self.game, floor) for floor in floors if ANTE_PLAY in self.game.bets
         )

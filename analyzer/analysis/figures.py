@@ -125,6 +125,7 @@ class Threshold(NamedTuple):
     name: FigureName
     value: str
     hands_excepted: int  # that are at least as good, and still fold
+    onward: str  # "or better", or "or lower"
 
     def __repr__(self) -> str:
         return brief(self, self.value)
@@ -141,7 +142,8 @@ class Threshold(NamedTuple):
         if not self.hands_excepted:
             return ()
         hands = counted(self.hands_excepted, "hand")
-        return (f'{self.name} is {self.value}, but "{self.value} or better" is wrong for {hands}.',)
+        rule = f"{self.value} {self.onward}"
+        return (f'{self.name} is {self.value}, but "{rule}" is wrong for {hands}.',)
 
 
 def number(analysis: Figures, name: FigureName) -> Figure:
@@ -208,7 +210,7 @@ def threshold_of(one: BetAnalysis, name: FigureName) -> Threshold:
     chart = one.strategy.chart if one.strategy else None
     if not chart or not chart.threshold or (one.game.raises and chart.exceptions):
         raise InputError("this game has no single threshold. Show its strategy as a table.")
-    return Threshold(name, str(chart.threshold), chart.hands_excepted)
+    return Threshold(name, str(chart.threshold), chart.hands_excepted, chart.onward)
 
 
 def chances(count: int | Fraction, total: int) -> dict[str, Fraction]:

@@ -8,7 +8,7 @@ from analyzer.counting.strategy import Raising, Span, Strategy
 from analyzer.english import counted
 from analyzer.game.cards import spell
 from analyzer.game.model import Game
-from analyzer.game.sight import View
+from analyzer.game.sight import NOTHING, View
 from analyzer.game.words import floor_words, hand_name, or_better
 from analyzer.output.document import Data
 
@@ -49,6 +49,19 @@ def _span_words(game: Game, span: Span) -> str:
     return words + SOME_SUITS * (not span.whole)
 
 
+def has_many_exceptions(strategy: Strategy, view: View) -> bool:
+    exceptions = strategy.charts[view].exceptions
+    return len(set(map(strategy.rules.hand_ranking.shape, exceptions))) > MOST_SPANS
+
+
+def in_spans(strategy: Strategy, view: View) -> str:
+    """The hands that are played, if a threshold is a poor account of them and this is short."""
+    if strategy.game.raises or not has_many_exceptions(strategy, view):
+        return ""
+    (raising,) = strategy.raisings[view].values()
+    return raising_words(strategy.game, raising) if len(raising.spans) <= MOST_SPANS else ""
+
+
 def strategy_words(game: Game, strategy: Strategy) -> str:
     """Such as "best play (play Q-6-4 or better)"."""
     if game.settings.threshold is not None:
@@ -57,7 +70,9 @@ def strategy_words(game: Game, strategy: Strategy) -> str:
     if strategy.chart is None:
         return f"best play (by the card{'s' * (game.rules.sees_cards > 1)} seen)"
     if not game.raises or not strategy.chart.threshold:
-        return f"best play ({strategy.chart})"
+        rule = in_spans(strategy, NOTHING)
+        words = f"play {rule.replace(SOME_SUITS, ' in some suits')}" if rule else strategy.chart
+        return f"best play ({words})"
     (raisings,) = strategy.raisings.values()
     raises = [
         f"raise {size} with {raising_words(game, raising)}"

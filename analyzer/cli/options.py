@@ -18,7 +18,7 @@ from analyzer.output.answer import Answer, document_for
 from analyzer.output.document import AS_USUAL, Layout, wants_decimals
 from analyzer.output.formats import FORMATS, checked_places, format_named
 from analyzer.output.text import WIDTH, printable, render_text
-from analyzer.progress import WATCHER, Progress, silent
+from analyzer.progress import WATCHER, Progress, SlowWarning, silent
 
 # Results to standard output; notes, progress and errors to standard error.
 
@@ -67,6 +67,7 @@ class _ProgressBar:
 
     def __init__(self) -> None:
         self._started, self._is_in_use = time.monotonic(), False
+        self.warning = SlowWarning()
 
     @contextmanager
     def __call__(self, work: str) -> Iterator[Progress]:
@@ -80,7 +81,7 @@ class _ProgressBar:
                 show(done)
 
         with ExitStack() as stack:
-            yield progress if sys.stderr.isatty() else silent
+            yield self.warning.watching(work, progress if sys.stderr.isatty() else silent)
 
     @contextmanager
     def _shown(self, work: str) -> Iterator[Progress]:
@@ -122,7 +123,7 @@ RatesOption = Annotated[str | None, option("decimal", "Show 0.002172 in place of
 RETURN_COLUMNS = "Any of hand, pays, combinations, probability, one_in, return, true_odds, exact."
 ColumnsOption = Annotated[str | None, option("A,B,C", RETURN_COLUMNS)]
 GroupOption = Annotated[str | None, option("net", "Give the Ante a row for each net result.")]
-SeenOption = Annotated[str | None, option("CARD", "The dealer's card or group, where one is seen.")]
+SeenOption = Annotated[str | None, option("CARD", "The dealer's cards or groups that are seen.")]
 PaceOption = Annotated[
     str | None, option("N", "Also show what one seat is expected to lose in an hour.")
 ]
@@ -190,6 +191,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     @wraps(function)
     def run(**values: Any) -> None:
         WATCHER.set(progress_bar)
+        progress_bar.warning = SlowWarning(lambda note: tell([note]))
         try:
             with advice_as(as_option):
                 for name, make in bundles.items():

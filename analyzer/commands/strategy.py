@@ -21,6 +21,8 @@ from analyzer.analysis.playing import (
     MOST_SPANS,
     SOME_SUITS,
     forced_folds,
+    has_many_exceptions,
+    in_spans,
     raising_words,
     strategy_data,
     strategy_words,
@@ -30,7 +32,7 @@ from analyzer.analysis.shortcuts import Shortcut, shortcuts_of
 from analyzer.commands.load import load
 from analyzer.commands.read import Source
 from analyzer.counting.remainder import shoe_hands
-from analyzer.counting.strategy import Chart, Strategy
+from analyzer.counting.strategy import Strategy
 from analyzer.english import capitalized, counted, listing
 from analyzer.errors import InputError, argument, at_argument, in_advice, quote
 from analyzer.exact import percent
@@ -260,7 +262,7 @@ def round_differs(game: Game) -> bool:
 
 
 def _borderline(game: Game, chosen: Strategy) -> list[SuitPattern]:
-    if not chosen.chart or not chosen.chart.threshold:
+    if not chosen.chart or not chosen.chart.threshold or in_spans(chosen, NOTHING):
         return []
     # Where the threshold's own shape is split by suit, the next one up is shown as well.
     dealt, is_split = shoe_hands(game.rules.dealing), bool(chosen.chart.exceptions)
@@ -392,9 +394,14 @@ def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
     if strategy.game.raises:
         return [Paragraph(f"{title}:"), *chart_by_view(strategy)]
     chart = strategy.chart
-    words = f"{title}: {chart}. That is {chart.hands_played:,} of {chart.hands:,} hands."
-    if not chart.exceptions:
-        return [Paragraph(words)]
+    rule = f"play {spans}" if (spans := in_spans(strategy, NOTHING)) else str(chart)
+    words = f"{title}: {rule}. That is {chart.hands_played:,} of {chart.hands:,} hands."
+    if spans or not chart.exceptions:
+        return [Paragraph(words), *[Paragraph(_which_suits())] * (SOME_SUITS in spans)]
+    if has_many_exceptions(strategy, NOTHING):
+        return [
+            Paragraph(f"{words} No short rule is right. The table named exceptions lists them.")
+        ]
     words += " No plain threshold is right; fold these:"
     return [Paragraph(words), _exceptions_table(strategy)]
 
@@ -410,13 +417,15 @@ def chart_by_view(strategy: Strategy) -> list[Block]:
         return chart.threshold, chart.hands_played, [*map(shape, chart.exceptions)]
 
     rows: list[list[Cell]] = [
-        [seen, _rule_of(chart), whole(chart.hands_played), whole(chart.hands)]
+        [seen, _rule_of(strategy, view), whole(chart.hands_played), whole(chart.hands)]
         for seen, view in _runs(strategy, summary)
         for chart in [charts[view]]
     ]
     blocks: list[Block] = [Table(("Seen", "Play", "Hands played", "Of"), rows)]
-    if not all(always for chart in charts.values() for _, always in chart.between):
+    if any(SOME_SUITS in str(rule) for _, rule, *_ in rows):
         blocks.append(Paragraph(_which_suits()))
+    elif any("except" in str(rule) for _, rule, *_ in rows):
+        blocks.append(Paragraph(f"For any one hand, ask {_one_hand()}."))
     return [*blocks, *_up_to_suits(strategy)]
 
 
@@ -466,9 +475,15 @@ def _raises_by_view(strategy: Strategy) -> list[Block]:
     return [table, *map(Paragraph, notes), *_up_to_suits(strategy)]
 
 
-def _rule_of(chart: Chart) -> str:
+def _rule_of(strategy: Strategy, view: View) -> str:
+    chart = strategy.charts[view]
+    rule = capitalized(str(chart).removeprefix("play "))
     if not chart.between:
-        return capitalized(str(chart).removeprefix("play "))
+        return rule
+    if len(chart.between) > MOST_SPANS:
+        first, last = (strategy.rules.hand_ranking.shape(chart.exceptions[n]) for n in (0, -1))
+        among = f"of {first}" if first == last else f"from {first} to {last}"
+        return capitalized(in_spans(strategy, view)) or f"{rule} {among}"
     also = ", ".join(f"{shape}{'' if always else SOME_SUITS}" for shape, always in chart.between)
     return (
         f"{chart.always_from} {chart.onward}; also {also}" if chart.always_from else f"Only {also}"
@@ -490,11 +505,11 @@ def _exceptions_table(strategy: Strategy) -> Table:
 
 
 def threshold_chart(strategy: Strategy) -> list[Bars]:
-    """There is none if every hand folds."""
+    """There is none if every hand folds, or if play does not go by a threshold."""
     game = strategy.game
     # Where a card is seen, the view that calls for the most folds is the one worth drawing.
     view, chart = min(reversed(strategy.charts.items()), key=lambda v: v[1].hands_played)
-    if not chart.threshold:
+    if not chart.threshold or in_spans(strategy, view):
         return []
     shapes = shoe_hands(game.rules.dealing).around(chart.threshold, 7, 6)
     counter = HandCounter.of_the_ante(game, None if strategy.chart else view)

@@ -6,6 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 from analyzer.counting.enumerator import enumerator_for, result_counts
+from analyzer.errors import InputError
 from analyzer.game.conditions import Ladder, reads_dealer
 from analyzer.game.model import Game
 from analyzer.game.paytable import PAIR_PLUS, SIX_CARD_BONUS, Section, bet_of
@@ -54,8 +55,10 @@ def hands_with_no_raise(game: Game) -> int:
 
 
 def hands_dealt(rules: Rules, *, six: bool = False) -> list[HandCount]:
-    bare = Game(rules=rules)
     section = (SIX_CARD_BONUS if six else PAIR_PLUS).section
+    bare = Game(rules=rules, paytables={section.name: {}})
+    for gap in bare.gaps_with_wild_cards():
+        raise InputError(gap.words)
     counts = dict.fromkeys(
         (*section.usual, OTHER) if six else rules.hand_ranking.categories[::-1], 0
     )

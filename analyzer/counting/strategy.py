@@ -39,6 +39,8 @@ class Chart(NamedTuple):
         if self.hands_played == self.hands:
             return "play every hand"
         words = f"play {self.threshold} {self.onward}"
+        if self.hands_played + self.hands_excepted == self.hands:
+            words = "play every hand"
         excepted = counted(self.hands_excepted, "hand")
         return f"{words}, except for {excepted}" if self.exceptions else words
 

@@ -420,7 +420,7 @@ class Game(NamedTuple):
         if both := set(rules.wild) & set(rules.stripped):
             rank = RANKS[min(both)]
             yield Gap(f"rules.wild names {rank}, which the deck lacks. Take it out.", "rules.wild")
-        yield from self._gaps_with_wild_cards() if rules.hand_ranking.wild else ()
+        yield from self.gaps_with_wild_cards()
         for key, floor in (
             ("rules.qualifier", rules.qualifier),
             ("strategy.threshold", self.settings.threshold),
@@ -428,16 +428,18 @@ class Game(NamedTuple):
             if floor and floor.suited and len(set(floor.ranks)) < 3 and rules.decks == 1:
                 yield Gap(f"{key} is {floor}, which one deck cannot deal. Name another hand.", key)
 
-    def _gaps_with_wild_cards(self) -> Iterator[Gap]:
+    def gaps_with_wild_cards(self) -> Iterator[Gap]:
         """A wild card is completed within three cards, and for their strength alone."""
+        if not self.rules.hand_ranking.wild:
+            return
         conditions = [*(self.ladder(s).anything for s in self.sections), *self.raises.values()]
         read = {fact.name for condition in conditions for fact in facts(condition)}
         key = "rules.wild" if self.rules.wild else "rules.jokers"
         for name, what in (("points", "a blackjack total"), ("best_five", "the best five of six")):
             if name in read:
                 yield Gap(
-                    f"no rule says what a wild card is worth in {what}, which this game reads. "
-                    f"Take out that bet or line, or {key}.",
+                    f"no rule says what a wild card is worth in {what}, so it cannot be counted. "
+                    f"Take out {key}, or the bet or line that asks for it.",
                     key,
                 )
 

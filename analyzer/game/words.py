@@ -624,6 +624,10 @@ def bet_rule(game: Game, bet: Bet) -> str:
     if bet == ANTE_PLAY and (game.raises or game.wager_sections or game.rules.fold_loses != 1):
         fold = capitalized(_fold_words(game._replace(paytables={})))
         return f"Having seen the hand, the player folds, or adds a Play bet. {fold}."
+    if bet.name == "prime" and game.rules.hand_ranking.wild:
+        bet = bet._replace(
+            rule=f"{bet.rule} A wild card has the colour it is dealt in, and a joker none."
+        )
     if bet.section.tried and (added := bet.section.added(game.pays(bet))):
         names = listing([f'"{lower_label(line, game.titles)}"' for line in added], "and")
         return (

@@ -48,7 +48,7 @@ from analyzer.files import File, check_writable, write_file
 from analyzer.game.cards import hand_of, parse_cards
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
-from analyzer.game.settlement import FOLD, NO_DECISION
+from analyzer.game.settlement import ANTE, FOLD, NO_DECISION, PLAY
 from analyzer.game.words import bet_rule, label, rules_words, shoe_words
 from analyzer.gamefiles.names import BET_MEASURES
 from analyzer.gamefiles.settings import MAX_TEXT
@@ -435,14 +435,22 @@ def _raises(size: int) -> str:
 
 def _titles(settled: Settlement) -> Iterator[str]:
     """All that a round is an example of."""
-    game, (qualifies, verdict) = settled.game, settled.showdown
+    game, qualifies = settled.game, settled.showdown.qualifies
     if ANTE_PLAY not in game.bets:
         yield from [ENDS["lose"]] if settled.total < 0 else []
     elif settled.played:
-        yield from (ENDS[verdict] if qualifies else UNQUALIFIED, _raises(settled.action))
+        yield from (_end(settled) if qualifies else UNQUALIFIED, _raises(settled.action))
     else:
         yield A_FOLD
     yield from (_wins(bet.title) for bet in game.bets if settled.net.get(bet.name, 0) > 0)
+
+
+def _end(settled: Settlement) -> str:
+    """A win or a loss goes by the money, since a game's own wagers may pay the lower hand."""
+    if settled.showdown.verdict == "tie":
+        return ENDS["tie"]
+    nets = settled.net[ANTE] + settled.net[PLAY], settled.total
+    return ENDS["win"] if min(nets) > 0 else ENDS["lose"] if max(nets) < 0 else ""
 
 
 def _ordinary(game: Game) -> Iterator[Settlement]:

@@ -214,7 +214,7 @@ _CELLS = {
     **dict.fromkeys(("Play", "With"), _HANDS),
     "Dealer's hand": re.compile(
         r"(?:Straight|Flush|Straight flush|Pair|Three of a kind|[A-Z][a-z]+ high)"
-        r"(?:, (?:below )?[\w-]+(?: suited)?(?: or better)?)?"
+        r"(?:, (?:below |above )?[\w-]+(?: suited)?(?: or (?:better|lower))?)?"
     ),
     "Qualifies": re.compile("yes|no"),
     "Decision": re.compile(r"(?:play|fold|mixed|raise \d+|, | or )+"),
@@ -228,13 +228,13 @@ _OF_FIGURES = re.compile(
     r"|Deals (?:not qualified|won|tied|lost)"
 )
 _ENDINGS = re.compile(
-    r"(?:, (?:win|tie|lose|DNQ|dealer does not qualify|(?:not )?higher)| or better"
-    r"| \((?:modified|\d+)\))+$"
+    r"(?:, (?:win|tie|lose|DNQ|dealer does not qualify|(?:not )?(?:higher|lower))"
+    r"| or (?:better|lower)| \((?:modified|\d+)\))+$"
 )
 _OF_HANDS = ("Hand", "Outcome", "Play", "With")  # columns in which we use few words
 _WORDS_OF_HANDS = (
-    "also any better card dealer dnq does except flush for hand hands high higher kind lose mini "
-    "not of or pair qualify royal straight suited three tie to win"
+    "also any better card dealer dnq does except flush for from hand hands high higher kind lose lower "
+    "mini not of or pair qualify royal straight suited three tie to win"
 )
 _WORDS_OF_RULES = (
     "above ace aces all always among and ante antes any are as at average beats below best better "
@@ -245,7 +245,7 @@ _WORDS_OF_RULES = (
     "paired play player players plays pushes qualifies qualify queen queens raises rank red royal "
     "second sees sevens shoe six sixes so spade spades stake starts straight suit suited ten tens "
     "that the there three threes through throughout tie to total tried twos when whether wins "
-    "with "
+    "with another but for group joker jokers loses lower of rounds takes time two wild "
 )
 
 
@@ -258,7 +258,7 @@ _WORDS_OF_NAMES = (  # of rows and columns that come and go with a game's pays a
 
 
 _WORDS_OF_RESULTS = "holds fails play fold mixed raise yes no exact points unusual"
-_CARDS = re.compile(r"(?:[2-9TJQKA][cdhs] ?){3}")
+_CARDS = re.compile(r"(?:(?:[2-9TJQKA][cdhs]|Jo) ?){3}")
 _FOOTNOTE = re.compile(r"\[\^|[†‡¹²³]")
 
 

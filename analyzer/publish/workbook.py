@@ -19,8 +19,8 @@ from analyzer.commands.odds import Odds
 from analyzer.counting.outcomes import Outcome
 from analyzer.exact import Exact, places_to_see, plain
 from analyzer.game.model import Game
-from analyzer.game.paytable import ANTE_PLAY, ENVY, LOSE, section_of
-from analyzer.game.words import label
+from analyzer.game.paytable import ANTE_PLAY, ENVY, section_of
+from analyzer.game.words import label, pay_verb
 from analyzer.output.document import Cell, Code, Cover, Document, Heading, Layout, Paragraph, Table
 from analyzer.output.text import printable
 
@@ -252,7 +252,7 @@ def _inputs(sheet: _Sheet, one: BetAnalysis) -> References:
         if section != ENVY and (pays := game.paytables[section.name]):
             sheet.row((section.title, "Pays"), bold=True, bottom=1)
             for line, pay in pays.items():
-                unit = "to 1: it loses" if pay == LOSE else units[pay.kind]
+                unit = f"to 1: it {pay_verb(pay)}" if pay.amount < 0 else units[pay.kind]
                 cells[section.name, line] = field(label(line, game.titles), pay.amount, unit)
     if not game.needs_stake(one.bet):
         return cells

@@ -12,7 +12,7 @@ from analyzer.english import counted
 from analyzer.errors import InputError, argument, assignments, at, at_argument, quote, unknown
 from analyzer.exact import as_integers, parse_number, parse_rate, parse_whole, percent, plain
 from analyzer.game.model import Game
-from analyzer.game.paytable import LOSE, Paytable, Section, bet_of
+from analyzer.game.paytable import Paytable, Section, bet_of
 from analyzer.game.words import lower_label
 from analyzer.gamefiles.names import table_of_game
 from analyzer.gamefiles.pays import line_named, pays_data
@@ -189,7 +189,7 @@ def _ranges(
             }
         )
         for line, pay in game.paytables[section.name].items()
-        if pay.kind == "odds" and pay != LOSE
+        if pay.kind == "odds" and pay.amount >= 0
     }
     if not ranges:
         example = argument("vary", {"straight": "1..3"})

@@ -31,7 +31,7 @@ from analyzer.game.referee import Result as Result
 from analyzer.game.sight import View
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import Block, Document, Heading, Layout, Paragraph, Table
-from analyzer.progress import Progress, silent
+from analyzer.progress import Progress, SlowWarning, silent
 
 AT_ONCE = 200_000  # player hands times views
 
@@ -88,6 +88,7 @@ def verify(game: Source, progress: Progress = silent) -> Verification:
     """Recount every deal one by one, and compare each hand's tally and each bet's results."""
     game = load(game)
     check_is_known(game.rules)
+    progress = SlowWarning().watching("Recounting") if progress is silent else progress
     analysis, hands = Analysis(game), AllHands(game.rules)
     ledgers = {b.name: Ledger(game.alone(b), hands) for b in game.bets}
     whole_round = Ledger(game, hands)
