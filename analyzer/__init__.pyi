@@ -14,11 +14,11 @@ from analyzer.commands.formula import formula as formula
 from analyzer.commands.load import fingerprint as fingerprint
 from analyzer.commands.load import load as load
 from analyzer.commands.load import load_all as load_all
-from analyzer.commands.load import save as save
-from analyzer.commands.load import to_toml as to_toml
 from analyzer.commands.odds import odds as odds
 from analyzer.commands.read import read as read
 from analyzer.commands.risk import risk as risk
+from analyzer.commands.save import save as save
+from analyzer.commands.save import to_toml as to_toml
 from analyzer.commands.settle import settle as settle
 from analyzer.commands.strategy import advise as advise
 from analyzer.commands.strategy import strategy as strategy

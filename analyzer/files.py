@@ -1,22 +1,17 @@
-"""The user's files: reading their bytes and text, and replacing them safely."""
+"""The user's files: finding them, and reading their bytes and text."""
 
 import codecs
 import csv
 import os
 import re
-import signal
-import stat
 import sys
-import threading
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice, takewhile
-from pathlib import Path
-from types import FrameType
 from typing import Any, BinaryIO
 
-from analyzer.errors import InputError, at
+from analyzer.errors import InputError
 
 File = str | os.PathLike[str]
 STDIN = "-"
@@ -105,7 +100,7 @@ def short_paths(paths: Collection[str]) -> dict[str, str]:
     >>> list(short_paths(["sites/aria/felt.txt", "sites/wynn/felt.txt"]).values())
     ['aria/felt.txt', 'wynn/felt.txt']
     """
-    parts = {path: Path(os.path.abspath(path)).parts for path in paths}
+    parts = {path: os.path.abspath(path).split(os.sep) for path in paths}
     levels = zip(*(own[:-1] for own in parts.values()), strict=False)
     shared = len([*takewhile(lambda folders: len(set(folders)) == 1, levels)])
     return {path: "/".join(own[shared:]) for path, own in parts.items()}
@@ -176,81 +171,3 @@ def cells_of(line: str, separator: str) -> list[str]:
 def csv_reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
     """A space after a separator is padding, but one after a tab is part of the cell."""
     return csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=separator != "\t")
-
-
-# A file is replaced whole or not at all, and never at the cost of the user's own work.
-
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
-
-def check_writable(path: File) -> None:
-    """A rename ignores the old file's permissions, so they are checked here."""
-    target = Path(os.path.realpath(path))
-    with at(os.fspath(path)), _explained():
-        if not target.parent.is_dir():
-            raise InputError(f"there is no folder {Path(path).parent}. Make it first.")
-        if target.exists() and not target.is_file():
-            raise InputError("it is not a plain file. Give the name of one.")
-        if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
-            raise InputError("it is write-protected. Allow writing to it, or name another file.")
-
-
-def write_file(path: File, data: bytes, *, replacing: bytes | None = None) -> None:
-    """Write beside the file and then swap, keeping its permissions and any link to it.
-
-    If it no longer holds what it is `replacing`, someone has saved an edit, and that is kept.
-    """
-    check_writable(path)
-    target = Path(os.path.realpath(path))
-    with at(os.fspath(path)), _explained(), _scratch_beside(target) as scratch:
-        with scratch.open("xb") as file:
-            if target.exists():
-                old = target.stat()
-                with suppress(OSError, AttributeError):  # only root may give a file away
-                    os.chown(scratch, old.st_uid, old.st_gid)
-                scratch.chmod(stat.S_IMODE(old.st_mode))
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if replacing is not None and (not target.exists() or target.read_bytes() != replacing):
-            raise InputError("it was changed meanwhile, and is left as it is. Run this again.")
-        scratch.replace(target)
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"cannot be written: {error.strerror or error}. Check the folder."
-        ) from None
-
-
-@contextmanager
-def _scratch_beside(target: Path) -> Iterator[Path]:
-    """A name for a file that is gone afterwards, even if the process is told to end."""
-    scratch = target.parent / f".threecard-{os.urandom(6).hex()}.tmp"
-
-    def remove() -> None:
-        with suppress(OSError):
-            scratch.unlink()
-
-    def end(number: int, frame: FrameType | None) -> None:
-        remove()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    # Only the main thread may handle signals, and a program's own handlers are left to it.
-    is_main = threading.current_thread() is threading.main_thread()
-    fatal = [
-        number for number in _ENDINGS if is_main and signal.getsignal(number) == signal.SIG_DFL
-    ]
-    for number in fatal:
-        signal.signal(number, end)
-    try:
-        yield scratch
-    finally:
-        remove()
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)

@@ -8,7 +8,7 @@ from pathlib import Path
 import analyzer
 
 PACKAGE = Path(analyzer.__file__).parent
-LAYERS = "english errors exact files progress output game counting gamefiles paste analysis commands publish web cli __main__".split()  # noqa: SIM905
+LAYERS = "english errors exact files writing progress output game counting gamefiles paste analysis commands publish web cli __main__".split()  # noqa: SIM905
 TREES = {
     ".".join(("analyzer", *path.relative_to(PACKAGE).with_suffix("").parts)).removesuffix(
         ".__init__"

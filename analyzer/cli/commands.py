@@ -26,15 +26,9 @@ from analyzer.cli.options import (
     tell,
     write,
 )
-from analyzer.commands.load import (
-    Changes,
-    check_no_edit_is_lost,
-    check_not_read,
-    draft,
-    reading_of,
-    without_folders,
-)
+from analyzer.commands.load import Changes, draft, reading_of, without_folders
 from analyzer.commands.read import Reading
+from analyzer.commands.save import check_no_edit_is_lost, check_not_read
 from analyzer.errors import InputError, at_argument
 from analyzer.exact import parse_whole
 from analyzer.files import MAX_BYTES, decode, read_bytes

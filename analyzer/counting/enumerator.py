@@ -69,7 +69,7 @@ class Enumerator:
     ) -> None:
         self.shoe_hands, self.ladders, self.sight = shoe_hands(dealing), ladders, sight
         self.lookup, self._symmetry = self.shoe_hands.lookup, symmetry_of_shoe(dealing.shoe)
-        self._splitter = Splitter(dealing, ladders)
+        self._shoe, self._splitter = dealing.shoe, Splitter(dealing, ladders)
         self._raises = [(size, self._splitter.filter(line)) for size, line in raises]
         self._kept: list[Tallies] = []
 
@@ -119,7 +119,7 @@ class Enumerator:
 
     def _count_bits(self, players: list[Hand], parts: list[HandSet]) -> list[list[int]]:
         """For each player hand, how many of the dealer hands that remain are in each part."""
-        rows, in_all = [], comb(self.shoe_hands.shoe.size - 3, 3)
+        rows, in_all = [], comb(self._shoe.size - 3, 3)
         for player in players:
             remainder = self.shoe_hands.without(player)
             row = [count(part, remainder) for part in parts[:-1]]
@@ -138,18 +138,18 @@ class Enumerator:
 
         The classes share one split of the dealer's hands, unless a condition reads their suits.
         """
-        groups, player, unclassed = list[Group](), None, set(range(len(block.suitings)))
-        while unclassed:
-            hand = with_suits(block.ranks, block.suitings[nth := min(unclassed)])
-            if not (ways := self.shoe_hands.shoe.ways(hand)):
-                unclassed.remove(nth)
+        groups, player, classed = list[Group](), None, set[int]()
+        for nth, suits in enumerate(block.pattern.suitings):
+            if nth in classed or not (
+                ways := self._shoe.ways(hand := with_suits(block.ranks, suits))
+            ):
                 continue
             if player is None or player.own_suits_read:
                 groups.append(self._group(player := PlayerHand(hand, block.shape, block.strength)))
                 symmetry = narrowed(self._symmetry, player.counted)
-            members = class_in_block(block.pattern, block.suitings, nth, symmetry)
+            members = class_in_block(block.pattern, nth, symmetry)
             groups[-1].classes.append(HandClass(hand, ways * len(members), start, members))
-            unclassed.difference_update(members)
+            classed.update(members)
         return groups
 
     def _player(self, hand: Hand) -> PlayerHand:

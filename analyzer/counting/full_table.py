@@ -67,8 +67,8 @@ def _classes(lookup: Lookup, shoe: Shoe, symmetry: Symmetry) -> dict[Hand, int]:
     """One hand of each class, and the ways to deal any of its members."""
     classes = {}
     for block in lookup.blocks:
-        for nth, suits in enumerate(block.suitings):
-            members = class_in_block(block.pattern, block.suitings, nth, symmetry)
+        for nth, suits in enumerate(block.pattern.suitings):
+            members = class_in_block(block.pattern, nth, symmetry)
             if nth == min(members) and (ways := shoe.ways(hand := with_suits(block.ranks, suits))):
                 classes[hand] = ways * len(members)
     return classes

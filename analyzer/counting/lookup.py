@@ -25,55 +25,59 @@ def with_suits(ranks: Ranks, suits: Suits) -> Hand:
     return 4 * ranks[0] + suits[0], 4 * ranks[1] + suits[1], 4 * ranks[2] + suits[2]
 
 
-@cache
-def suitings(
-    ranks: Ranks, natural: tuple[bool, ...], suited: bool, twins: bool
-) -> tuple[Suits, ...]:
-    """Every way to give suits to three ranks, with the `natural` cards in one suit or not."""
-    return tuple(
-        suits
-        for suits in product(range(4), repeat=3)
-        if (len(set(compress(suits, natural))) <= 1) == suited
-        if (hand := with_suits(ranks, suits)) == hand_of(hand) and hand[0] in CARDS
-        if twins or len(set(hand)) == 3
-    )
+class Pattern:
+    """Every way to give suits to three ranks. All blocks whose ranks pair alike share one."""
+
+    def __init__(self, ranks: Ranks, natural: tuple[bool, ...], suited: bool, twins: bool) -> None:
+        """`suited` says whether the cards that are `natural`, and not wild, are of one suit."""
+        self.ranks = ranks
+        self.suitings = [
+            suits
+            for suits in product(range(4), repeat=3)
+            if (len(set(compress(suits, natural))) <= 1) == suited
+            if (hand := with_suits(ranks, suits))[0] in CARDS and hand == hand_of(hand)
+            if twins or len(set(hand)) == 3
+        ]
 
 
 class Block(NamedTuple):
     strength: Strength
     shape: Shape  # with any wild cards completed
     ranks: Ranks  # as dealt
-    pattern: Ranks  # the lowest ranks that pair as these do, and so take suits in the same ways
-    suitings: tuple[Suits, ...]
+    pattern: Pattern
 
 
 def _blocks(ranking: Ranking, twins: bool) -> Iterator[Block]:
     dealt = [JOKER_RANK] * (ranking.wild >> JOKER) + [*ranking.ranks[::-1]]
-    is_natural = {rank: not ranking.wild >> 4 * rank & 1 for rank in dealt}
+    is_natural, pattern_of = (
+        {rank: not ranking.wild >> 4 * rank & 1 for rank in dealt},
+        cache(Pattern),
+    )
     for ranks in combinations_with_replacement(dealt, 3):
         high, middle, low = ranks
         natural = is_natural[high], is_natural[middle], is_natural[low]
-        pattern: Ranks = (high > middle) + (middle > low), int(middle > low), 0
-        pattern = (JOKER_RANK,) * (jokers := ranks.count(JOKER_RANK)) + pattern[jokers:]
+        # The lowest ranks that pair as these do. Jokers stay, since they have no suits to give.
+        lowest: Ranks = (high > middle) + (middle > low), int(middle > low), 0
+        lowest = ranks[: (jokers := ranks.count(JOKER_RANK))] + lowest[jokers:]
         for suited in (False, True):
-            if suits := suitings(pattern, natural, suited, twins):
+            if (pattern := pattern_of(lowest, natural, suited, twins)).suitings:
                 shape = ranking.completed(Shape(tuple(compress(ranks, natural)), suited))
-                yield Block(ranking.strength(shape), shape, ranks, pattern, suits)
+                yield Block(ranking.strength(shape), shape, ranks, pattern)
 
 
 class Lookup:
     """The hands of one ranking. With `twins`, a hand may hold one card twice."""
 
     def __init__(self, ranking: Ranking, twins: bool) -> None:
-        self.ranking, self.blocks = ranking, sorted(_blocks(ranking, twins))
-        self.block_starts = [0, *accumulate([len(block.suitings) for block in self.blocks])]
+        self.ranking = ranking
+        self.blocks = sorted(_blocks(ranking, twins), key=lambda block: block[:3])
+        self._strengths = [block.strength for block in self.blocks]
+        self.block_starts = [0, *accumulate([len(block.pattern.suitings) for block in self.blocks])]
         self.size = self.block_starts[-1]
         self.every: HandSet = (1 << self.size) - 1
-        # Wild cards give several blocks one shape. Each shape is listed once, with its first hand.
-        firsts = dict(
-            zip([b.shape for b in self.blocks[::-1]], self.block_starts[-2::-1], strict=True)
-        )
-        self.shapes, self._starts = [*firsts][::-1], [*[*firsts.values()][::-1], self.size]
+        # Wild cards give several blocks one shape. Each shape is listed once, with where it ends.
+        ends = dict(zip([block.shape for block in self.blocks], self.block_starts[1:], strict=True))
+        self.shapes, self._starts = [*ends], [0, *ends.values()]
         self._with_card_at = self._by_position()
         self._at_least: dict[Cards, tuple[HandSet, ...]] = {}
 
@@ -83,20 +87,20 @@ class Lookup:
         Those are the hands with its rank there and its suit there, which are quick to find.
         """
         ranks, suits = [[0] * (JOKER_RANK + 1) for _ in range(3)], [[0] * 4 for _ in range(3)]
-        firsts: dict[tuple[Suits, ...], HandSet] = {}  # the first hands of blocks with equal suits
+        firsts: dict[Pattern, HandSet] = {}  # the first hand of each block that has it
         for block, start in zip(self.blocks, self.block_starts, strict=False):
-            firsts[block.suitings] = firsts.get(block.suitings, 0) | 1 << start
-            hands = (1 << len(block.suitings)) - 1 << start
+            firsts[block.pattern] = firsts.get(block.pattern, 0) | 1 << start
+            hands = (1 << len(block.pattern.suitings)) - 1 << start
             for position, rank in enumerate(block.ranks):
                 ranks[position][rank] |= hands
-        for all_suits, hands in firsts.items():
-            for (nth, suiting), position in product(enumerate(all_suits), range(3)):
+        for pattern, hands in firsts.items():
+            for (nth, suiting), position in product(enumerate(pattern.suitings), range(3)):
                 suits[position][suiting[position]] |= hands << nth
         return [[ranks[at][card >> 2] & suits[at][card & 3] for card in CARDS] for at in range(3)]
 
     @cached_property
     def hands(self) -> list[Hand]:
-        return [with_suits(block.ranks, suits) for block in self.blocks for suits in block.suitings]
+        return [with_suits(b.ranks, suits) for b in self.blocks for suits in b.pattern.suitings]
 
     @cached_property
     def index(self) -> dict[Hand, int]:
@@ -112,7 +116,7 @@ class Lookup:
     # Sets of hands by their strength.
 
     def below(self, strength: Strength) -> HandSet:
-        return (1 << self.block_starts[bisect_left(self.blocks, (strength,))]) - 1
+        return (1 << self.block_starts[bisect_left(self._strengths, strength)]) - 1
 
     def up_to(self, strength: Strength) -> HandSet:
         """The start of a strength, such as a category's, takes in all that go on from it."""

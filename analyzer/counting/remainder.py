@@ -7,7 +7,7 @@ with its number of ways.
 
 from functools import cached_property, lru_cache, reduce
 from math import comb
-from operator import or_
+from operator import and_, or_
 
 from analyzer.counting.lookup import HandSet, Lookup, lookup_for
 from analyzer.game.cards import CARDS, Card, Hand, Shape, Shoe
@@ -33,6 +33,7 @@ class ShoeHands:
 
     def __init__(self, lookup: Lookup, shoe: Shoe) -> None:
         self.lookup, self.shoe, most = lookup, shoe, max(shoe.copies)
+        self._is_single = most == 1
         # For each card, the hands that hold it not at all, once, and so on.
         self._holding = [
             [lookup.exactly(times, 1 << card) for times in range(min(most, 4))] for card in CARDS
@@ -52,6 +53,8 @@ class ShoeHands:
     def without(self, dealt: Hand) -> Remainder:
         if not dealt:
             return self.all
+        if self._is_single:  # one copy of each card, so a hand is there or is not
+            return {1: reduce(and_, [self._holding[card][0] for card in dealt], self.all[1])}
         before, card = dealt[:-1], dealt[-1]
         return self._less(self._recent(before), card, self.shoe.copies[card] - before.count(card))
 

@@ -13,6 +13,7 @@ from analyzer.counting.six_cards import by_best_five
 from analyzer.errors import InputError
 from analyzer.game.cards import Cards, Hand, Shape
 from analyzer.game.conditions import (
+    ALWAYS,
     BOTH,
     DEALER,
     MIRRORED,
@@ -31,6 +32,7 @@ from analyzer.game.rules import Dealing
 MAX_RESULTS = 500  # that one hand can meet; the work and the memory grow with them
 
 Split = dict[Result, HandSet]
+_ANY_OTHER = Line(OTHER, ALWAYS)
 
 
 class PlayerHand:
@@ -57,22 +59,23 @@ class Splitter:
         self._dealing, self._lookup, self._holder = dealing, lookup_for(dealing), holder
         self.filter, lookup = cache(self._filter), self._lookup
         self._bounds = lru_cache(maxsize=1)(lambda key: (lookup.below(key), lookup.up_to(key)))
-        self._ladders = [
-            (ladder.name, [(line.name, self.filter(line)) for line in ladder.lines])
+        self._ladders: list[dict[Result, Filter]] = [
+            {((ladder.name, line.name),): self.filter(line) for line in (*ladder.lines, _ANY_OTHER)}
             for ladder in ladders
         ]
 
     def __call__(self, player: PlayerHand) -> Split:
         """Each ladder in turn cuts the parts that the ladders before it have made."""
         split: Split = {(): self._lookup.every}
-        for ladder, filters in self._ladders:
+        for filters in self._ladders:
             lines = self._by_line(filters, player)
-            split = {
-                (*result, (ladder, line)): both
-                for result, part in split.items()
-                for line, hands in lines.items()
-                if (both := part if len(lines) == 1 else part & hands)
-            }
+            if (
+                len(split) == 1 or len(lines) == 1
+            ):  # then one side has all the hands, and cuts nothing
+                parts = lines.values() if len(split) == 1 else split.values()
+                split = dict(zip([a + b for a in split for b in lines], parts, strict=True))
+            else:
+                split = {a + b: both for a in split for b in lines if (both := split[a] & lines[b])}
             if len(split) > MAX_RESULTS:
                 raise InputError(
                     f"together these bets give one hand more than {MAX_RESULTS} different results, "
@@ -80,16 +83,16 @@ class Splitter:
                 )
         return split
 
-    def _by_line(self, filters: list[tuple[str, Filter]], player: PlayerHand) -> dict[str, HandSet]:
-        """Each hand goes to the first line that holds, and the rest to OTHER."""
+    def _by_line(self, filters: dict[Result, Filter], player: PlayerHand) -> Split:
+        """Each hand goes to the first line that holds."""
         lines, rest = {}, self._lookup.every
-        for line, keep in filters:
+        for line, keep in filters.items():
             if taken := keep(player, rest):
                 lines[line] = taken
                 if taken == rest:
-                    return lines
+                    break
                 rest ^= taken
-        return lines | {OTHER: rest}
+        return lines
 
     def _filter(self, condition: Condition) -> Filter:
         if isinstance(condition, Relation):

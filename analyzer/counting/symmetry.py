@@ -6,11 +6,11 @@ of cards that a condition counts.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from analyzer.counting.lookup import HandSet, Suits, with_suits
+from analyzer.counting.lookup import HandSet, Pattern, with_suits
 from analyzer.game.cards import (
     CARDS,
     JOKER,
@@ -18,7 +18,6 @@ from analyzer.game.cards import (
     Card,
     Cards,
     Hand,
-    Ranks,
     Shoe,
     card_set,
     hand_of,
@@ -54,15 +53,15 @@ def renamed(cards: Iterable[Card], renaming: Renaming) -> Hand:
     return hand_of([card if card >= JOKER else card & ~3 | renaming[card & 3] for card in cards])
 
 
-@cache
-def class_in_block(
-    pattern: Ranks, suitings: tuple[Suits, ...], nth: int, symmetry: Symmetry
-) -> dict[int, Renaming]:
+@lru_cache(maxsize=4096)
+def class_in_block(pattern: Pattern, nth: int, symmetry: Symmetry) -> dict[int, Renaming]:
     """The `renamings` of the class of a block's nth hand."""
-    places = {with_suits(pattern, suits): place for place, suits in enumerate(suitings)}
-    hand, renamings = with_suits(pattern, suitings[nth]), dict[int, Renaming]()
+    hands, renamings = (
+        [with_suits(pattern.ranks, suits) for suits in pattern.suitings],
+        dict[int, Renaming](),
+    )
     for renaming in sorted(symmetry):
-        renamings.setdefault(places[renamed(hand, renaming)], renaming)
+        renamings.setdefault(hands.index(renamed(hands[nth], renaming)), renaming)
     return renamings
 
 

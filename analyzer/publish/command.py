@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from analyzer.commands.load import Changes, game_document
+from analyzer.commands.load import Changes
 from analyzer.commands.read import Source, read_shorthand
+from analyzer.commands.save import game_document
 from analyzer.errors import SINGULAR, InputError
 from analyzer.files import STDIN
 from analyzer.game.model import Game

@@ -24,16 +24,10 @@ from analyzer.analysis.hands import DEALER_RESULTS
 from analyzer.analysis.round import round_blocks, table_blocks
 from analyzer.commands.analyze import Analysis, lines_table, source_blocks, source_warnings
 from analyzer.commands.compare import Comparison, groups_of, named_apart
-from analyzer.commands.load import (
-    Sources,
-    check_not_read,
-    fingerprint,
-    games_of,
-    one_or_more,
-    without_folders,
-)
+from analyzer.commands.load import Sources, fingerprint, games_of, one_or_more, without_folders
 from analyzer.commands.odds import Odds
 from analyzer.commands.risk import band_words, risk, risk_table, spread
+from analyzer.commands.save import check_not_read
 from analyzer.commands.settle import Settlement, settlement_blocks, settling
 from analyzer.commands.strategy import strategy, strategy_blocks, threshold_chart
 from analyzer.commands.validate import validate
@@ -44,7 +38,7 @@ from analyzer.commands.verify import verify as recount
 from analyzer.counting.lines import hands_dealt
 from analyzer.english import capitalized, counted
 from analyzer.errors import InputError
-from analyzer.files import File, check_writable, write_file
+from analyzer.files import File
 from analyzer.game.cards import hand_of, parse_cards
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
@@ -74,6 +68,7 @@ from analyzer.output.document import (
 from analyzer.output.formats import FORMATS, checked_places
 from analyzer.progress import Progress, silent
 from analyzer.publish.command import as_arguments, as_options, written_out
+from analyzer.writing import check_writable, write_file
 
 
 class Subject(NamedTuple):

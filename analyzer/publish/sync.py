@@ -13,21 +13,14 @@ from markdown_it import MarkdownIt
 
 from analyzer.english import brief, counted, listing
 from analyzer.errors import InputError, at, quote
-from analyzer.files import (
-    MAX_BYTES,
-    STDIN,
-    File,
-    check_writable,
-    encoding_of,
-    read_bytes,
-    write_file,
-)
+from analyzer.files import MAX_BYTES, STDIN, File, encoding_of, read_bytes
 from analyzer.game.paytable import Titles
 from analyzer.game.words import label
 from analyzer.gamefiles.catalog import catalog_names
 from analyzer.output.text import escape_html, escape_markdown, printable
 from analyzer.publish.fill import Filler
 from analyzer.publish.markers import LINE_END, Dialect, Marker, find_markers
+from analyzer.writing import check_writable, write_file
 
 DIALECTS: dict[str, Dialect] = {".mdx": "mdx", ".html": "html", ".htm": "html", ".xhtml": "html"}
 PADDING = 20  # a formatter makes a table no more than this many times as long
@@ -233,8 +226,8 @@ _ENDINGS = re.compile(
 )
 _OF_HANDS = ("Hand", "Outcome", "Play", "With")  # columns in which we use few words
 _WORDS_OF_HANDS = (
-    "also any better card dealer dnq does except flush for from hand hands high higher kind lose lower "
-    "mini not of or pair qualify royal straight suited three tie to win"
+    "also any better card dealer dnq does except flush for from hand hands high higher kind lose "
+    "lower mini not of or pair qualify royal straight suited three tie to win"
 )
 _WORDS_OF_RULES = (
     "above ace aces all always among and ante antes any are as at average beats below best better "

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import TypeAdapter
 
 from analyzer import __version__
-from analyzer.commands.load import to_toml
+from analyzer.commands.save import to_toml
 from analyzer.errors import InputError, advice_as
 from analyzer.files import MAX_BYTES
 from analyzer.game.model import Game

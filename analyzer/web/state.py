@@ -10,7 +10,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import from_json, to_json
 
-from analyzer.commands.load import idle_rules, load, to_toml
+from analyzer.commands.load import idle_rules, load
+from analyzer.commands.save import to_toml
 from analyzer.english import listing
 from analyzer.errors import InputError
 from analyzer.exact import Claim

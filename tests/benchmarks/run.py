@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import analyzer
-from analyzer.game.cards import spell
+from analyzer.game.cards import NAMES, spell
 from analyzer.output.document import Document, Table
 from analyzer.output.formats import FORMATS
 
@@ -95,6 +95,8 @@ def cases():
     vary = " ".join(f"--vary {line}={values}" for line, values in SIX_CARD_RANGES.items())
     design = f"design 1000-200-50-25-20-10-5 --edge 5%..15% {vary}"
     trio = "evolution --stake ante=15 --stake pair_plus=10 --stake six_card_bonus=7"
+    gone = ",".join(random.Random(1).sample(NAMES[:-1] * 8, 150))
+    used = f"--set rules.decks=8 --set rules.sees=card --set rules.removed={gone[: 3 * 48 - 1]}"
     seats = "--stake ante=10 --stake pair_plus=5 --set table.players=6"
     return [
         Case("library: import and analyze", [PYTHON, "-c", LIBRARY], "1 x", repeats=21),
@@ -106,6 +108,11 @@ def cases():
         Case("analyze, Ultimate", cli("analyze ultimate"), "6 x, 200 MB", beyond_typer=True, repeats=11),
         Case("analyze, Ultimate from a file", cli("analyze ultimate.toml"), "6 x, 200 MB", beyond_typer=True, repeats=11),
         Case("analyze, six decks less two cards", cli("analyze --set rules.decks=6 --set rules.removed=As,Kd"), "", beyond_typer=True, repeats=3),
+        Case("analyze, eight decks less 48, one seen", cli(f"analyze {used}"), "20 x", repeats=3),
+        Case("analyze, the same less 150, three bets", cli(f"analyze {trio} {used}{gone[3 * 48 - 1 :]}"), "60 s", repeats=1),
+        Case("analyze, two jokers and deuces wild", cli("analyze --set rules.jokers=2 --set rules.wild=2"), "20 x, 500 MB"),
+        Case("analyze, two cards seen", cli("analyze hole-card --set rules.sees_cards=2"), "100 x, 500 MB", repeats=3),
+        Case("analyze, three cards seen", cli("analyze hole-card --set rules.sees_cards=3"), "", repeats=1),
         *(Case(f"odds, by {by}", cli(f"odds --by {by}"), "12 x", repeats=11) for by in ("category", "ranks", "suits")),
         Case("verify", cli("verify"), "14 x", repeats=7),
         Case("compare, 1,000 tables", cli("compare tables.csv"), "3 s", repeats=3),
