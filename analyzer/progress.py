@@ -30,20 +30,28 @@ class SlowWarning:
         self._say, self._started, self._is_said = say, monotonic(), False
 
     def watching(self, work: str, progress: Progress = silent) -> Progress:
-        began = monotonic()
+        first: tuple[float, float] | None = (
+            None  # the pace is taken from here, after any setting up
+        )
 
         def watch(done: float) -> None:
+            nonlocal first
             progress(done)
-            if done and not self._is_said and (taken := monotonic() - began) > PACE_KNOWN:
-                in_all = taken / done
-                if began - self._started + in_all > SLOW:
-                    self._is_said, left = True, max(round(in_all - taken), 1)
-                    self._say(
-                        f"this is slow work, and may take minutes. {work} needs about {left:,} s "
-                        "more, and other steps may follow."
-                    )
+            if done and not self._is_said:
+                now = monotonic()
+                began, done_then = first = first or (now, done)
+                if now - began > PACE_KNOWN and done > done_then:
+                    self._foresee(work, now, (now - began) * (1 - done) / (done - done_then))
 
         return watch
+
+    def _foresee(self, work: str, now: float, seconds_left: float) -> None:
+        if now + seconds_left - self._started > SLOW:
+            self._is_said = True
+            self._say(
+                f"this is slow work, and may take minutes. {work} needs roughly "
+                f"{max(round(seconds_left), 1):,} s more, and other steps may follow."
+            )
 
 
 # Any question may set off a long count, so the watcher is not handed down through each of them.

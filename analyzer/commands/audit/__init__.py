@@ -270,8 +270,11 @@ class Auditor:
         report.returns, report.capped = self._returns.by_bet(), self._returns.capped
         for row in report.returns:
             row.expected -= choices.forfeited.get(row.bet.name, 0)
-        report.decisions, report.mistakes = choices.decisions, choices.mistakes
-        report.decision_cost = choices.cost
+        if report.game.rules.sight.is_certain:
+            report.decisions, report.mistakes = choices.decisions, choices.mistakes
+            report.decision_cost = choices.cost
+        elif choices.decisions:
+            report.notes.append("The decisions were not judged: no log says what a player saw.")
         # Dealer hands that are shown only after a play are not a fair sample of the deck.
         is_fair = self._dealt["dealer"].sum() == report.deals
         dealt = {

@@ -128,7 +128,11 @@ class Choices:
         self.cost = Fraction(0)
         # What the side bets that were lost by a fold would have been expected to hand back.
         self.forfeited: dict[str, Fraction] = dict.fromkeys(game.rules.fold_forfeits, Fraction(0))
-        self._game, self._sight = game, game.rules.sight
+        # No log says whether a card was missed or misread, so here all are taken as truly seen.
+        self._game = game.having(
+            sees_rate=Fraction(bool(game.rules.sees_rate)), misread=Fraction(0)
+        )
+        self._sight = self._game.rules.sight
         index = lookup_for(game.rules.dealing).index
         self._place_of, self._view_of = ByHand(index.__getitem__), ByHand(self._number_of_view)
         # Unless money ties the bets together, only the Ante bears on the choice.
@@ -140,7 +144,7 @@ class Choices:
         self._usual, self._apart = usual, [bet for (bet,) in apart]
 
     def add(self, rows: Rows) -> None:
-        if ANTE in rows.money and self._sight.is_certain:  # else no log says what was seen
+        if ANTE in rows.money:
             is_known = (unpacked_cards(rows.seen)[: self._sight.cards] != NO_CARD).all(0)
             rows = rows._replace(
                 money={f: rows.money[f] for f in self._fields}, given={}, labels={}
