@@ -36,7 +36,7 @@ from analyzer.counting.strategy import Strategy
 from analyzer.english import capitalized, counted, listing
 from analyzer.errors import InputError, argument, at_argument, in_advice, quote
 from analyzer.exact import percent
-from analyzer.game.cards import JOKER, Hand, Shape, hand_of, parse_cards, ranks_in, spell
+from analyzer.game.cards import CARDS, JOKER, Hand, Shape, hand_of, parse_cards, ranks_in, spell
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.settlement import FOLD, Action
@@ -421,6 +421,9 @@ def chart_by_view(strategy: Strategy) -> list[Block]:
         for seen, view in _runs(strategy, summary)
         for chart in [charts[view]]
     ]
+    if len(rows) > len(CARDS):  # several cards are seen, so the commonest row is given only once
+        ((usual, _),) = Counter(tuple(row[1:]) for row in rows).most_common(1)
+        rows = [*(row for row in rows if tuple(row[1:]) != usual), ["Any other", *usual]]
     blocks: list[Block] = [Table(("Seen", "Play", "Hands played", "Of"), rows)]
     if any(SOME_SUITS in str(rule) for _, rule, *_ in rows):
         blocks.append(Paragraph(_which_suits()))
@@ -450,7 +453,7 @@ def _runs(strategy: Strategy, key: Callable[[View], object]) -> Iterator[tuple[s
 def _up_to_suits(strategy: Strategy) -> list[Block]:
     if len(strategy.views) == len(strategy.rules.sight.views):
         return []
-    return [Paragraph("Any other cards differ from one of these only in the names of their suits.")]
+    return [Paragraph("A row also holds for cards that differ only in the names of their suits.")]
 
 
 def _raises_by_view(strategy: Strategy) -> list[Block]:
@@ -475,12 +478,15 @@ def _raises_by_view(strategy: Strategy) -> list[Block]:
     return [table, *map(Paragraph, notes), *_up_to_suits(strategy)]
 
 
+MOST_LISTED = 30  # shapes that are named one by one in a row of a chart
+
+
 def _rule_of(strategy: Strategy, view: View) -> str:
     chart = strategy.charts[view]
     rule = capitalized(str(chart).removeprefix("play "))
     if not chart.between:
         return rule
-    if len(chart.between) > MOST_SPANS:
+    if len(chart.between) > MOST_LISTED:
         first, last = (strategy.rules.hand_ranking.shape(chart.exceptions[n]) for n in (0, -1))
         among = f"of {first}" if first == last else f"from {first} to {last}"
         return capitalized(in_spans(strategy, view)) or f"{rule} {among}"

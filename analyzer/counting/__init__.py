@@ -13,4 +13,12 @@ Start at `all_deals.py`, which has the whole idea on one page. These make it qui
     seen.py        a tally and an action for each thing that the player may see
 
 The other files sum the counts up: as a strategy, a return table, a meter and a full table.
+
+Five words come from `game/`:
+
+    shape   a hand's three ranks, and whether they are of one suit
+    line    a row of a paytable, such as "flush", with the condition that a deal must meet
+    ladder  the lines of one table, in the order tried; a deal makes the first that holds
+    result  the line that a deal makes on each ladder, which is all that money depends on
+    view    one thing that the player may be shown of the dealer's hand, such as "a king"
 """

@@ -17,26 +17,39 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations
 
+from analyzer.exact import Exact
 from analyzer.game.cards import Hand
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.rules import Rules
-from analyzer.game.settlement import FOLD, SHOWDOWN, Payouts
+from analyzer.game.settlement import FOLD, SHOWDOWN, Action, Payouts
 
-Tally = tuple[tuple[str, int], ...]  # each end of the showdown, and the dealer hands that give it
+PLAY_ONE_ANTE: Action = 1
+OUTCOMES = ("win", "tie", "lose", "unqualified_win", "unqualified_tie", "unqualified_lose")
+Tally = tuple[int, ...]  # how many of the dealer's hands give each outcome
+
+
+def weakest(n: int) -> int:
+    """The set of the n weakest hands."""
+    return (1 << n) - 1
 
 
 class RankLookup:
     """Every hand, weakest first."""
 
     def __init__(self, rules: Rules) -> None:
-        rank, cards = cache(rules.hand_ranking.strength), rules.shoe.cards[::-1]
+        ranking = rules.hand_ranking
+        rank = cache(ranking.strength)  # it reads only the shape: three ranks, suited or not
+        cards = sorted(rules.shoe.cards, reverse=True)  # a hand has its highest card first
         hands: Iterable[Hand] = combinations(cards, 3)
-        self.strength = {hand: rank(rules.hand_ranking.shape(hand)) for hand in hands}
+        self.strength = {hand: rank(ranking.shape(hand)) for hand in hands}
         self.hands = sorted(self.strength, key=self.strength.__getitem__)
         self._in_order = sorted(self.strength.values())
-        self._unqualified = bisect_left(self._in_order, rank(rules.qualifier))
-        self._without = dict.fromkeys(cards, (1 << len(self.hands)) - 1)
+
+        every_hand = weakest(len(self.hands))
+        self._unqualified = weakest(bisect_left(self._in_order, rank(rules.qualifier)))
+        self._qualified = every_hand ^ self._unqualified
+        self._without = dict.fromkeys(cards, every_hand)
         for place, hand in enumerate(self.hands):
             for card in hand:
                 self._without[card] ^= 1 << place
@@ -45,37 +58,39 @@ class RankLookup:
         """How one hand fares against the 18,424 that the dealer can still hold."""
         first, second, third = player
         remainder = self._without[first] & self._without[second] & self._without[third]
+        beaten = weakest(bisect_left(self._in_order, self.strength[player]))
+        tied = weakest(bisect_right(self._in_order, self.strength[player])) ^ beaten
 
-        def among_weakest(hands: int) -> int:
-            return (remainder & (1 << hands) - 1).bit_count()
+        def win_tie_lose(dealers: int) -> tuple[int, int, int]:
+            win, tie = (dealers & beaten).bit_count(), (dealers & tied).bit_count()
+            return win, tie, dealers.bit_count() - win - tie
 
-        win = among_weakest(bisect_left(self._in_order, self.strength[player]))
-        win_or_tie = among_weakest(bisect_right(self._in_order, self.strength[player]))
-        unqualified = among_weakest(self._unqualified)
-        return (
-            ("unqualified_win", min(win, unqualified)),
-            ("unqualified_tie", min(win_or_tie, unqualified) - min(win, unqualified)),
-            ("unqualified_lose", max(unqualified - win_or_tie, 0)),
-            ("win", max(win - unqualified, 0)),
-            ("tie", max(win_or_tie, unqualified) - max(win, unqualified)),
-            ("lose", remainder.bit_count() - max(win_or_tie, unqualified)),
+        return win_tie_lose(remainder & self._qualified) + win_tie_lose(
+            remainder & self._unqualified
         )
 
 
 def house_edge(game: Game) -> Fraction:
     """That of the Ante and Play, when each hand is played or folded, whichever is worth more."""
+    if not covers(game):
+        raise ValueError("this game needs the enumerator")
     lookup, ranking = RankLookup(game.rules), game.rules.hand_ranking
-    net = Payouts(game.alone(ANTE_PLAY)).total
+    payouts = Payouts(game.alone(ANTE_PLAY))  # with no side bet staked
+
+    def net(outcome: str, bonus_line: str, action: Action) -> Fraction:
+        return payouts.total(((SHOWDOWN, outcome), (ANTE_PLAY.section.ladder, bonus_line)), action)
 
     @cache
-    def worth(own_line: str, tally: Tally) -> Fraction:
-        bonus = ANTE_PLAY.section.ladder, own_line
+    def best_worth(bonus_line: str, tally: Tally) -> Exact:
         return max(
-            sum((n * net(((SHOWDOWN, end), bonus), action) for end, n in tally), Fraction(0))
-            for action in (FOLD, *game.allowed)
+            sum(
+                n * net(outcome, bonus_line, action)
+                for outcome, n in zip(OUTCOMES, tally, strict=True)
+            )
+            for action in (FOLD, PLAY_ONE_ANTE)
         )
 
-    total = sum(worth(ranking.line(hand), lookup.tally(hand)) for hand in lookup.hands)
+    total = sum(best_worth(ranking.line(hand), lookup.tally(hand)) for hand in lookup.hands)
     return -Fraction(total, game.rules.shoe.deals) / game.stake_or_unit(ANTE_PLAY)
 
 

@@ -62,8 +62,8 @@ def cards_of(lookup: Lookup) -> Ints:
     return np.fromiter(chain.from_iterable(lookup.hands), np.intp).reshape(-1, 3).T.copy()
 
 
-_TWO_CARDS = np.array(np.tril_indices(len(CARDS)))
-_NUMBER_OF_TWO = numbered(_TWO_CARDS)
+_PAIRS = np.array(np.tril_indices(len(CARDS)))
+_PAIR_NUMBER = numbered(_PAIRS)
 
 
 class RunningTotals:
@@ -74,19 +74,21 @@ class RunningTotals:
         self.choices = cache(self._choices)
         high, middle, low = cards = cards_of(lookup)
         self._place = numbered(cards)
-        # Each hand adds to H of each two of its cards: as much as there are copies of the third.
+        # Each hand third_cards to H of each two of its cards: as much as there are copies of the third.
         x, y, third = np.array(
             [(high, middle, low), (high, low, middle), (middle, low, high)]
         ).swapaxes(0, 1)
-        self._twos, self._adds = (
-            _NUMBER_OF_TWO[x, y],
+        self._pairs, self._third_cards = (
+            _PAIR_NUMBER[x, y],
             self._copies[third] - (third == x) - (third == y),
         )
-        self._adds[1, middle == low] = self._adds[2, high == middle] = 0  # the same two again
+        self._third_cards[1, middle == low] = self._third_cards[2, high == middle] = (
+            0  # the same two again
+        )
         self._others = self._copies - np.eye(len(CARDS), dtype=np.int32)  # once one card is out
         self._sets: list[HandSet] = []
         self._set_of = np.zeros(lookup.size + 1, np.intp)  # from 1 up; the last is for no hand
-        self._totals = np.zeros((1, _TWO_CARDS.shape[1]), np.int32)
+        self._totals = np.zeros((1, _PAIRS.shape[1]), np.int32)
 
     def update(self, sets: list[HandSet]) -> None:
         if (lacking := len(sets) + 1 - len(self._totals)) > 0:
@@ -94,23 +96,24 @@ class RunningTotals:
         for number, (new, old) in enumerate(zip_longest(sets, self._sets, fillvalue=0), 1):
             if arrived := (new ^ old) & new:
                 self._move(places_in(arrived), number)
-        self._sets, self._numbers = sets, np.arange(1, len(sets) + 1)[:, None, None]
-        of_two = self._totals[1 : len(sets) + 1].take(_NUMBER_OF_TWO, 1)
+        self._sets, self._set_numbers = sets, np.arange(1, len(sets) + 1)[:, None, None]
+        of_two = self._totals[1 : len(sets) + 1].take(_PAIR_NUMBER, 1)
+        # A hand that holds x is in H(x, y) for its two other cards, and in H(x) for all three.
         of_one = np.einsum("sxy,xy->sx", of_two, self._others) // 2
-        self._of: list[Any] = [(of_one @ self._copies // 3)[:, None, None], of_one, of_two]
+        self._by_size: list[Any] = [(of_one @ self._copies // 3)[:, None, None], of_one, of_two]
 
     def _move(self, places: Ints, number: int) -> None:
-        twos, adds = self._twos.take(places, 1), self._adds.take(places, 1).ravel()
-        before = self._set_of[places] * self._totals.shape[1] + twos
-        np.subtract.at(self._totals.ravel(), before.ravel(), adds)
-        np.add.at(self._totals[number], twos.ravel(), adds)
+        pairs, third_cards = self._pairs.take(places, 1), self._third_cards.take(places, 1).ravel()
+        before = self._set_of[places] * self._totals.shape[1] + pairs
+        np.subtract.at(self._totals.ravel(), before.ravel(), third_cards)
+        np.add.at(self._totals[number], pairs.ravel(), third_cards)
         self._set_of[places] = number
 
     def _holding(self, *cards: Ints) -> Any:
         """H for each set, and for each entry of the arrays of cards."""
         if len(cards) == 3:
-            return self._set_of[self._place[cards]] == self._numbers
-        return self._of[len(cards)][:, *cards]
+            return self._set_of[self._place[cards]] == self._set_numbers
+        return self._by_size[len(cards)][:, *cards]
 
     def _choices(self, seen: int) -> Ints:
         """A column for each choice of so many cards that the shoe can deal."""

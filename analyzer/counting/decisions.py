@@ -38,7 +38,9 @@ class Decider:
     def __init__(self, game: Game, thresholds: Sequence[Shape] = ()) -> None:
         own = game.settings.threshold if ANTE_PLAY.stake in game.stakes else EVERY_HAND
         self._payouts, self._ranking = Payouts(game), game.rules.hand_ranking
-        self._floors = tuple(map(self._ranking.strength, thresholds or filter(None, [own])))
+        if not thresholds and own is not None:
+            thresholds = [own]
+        self._floors = tuple(map(self._ranking.strength, thresholds))
 
     def __call__(self, batch: Tallies) -> Decided:
         nets = self._payouts.rows(batch.actions, batch.results)

@@ -110,7 +110,7 @@ class Enumerator:
         yield from batches.values()
 
     def _counter(self) -> Callable[[list[Hand], list[HandSet]], list[Any]]:
-        """Bits are the quicker way to count while a remainder is only a few sets."""
+        """Bits are the quicker way to count for a full shoe, which is at most three sets."""
         if self.sight.cards or len(self.shoe_hands.all) > 3:
             from analyzer.counting.seen import ViewCounter  # numpy is slow to import
 
@@ -138,14 +138,19 @@ class Enumerator:
 
         The classes share one split of the dealer's hands, unless a condition reads their suits.
         """
-        groups, player, classed = list[Group](), None, set[int]()
+        groups: list[Group] = []
+        classed: set[int] = set()
+        needs_a_split, symmetry = True, self._symmetry
         for nth, suits in enumerate(block.pattern.suitings):
-            if nth in classed or not (
-                ways := self._shoe.ways(hand := with_suits(block.ranks, suits))
-            ):
+            if nth in classed:
                 continue
-            if player is None or player.own_suits_read:
-                groups.append(self._group(player := PlayerHand(hand, block.shape, block.strength)))
+            hand = with_suits(block.ranks, suits)
+            if not (ways := self._shoe.ways(hand)):
+                continue
+            if needs_a_split:
+                player = PlayerHand(hand, block.shape, block.strength)
+                groups.append(self._group(player))  # this notes on `player` what was read of suits
+                needs_a_split = player.own_suits_read
                 symmetry = narrowed(self._symmetry, player.counted)
             members = class_in_block(block.pattern, nth, symmetry)
             groups[-1].classes.append(HandClass(hand, ways * len(members), start, members))
@@ -157,8 +162,8 @@ class Enumerator:
         return PlayerHand(hand, shape, self.lookup.ranking.strength(shape))
 
     def _group(self, player: PlayerHand) -> Group:
-        # A raise reads only the player's cards, so any one dealer hand will do to try it.
-        raises = [size for size, allowed in self._raises if allowed(player, 1)]
+        # A raise reads only the player's cards, so it keeps all the dealer's hands or none.
+        raises = [size for size, keep in self._raises if keep(player, self.lookup.every)]
         return Group([], self._splitter(player), (FOLD, *raises))
 
     @cached_property

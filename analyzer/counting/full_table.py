@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from analyzer.counting.arrays import Ints
 
 
-class Facing(NamedTuple):
+class SeatResults(NamedTuple):
     """The hands that a seat can hold against one class of dealer hands, by what they net."""
 
     dealer: Hand  # the member that is counted, or no cards if they make no difference
@@ -39,7 +39,7 @@ class Facing(NamedTuple):
     hands: dict[Fraction, HandSet]
 
 
-def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
+def seat_results(game: Game, strategy: Strategy | None) -> Iterator[SeatResults]:
     """The enumerator splits the dealer's hands for a player's, so here the two change places."""
     rules, ladders, net = game.rules, ladders_of(game, game.staked), cache(Payouts(game).total)
     blind = Sight(rules.shoe)
@@ -60,7 +60,7 @@ def facings(game: Game, strategy: Strategy | None) -> Iterator[Facing]:
             for (action, taking), (result, part) in product(play, split.items()):
                 if both := part & taking:
                     hands[net(result, action)] = hands.get(net(result, action), 0) | both
-            yield Facing(dealer, dealers[dealer] * weight, hands)
+            yield SeatResults(dealer, dealers[dealer] * weight, hands)
 
 
 def _classes(lookup: Lookup, shoe: Shoe, symmetry: Symmetry) -> dict[Hand, int]:
@@ -77,7 +77,7 @@ def _classes(lookup: Lookup, shoe: Shoe, symmetry: Symmetry) -> dict[Hand, int]:
 def shared_variance(game: Game, strategy: Strategy | None) -> Fraction:
     """The part of one seat's variance that is due to the dealer's hand, and so is shared by all."""
     means, dealt = Counter[Fraction](), shoe_hands(game.rules.dealing)
-    for dealer, weight, hands in facings(game, strategy):
+    for dealer, weight, hands in seat_results(game, strategy):
         remainder = dealt.without(dealer)
         counts = [count(alike, remainder) for alike in hands.values()]
         means[Fraction(sum(map(mul, hands, counts)), sum(counts))] += weight
@@ -96,7 +96,7 @@ def two_seats(game: Game, strategy: Strategy | None) -> Iterator[TwoSeats]:
     from analyzer.counting.arrays import RunningTotals  # numpy is slow to import
 
     totals = RunningTotals(lookup_for(game.rules.dealing), game.rules.shoe)
-    for dealer, weight, hands in facings(game, strategy):
+    for dealer, weight, hands in seat_results(game, strategy):
         nets = sorted(hands)
         totals.update([hands[net] for net in nets])
         yield TwoSeats(weight, nets, totals.pairs_without(dealer))

@@ -57,7 +57,7 @@ def hands_with_no_raise(game: Game) -> int:
 def hands_dealt(rules: Rules, *, six: bool = False) -> list[HandCount]:
     section = (SIX_CARD_BONUS if six else PAIR_PLUS).section
     bare = Game(rules=rules, paytables={section.name: {}})
-    for gap in bare.gaps_with_wild_cards():
+    if gap := next(bare.gaps_with_wild_cards(), None):
         raise InputError(gap.words)
     counts = dict.fromkeys(
         (*section.usual, OTHER) if six else rules.hand_ranking.categories[::-1], 0

@@ -28,7 +28,9 @@ def with_suits(ranks: Ranks, suits: Suits) -> Hand:
 class Pattern:
     """Every way to give suits to three ranks. All blocks whose ranks pair alike share one."""
 
-    def __init__(self, ranks: Ranks, natural: tuple[bool, ...], suited: bool, twins: bool) -> None:
+    def __init__(
+        self, ranks: Ranks, natural: tuple[bool, ...], suited: bool, duplicates: bool
+    ) -> None:
         """`suited` says whether the cards that are `natural`, and not wild, are of one suit."""
         self.ranks = ranks
         self.suitings = [
@@ -36,7 +38,7 @@ class Pattern:
             for suits in product(range(4), repeat=3)
             if (len(set(compress(suits, natural))) <= 1) == suited
             if (hand := with_suits(ranks, suits))[0] in CARDS and hand == hand_of(hand)
-            if twins or len(set(hand)) == 3
+            if duplicates or len(set(hand)) == 3
         ]
 
 
@@ -47,30 +49,30 @@ class Block(NamedTuple):
     pattern: Pattern
 
 
-def _blocks(ranking: Ranking, twins: bool) -> Iterator[Block]:
-    dealt = [JOKER_RANK] * (ranking.wild >> JOKER) + [*ranking.ranks[::-1]]
-    is_natural, pattern_of = (
-        {rank: not ranking.wild >> 4 * rank & 1 for rank in dealt},
-        cache(Pattern),
+def _blocks(ranking: Ranking, duplicates: bool) -> Iterator[Block]:
+    dealt = sorted(
+        [*ranking.ranks, JOKER_RANK] if ranking.wild >> JOKER else ranking.ranks, reverse=True
     )
+    is_natural = {rank: not ranking.wild >> 4 * rank & 1 for rank in dealt}
+    pattern_of = cache(Pattern)
     for ranks in combinations_with_replacement(dealt, 3):
         high, middle, low = ranks
         natural = is_natural[high], is_natural[middle], is_natural[low]
-        # The lowest ranks that pair as these do. Jokers stay, since they have no suits to give.
-        lowest: Ranks = (high > middle) + (middle > low), int(middle > low), 0
-        lowest = ranks[: (jokers := ranks.count(JOKER_RANK))] + lowest[jokers:]
+        # K-9-5 takes suits as 2-1-0 does, and K-K-5 as 1-1-0. Jokers stay, since they take none.
+        jokers = ranks.count(JOKER_RANK)
+        lowest = ranks[:jokers] + (len(set(ranks)) - 1, len({middle, low}) - 1, 0)[jokers:]
         for suited in (False, True):
-            if (pattern := pattern_of(lowest, natural, suited, twins)).suitings:
+            if (pattern := pattern_of(lowest, natural, suited, duplicates)).suitings:
                 shape = ranking.completed(Shape(tuple(compress(ranks, natural)), suited))
                 yield Block(ranking.strength(shape), shape, ranks, pattern)
 
 
 class Lookup:
-    """The hands of one ranking. With `twins`, a hand may hold one card twice."""
+    """The hands of one ranking. With `duplicates`, a hand may hold one card twice."""
 
-    def __init__(self, ranking: Ranking, twins: bool) -> None:
+    def __init__(self, ranking: Ranking, duplicates: bool) -> None:
         self.ranking = ranking
-        self.blocks = sorted(_blocks(ranking, twins), key=lambda block: block[:3])
+        self.blocks = sorted(_blocks(ranking, duplicates), key=lambda block: block[:3])
         self._strengths = [block.strength for block in self.blocks]
         self.block_starts = [0, *accumulate([len(block.pattern.suitings) for block in self.blocks])]
         self.size = self.block_starts[-1]
@@ -119,7 +121,7 @@ class Lookup:
         return (1 << self.block_starts[bisect_left(self._strengths, strength)]) - 1
 
     def up_to(self, strength: Strength) -> HandSet:
-        """The start of a strength, such as a category's, takes in all that go on from it."""
+        """The hands that are no stronger. A prefix, such as a category, includes all its hands."""
         return self.below((*strength[:-1], strength[-1] + 1)) if strength else self.every
 
     def of_shapes(self, first: int, last: int) -> HandSet:

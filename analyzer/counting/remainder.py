@@ -39,11 +39,11 @@ class ShoeHands:
             [lookup.exactly(times, 1 << card) for times in range(min(most, 4))] for card in CARDS
         ]
         # Start as if there were equally many of every card, and then take out what is not there.
-        twins, triplets = (
+        twice, three_times = (
             reduce(or_, (lookup.at_least(times, 1 << card) for card in CARDS)) for times in (2, 3)
         )
-        self.all = {most**3: lookup.every ^ twins}
-        self.all |= {most * comb(most, 2): twins ^ triplets, comb(most, 3): triplets}
+        self.all = {most**3: lookup.every ^ twice}
+        self.all |= {most * comb(most, 2): twice ^ three_times, comb(most, 3): three_times}
         self.all.pop(0, None)
         for card, copies in enumerate(shoe.copies):
             for left in range(most, copies, -1):

@@ -29,8 +29,8 @@ def _best_only(made: dict[str, HandSet]) -> dict[str, HandSet]:
     """Leave each hand in only the first of the sets that hold it."""
     better = 0
     for name, hands in made.items():
-        if hands:
-            made[name], better = (as_good := hands | better) ^ better, as_good
+        made[name] = hands ^ (hands & better)
+        better |= hands
     return made
 
 

@@ -69,13 +69,13 @@ class Splitter:
         split: Split = {(): self._lookup.every}
         for filters in self._ladders:
             lines = self._by_line(filters, player)
-            if (
-                len(split) == 1 or len(lines) == 1
-            ):  # then one side has all the hands, and cuts nothing
-                parts = lines.values() if len(split) == 1 else split.values()
-                split = dict(zip([a + b for a in split for b in lines], parts, strict=True))
+            if len(split) == 1:  # its one part is all the hands
+                split = {result + line: lines[line] for result in split for line in lines}
+            elif len(lines) == 1:  # the player's own cards settle this ladder
+                split = {result + line: split[result] for result in split for line in lines}
             else:
-                split = {a + b: both for a in split for b in lines if (both := split[a] & lines[b])}
+                parts = ((a + b, split[a] & lines[b]) for a in split for b in lines)
+                split = {result: part for result, part in parts if part}
             if len(split) > MAX_RESULTS:
                 raise InputError(
                     f"together these bets give one hand more than {MAX_RESULTS} different results, "
@@ -197,7 +197,8 @@ def _any_of(parts: list[Filter]) -> Filter:
     def keep(player: PlayerHand, hands: HandSet) -> HandSet:
         rest = hands
         for part in parts:
-            if (taken := part(player, rest)) and not (rest := rest ^ taken):
+            rest ^= part(player, rest)
+            if not rest:
                 break
         return hands ^ rest
 

@@ -183,9 +183,9 @@ class Strategy:
         if folded_above:
             mixed = played & lookup.of_shapes(0, lookup.strongest(folded_above))
         shapes = [
-            (lookup.shapes[place], not block & folded_above)
+            (lookup.shapes[place], not of_shape & folded_above)
             for place in (range(first, lookup.strongest(mixed) + 1) if mixed else ())
-            if (block := lookup.of_shapes(place, place)) & mixed
+            if (of_shape := lookup.of_shapes(place, place)) & mixed
         ]
         return Chart(
             threshold=lookup.shapes[first],
@@ -208,8 +208,8 @@ class Strategy:
                 last = lookup.strongest(run)
             else:
                 while rest := held & ~lookup.of_shapes(0, last):
-                    block = lookup.of_shapes(following := lookup.weakest(rest), following)
-                    if not (block & taken and block & others):
+                    of_shape = lookup.of_shapes(following := lookup.weakest(rest), following)
+                    if not (of_shape & taken and of_shape & others):
                         break
                     last = following
             yield Span(

@@ -42,7 +42,7 @@ class HandClass(NamedTuple):
 
     @property
     def hands(self) -> HandSet:
-        return card_set(self.renamings) << self.start
+        return sum(1 << nth for nth in self.renamings) << self.start
 
     def members(self) -> Iterator[tuple[int, Renaming]]:
         """With their places in the lookup."""
@@ -56,10 +56,8 @@ def renamed(cards: Iterable[Card], renaming: Renaming) -> Hand:
 @lru_cache(maxsize=4096)
 def class_in_block(pattern: Pattern, nth: int, symmetry: Symmetry) -> dict[int, Renaming]:
     """The `renamings` of the class of a block's nth hand."""
-    hands, renamings = (
-        [with_suits(pattern.ranks, suits) for suits in pattern.suitings],
-        dict[int, Renaming](),
-    )
+    hands = [with_suits(pattern.ranks, suits) for suits in pattern.suitings]
+    renamings: dict[int, Renaming] = {}
     for renaming in sorted(symmetry):
         renamings.setdefault(hands.index(renamed(hands[nth], renaming)), renaming)
     return renamings

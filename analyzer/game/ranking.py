@@ -138,7 +138,7 @@ ROYAL = tuple(range(ACE, TEN - 1, -1))
 @cache
 def five_card_straights(ranks: tuple[int, ...]) -> dict[Ranks, str]:
     """Those of a deck with these ranks, best first, and what each is called in one suit."""
-    straights = [wheel(ranks, 5)] * (len(ranks) > 5) + runs(ranks, 5)
+    straights = [wheel(ranks, 5), *runs(ranks, 5)] if len(ranks) > 5 else runs(ranks, 5)
     return {run: "royal_flush" if run == ROYAL else "straight_flush" for run in straights[::-1]}
 
 

@@ -63,22 +63,21 @@ def group_name(group: Cards) -> str:
     if group.bit_count() == 1:
         return NAMES[group.bit_length() - 1]
     ranks = (name for name, four in zip(RANKS, OF_RANK, strict=True) if four & group)
-    return "".join(ranks) + NAMES[JOKER] * (group >> JOKER)
+    return "".join(ranks) + (NAMES[JOKER] if group >> JOKER else "")
 
 
 class Sight(NamedTuple):
     """Whole-number weights from the dealer's cards to the views that the player may get.
 
-    Any `cards` of the dealer's three may be the ones seen. For each such choice, the true view has
-    the weight `right`, every other view `wrong`, and seeing nothing `unseen`.
+    Any `cards` of the dealer's three may be the ones seen. The weights are for each such choice.
     """
 
     shoe: Shoe
     groups: tuple[Cards, ...] = ()  # of cards that look alike
-    cards: int = 0
-    right: int = 0
-    wrong: int = 0
-    unseen: int = 1
+    cards: int = 0  # how many are seen
+    right: int = 0  # the weight of the true view
+    wrong: int = 0  # that of each other view
+    unseen: int = 1  # that of seeing nothing
 
     @classmethod
     def of(
@@ -143,7 +142,9 @@ def _views(sight: Sight) -> dict[View, int]:
         for groups in combinations_with_replacement(sight.groups, sight.cards)
         if groups and (sight.wrong or all(groups.count(one) <= copies[one] for one in groups))
     ]
-    return {view: n for n, view in enumerate(views + [NOTHING] * bool(sight.unseen))}
+    if sight.unseen:
+        views.append(NOTHING)
+    return {view: number for number, view in enumerate(views)}
 
 
 def group_named(text: str) -> Cards:
@@ -153,7 +154,7 @@ def group_named(text: str) -> Cards:
         low, high = rank_named(first or single), rank_named(last or single)
         if joker:
             cards |= 1 << JOKER
-        elif low is None or high is None:
+        elif low is None or high is None or low > high:
             return 0
         else:
             cards |= sum(OF_RANK[low : high + 1])

@@ -133,6 +133,7 @@ _SPELLINGS = (
     (r"\bA[-/ ](?=[KQJ]\b|2[-/ ]3)|\bA-(?=\w)|(?<=3-2-)A\b", "ace "),  # and not the article
     (r"(?i)(?<![\d.,])1 ?[:/–-] ?1(?![.,]?\d)", " 1 to 1 "),
     (r"(?i)\bcan(?:no|')t\b", "can not"),
+    (r"(?i)\ba (?=joker\b)", "1 "),
     (r"(?i)n't\b", " not"),
     (r"(?<=\d),(?=\d{3}\b)", ""),
     (r"(?i)and/ ?or", "and or"),

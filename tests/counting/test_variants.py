@@ -177,6 +177,7 @@ def test_a_fingerprint_follows_the_meaning_of_a_line():
         ("settle --player 'Jo 2c 3c' --dealer '4c 5c 7d'", "rules.jokers is 0"),
         ("settle --set rules.stripped=2 --player 'Ac 2c 3c' --dealer '4c 5c 7d'", "rules.stripped"),
         ("strategy hole-card --set rules.sees_cards=2 --hand Q-6-4 --seen Kc", "not 2 cards"),
+        ("odds hole-card --seen 'A to 5/K'", "not one card"),
     ],
 )
 def test_refusals(cli, line, words):

@@ -124,6 +124,17 @@ def test_the_figures_follow_the_form_and_the_file_and_back_undoes(visit):
     expect(flush(page)).to_have_value("4")
 
 
+def test_a_joker_and_two_cards_seen_from_the_form(visit):
+    page = visit()
+    page.get_by_text("House rules").click()
+    page.get_by_label("Jokers in each deck").select_option("1")
+    edge(page, "ante_play").to_have_text("-2.2308%")  # these are from a separate brute force
+    page.get_by_label("Jokers in each deck").select_option("0")
+    page.get_by_label("Dealer card seen").fill("QKA")
+    page.get_by_label("Cards seen", exact=True).select_option("2")
+    edge(page, "ante_play").to_have_text("-9.5580%")
+
+
 def test_an_error_stands_beside_its_field_and_nothing_is_lost(visit):
     page = visit()
     flush(page).fill("four")
