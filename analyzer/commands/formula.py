@@ -196,7 +196,9 @@ def _solve(game: Game, section: Section, line: str, edge: Fraction) -> Solution 
     """Newton's method. The edge is concave and piecewise linear in a pay, so it ends exactly."""
     pays, tried = game.paytables[section.name], set[Fraction]()
     pay = Fraction(10**6)  # high enough that every hand on the line is played
-    while pay >= 0 and pay not in tried:  # an Ante that stops winning can take its bonus with it
+    may_lose_part = line in pays and LOSE.amount < pays[line].amount < 0
+    # An Ante that stops winning can take its bonus with it, so the steps may come round again.
+    while (pay > -1 if may_lose_part else pay >= 0) and pay not in tried:
         tried.add(pay)
         trial = BetAnalysis(game.with_pays(section.name, {**pays, line: Pay(pay)}), bet_of(section))
         if trial.house_edge == edge:

@@ -36,7 +36,17 @@ from analyzer.counting.strategy import Strategy
 from analyzer.english import capitalized, counted, listing
 from analyzer.errors import InputError, argument, at_argument, in_advice, quote
 from analyzer.exact import percent
-from analyzer.game.cards import CARDS, JOKER, Hand, Shape, hand_of, parse_cards, ranks_in, spell
+from analyzer.game.cards import (
+    CARDS,
+    JOKER,
+    Hand,
+    Shape,
+    hand_of,
+    of_ranks,
+    parse_cards,
+    ranks_in,
+    spell,
+)
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.settlement import FOLD, Action
@@ -315,6 +325,8 @@ def _shapes(game: Game, ranks: Shape) -> list[Shape]:
         raise InputError(f'{ranks} is one card. Give three, as in Q-6-4 or "Qs 6h 4d".')
     dealt = shoe_hands(game.rules.dealing).shapes
     if not (shapes := [shape for shape in dealt if shape_words(shape) == shape_words(ranks)]):
+        if of_ranks(ranks.ranks) & game.rules.hand_ranking.wild:
+            raise InputError(f'{ranks} has a wild card. Give the very cards, as in "Qs 6h 4d".')
         raise InputError(f"{shoe_words(game.rules)} cannot deal {ranks}. Name another hand.")
     return shapes
 

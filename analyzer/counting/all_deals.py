@@ -24,7 +24,7 @@ from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import FOLD, SHOWDOWN, Action, Payouts
 
-PLAY_ONE_ANTE: Action = 1
+PLAY: Action = 1  # a raise of one Ante
 OUTCOMES = ("win", "tie", "lose", "unqualified_win", "unqualified_tie", "unqualified_lose")
 Tally = tuple[int, ...]  # how many of the dealer's hands give each outcome
 
@@ -65,9 +65,8 @@ class RankLookup:
             win, tie = (dealers & beaten).bit_count(), (dealers & tied).bit_count()
             return win, tie, dealers.bit_count() - win - tie
 
-        return win_tie_lose(remainder & self._qualified) + win_tie_lose(
-            remainder & self._unqualified
-        )
+        qualified, unqualified = remainder & self._qualified, remainder & self._unqualified
+        return win_tie_lose(qualified) + win_tie_lose(unqualified)
 
 
 def house_edge(game: Game) -> Fraction:
@@ -82,13 +81,11 @@ def house_edge(game: Game) -> Fraction:
 
     @cache
     def best_worth(bonus_line: str, tally: Tally) -> Exact:
-        return max(
-            sum(
-                n * net(outcome, bonus_line, action)
-                for outcome, n in zip(OUTCOMES, tally, strict=True)
-            )
-            for action in (FOLD, PLAY_ONE_ANTE)
-        )
+        def worth(action: Action) -> Exact:
+            deals = zip(OUTCOMES, tally, strict=True)
+            return sum(n * net(outcome, bonus_line, action) for outcome, n in deals)
+
+        return max(worth(FOLD), worth(PLAY))
 
     total = sum(best_worth(ranking.line(hand), lookup.tally(hand)) for hand in lookup.hands)
     return -Fraction(total, game.rules.shoe.deals) / game.stake_or_unit(ANTE_PLAY)

@@ -412,6 +412,9 @@ def rule_clause(game: Game, key: str) -> str:
     match name:
         case "qualifier":
             return qualifier_words(rules)
+        case "jokers" | "wild" | "stripped":
+            only = Rules(decks=rules.decks, **{name: getattr(rules, name)})
+            return f"the deck has {listing(_deck_parts(only) or ['the usual cards'], 'and')}"
         case "order":
             return f"hands rank {_categories_words(rules)}"
         case "low_wins":
@@ -423,7 +426,7 @@ def rule_clause(game: Game, key: str) -> str:
         case "max_payout":
             capped = _table_clauses(game._replace(rules=Rules()))
             return next(capped, "winnings are not capped")
-    return f"cards come from {shoe_words(rules)}"
+    return f"cards come from {shoe_words(Rules(decks=rules.decks, removed=rules.removed))}"
 
 
 def choice_words(rule: str, rules: Rules) -> str:
@@ -482,12 +485,17 @@ def shoe_words(rules: Rules) -> str:
     """
     size = rules.full_shoe.size // rules.decks
     words = f"one {size}-card deck" if rules.decks == 1 else f"a shoe of {rules.decks} decks"
+    parts = _deck_parts(rules)
+    words += f" with {listing(parts, 'and')}" if parts else ""
+    return f"{words}, less {spell(rules.removed)}" if rules.removed else words
+
+
+def _deck_parts(rules: Rules) -> list[str]:
     lacking, wild = ([_PLURALS[rank] for rank in of[::-1]] for of in (rules.stripped, rules.wild))
     parts = [f"no {listing(lacking)}"] if lacking else []
     parts += [counted(rules.jokers, "joker") + " in each" * (rules.decks > 1)] * bool(rules.jokers)
     parts += [f"{listing(wild, 'and')} wild"] if wild else []
-    words += f" with {listing(parts, 'and')}" if parts else ""
-    return f"{words}, less {spell(rules.removed)}" if rules.removed else words
+    return parts
 
 
 def shoe_clauses(rules: Rules) -> Iterator[str]:

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from analyzer.errors import InputError
-from analyzer.game.keys import HOUSE_RULES, KEYS
-from analyzer.game.model import Game, Quote, StatedRule
+from analyzer.game.keys import KEYS
+from analyzer.game.model import Game
 from analyzer.game.ranking import BEST_FIVE, POKER
 from analyzer.gamefiles.settings import with_keys, with_setting
 from analyzer.paste.lexer import LOSERS, expanded, fold, phrases_in, read_toml
@@ -125,9 +125,9 @@ MOST_CLAUSES = 8
 
 Rule = tuple[str, tuple[str, str] | None]  # what it is about, and the key and value that apply it
 
-_GRAMMAR = read_toml(__package__, "grammar.toml")
-_SAME = {phrase: word for word, text in _GRAMMAR["same"].items() for phrase in phrases_in(text)}
-_SAME |= dict.fromkeys(phrases_in(_GRAMMAR["dropped"]), "")
+GRAMMAR = read_toml(__package__, "grammar.toml")
+_SAME = {phrase: word for word, text in GRAMMAR["same"].items() for phrase in phrases_in(text)}
+_SAME |= dict.fromkeys(phrases_in(GRAMMAR["dropped"]), "")
 _PHRASE = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(_SAME, key=len, reverse=True))})(?!\S)")
 _SPELLINGS = (
     (r"\bA[-/ ](?=[KQJ]\b|2[-/ ]3)|\bA-(?=\w)|(?<=3-2-)A\b", "ace "),  # and not the article
@@ -166,27 +166,29 @@ class Statement(NamedTuple):
     is_lead_in: bool = False  # it is only a case, and the outcomes are yet to come
 
 
-def _pattern(wording: str) -> re.Pattern[str]:
+def pattern_of(wording: str) -> re.Pattern[str]:
     """Every word of a pattern, and of a sentence, ends in a space."""
-    pieces = re.findall(r"[\w%]+|\S", expanded(wording, _GRAMMAR["parts"]).replace("(?:", "("))
+    pieces = re.findall(r"[\w%]+|\S", expanded(wording, GRAMMAR["parts"]).replace("(?:", "("))
     spelt = (_SYNTAX.get(piece, piece if piece in "|)+" else f"{piece} ") for piece in pieces)
     return re.compile("".join(spelt))
 
 
 def _clauses() -> Iterator[Clause]:
-    for rule in _GRAMMAR["rule"]:
-        yield Clause("R", rule.get("about", ""), _pattern(rule["worded"]), rule.get("setting", ""))
-    for case, worded in _GRAMMAR["cases"].items():
-        yield Clause("C", case, _pattern(f"[<if>] ({worded})"), "rules.qualifier={}")
-    for outcome, worded in _GRAMMAR["outcomes"].items():
+    for rule in GRAMMAR["rule"]:
+        yield Clause(
+            "R", rule.get("about", ""), pattern_of(rule["worded"]), rule.get("setting", "")
+        )
+    for case, worded in GRAMMAR["cases"].items():
+        yield Clause("C", case, pattern_of(f"[<if>] ({worded})"), "rules.qualifier={}")
+    for outcome, worded in GRAMMAR["outcomes"].items():
         for said, wagers in _WAGERS.items():
-            yield Clause("O", outcome, _pattern(worded.replace("@", f"({said})")), "", wagers)
-    for outcome, worded in _GRAMMAR["outcomes_of_the_hand"].items():
-        yield Clause("O", outcome, _pattern(worded))
+            yield Clause("O", outcome, pattern_of(worded.replace("@", f"({said})")), "", wagers)
+    for outcome, worded in GRAMMAR["outcomes_of_the_hand"].items():
+        yield Clause("O", outcome, pattern_of(worded))
 
 
 _CLAUSES = list(_clauses())
-_JOINT, _IF = _pattern(", [and|but|while]"), _pattern("<if>|in|on|against")
+_JOINT, _IF = pattern_of(", [and|but|while]"), pattern_of("<if>|in|on|against")
 Parse = list[tuple[Clause, re.Match[str]]]
 
 
@@ -211,7 +213,7 @@ def meaning_of(sentence: str, case: str = "") -> Statement | None:
     meaning = next(filter(None, meanings), None)
     try:
         settings = (setting for _, setting in (meaning.rules if meaning else ()))
-        with_keys(Game(), [setting for setting in settings if setting and setting[0] != _RANKED])
+        with_keys(Game(), [setting for setting in settings if setting and setting[0] != RANKED])
     except InputError:  # such as a cap of 0
         return None
     return meaning
@@ -306,84 +308,27 @@ def _settled(case: str, paid: set[tuple[str, str]]) -> list[Rule] | None:
     return [] if is_as_usual and case != "tie" else None
 
 
-# Rules whose meaning depends on what else the source says. These are names in `grammar.toml`.
+# The order of hands. What several such statements come to is left to `together.py`.
 
-ORDER, QUALIFIER, LOW_QUALIFIER = "the order of hands", "the qualifier", "a low qualifier"
-JOKERS, WILD_JOKERS = "the jokers in the deck", "wild jokers"
-_RANKED = "ranked"  # in place of a key: these hands come in this order, from the best down
-_LOW_WINS = ("rules.low_wins", "true")
-_HIGH_WINS = re.compile(r"(?i)\b(?:higher|greater|stronger)\b")
+ORDER, QUALIFIER = "the order of hands", "the qualifier"
+RANKED = "ranked"  # in place of a key: these hands come in this order, from the best down
 
 
 def order_of(hands: Sequence[str]) -> list[Rule]:
     """What it states to rank these hands from the best down."""
     if {"four_of_a_kind", "full_house"} & set(hands):  # it is the order for the 6 Card Bonus
         known = [hand for hand in hands if hand in BEST_FIVE]
-        return [] if _is_in_order(known, BEST_FIVE) else [(ORDER, None)]
+        return [] if is_in_order(known, BEST_FIVE) else [(ORDER, None)]
     known = [hand for hand in hands if hand in POKER]
-    return [(ORDER, (_RANKED, ",".join(known)))] if known[1:] else []
+    return [(ORDER, (RANKED, ",".join(known)))] if known[1:] else []
 
 
 def is_usual(rule: Rule) -> bool:
     _, setting = rule
-    if setting and setting[0] == _RANKED:
-        return _is_in_order(setting[1].split(","), POKER[::-1])
+    if setting and setting[0] == RANKED:
+        return is_in_order(setting[1].split(","), POKER[::-1])
     return bool(setting and with_setting(Game(), *setting) == Game())
 
 
-def taken_together(stated: list[StatedRule], used: list[Quote]) -> list[StatedRule]:
-    """The first statement of each rule, as the rest of the source makes it read.
-
-    `used` has all the sentences that were understood, whether they state a rule or not.
-    """
-    settings = [rule.setting for rule in stated if rule.setting]
-    is_low, keys = _LOW_WINS in settings, dict(settings)
-    lists = [hands.split(",") for key, hands in settings if key == _RANKED]
-    lists += [["three_of_a_kind", "straight_flush"]] * (("rules.ranking", "brag") in settings)
-    order = _order_with(lists)
-    found: dict[object, StatedRule] = {}
-    for quote, about, setting in stated:
-        if setting and setting[0] == _RANKED:
-            hands = setting[1].split(",")
-            is_clear = not is_low or len(hands) >= 5  # in a low game "beats" may mean either
-            setting = _setting_for(order, hands) if order and is_clear else None
-            if setting == ("", ""):
-                continue
-        elif about in (QUALIFIER, LOW_QUALIFIER) and setting != ("rules.qualifier", "none"):
-            about, setting = QUALIFIER, setting if is_low == (about == LOW_QUALIFIER) else None
-        elif about == JOKERS and keys.get("rules.decks", "1") != "1":
-            setting = None  # they may be in each deck, or in the whole shoe
-        elif about == WILD_JOKERS and keys.get("rules.jokers", "0") != "0":
-            continue  # it says no more than the number of jokers does
-        found.setdefault(setting or about, StatedRule(quote, about, setting))
-    for quote in (quote for quote in used if is_low and _HIGH_WINS.search(quote.text)):
-        found.setdefault("high", StatedRule(quote, "which hand wins", (_LOW_WINS[0], "false")))
-    return list(found.values())
-
-
-def _is_in_order(hands: list[str], order: Sequence[str]) -> bool:
+def is_in_order(hands: list[str], order: Sequence[str]) -> bool:
     return hands == sorted(hands, key=order.index)
-
-
-def _order_with(lists: list[list[str]]) -> list[str] | None:
-    """The usual order, changed to agree with all these lists, if they leave no doubt how.
-
-    "A flush beats a straight" swaps two neighbours. "A pair beats a straight" does not say where
-    the flush goes.
-    """
-    order = list(POKER[::-1])
-    for hands in (hands for hands in lists if not _is_in_order(hands, POKER[::-1])):
-        places = sorted(map(order.index, hands))
-        if places != list(range(places[0], places[0] + len(hands))):
-            return None
-        order[places[0] : places[-1] + 1] = hands
-    return order if all(_is_in_order(hands, order) for hands in lists) else None
-
-
-def _setting_for(order: list[str], hands: list[str]) -> tuple[str, str]:
-    """A named ranking where there is one. A list that any of those would fit sets nothing."""
-    for name in ("poker", "teen_patti"):
-        if order == HOUSE_RULES["ranking"].choices[name].order:
-            says_which = {"straight_flush", "three_of_a_kind"} <= set(hands)
-            return ("rules.ranking", name) if says_which else ("", "")
-    return "rules.order", ",".join(order)

@@ -31,7 +31,6 @@ from analyzer.paste.rules import (
     listed,
     meaning_of,
     order_of,
-    taken_together,
     words,
 )
 from analyzer.paste.survey import Survey, amount_of, pay_of
@@ -49,9 +48,11 @@ from analyzer.paste.terms import (
     is_sentence,
     of,
 )
+from analyzer.paste.together import taken_together
 
 Status = Enum("Status", "USED HEADING IDLE UNREAD")  # a heading is used too, but states nothing
 _LEADS_IN = re.compile(r"\b(?:below|follows|following)\b")
+_A_CASE = re.compile(r"(?i)\b(?:if|when|tie[sd]?|fold\w*|qualif\w*)\b")
 # Over an Ante Bonus, these may mean that it is paid only on a win, or that it is paid on the Play.
 _ON_A_WIN = re.compile(r"\bwinning (?:ante|hands? pays?)\b|\bplay (?:\w+ )?pays?$")
 _A_CHOICE = re.compile(r"optional(?: rules?)?$|examples?\b")  # as the start of a title
@@ -332,7 +333,7 @@ class Account:
         sections = self._start_of_sections()
         ours = [s.terms[0].at for s in self._with(Status.HEADING) if of(s.terms, Kind.GAME)]
         first_pay = min(self.survey.taken, default=len(self.outline.terms))
-        under_a_hedge = under_a_stranger = False
+        under_a_hedge = under_a_stranger = under_a_case = False
         for _, group in groupby(self.sentences, lambda sentence: sentence.passage[0].at):
             paragraph = list(group)
             others = [s for s in paragraph if s.status in (Status.IDLE, Status.UNREAD)]
@@ -344,8 +345,11 @@ class Account:
                 sentence.is_hedged = is_hedged or under_a_hedge
                 is_apart = sentence.is_hedged or under_a_stranger or is_an_aside
                 is_apart |= sentence.terms[0].at > sections or self._is_of_one_bet(sentence)
+                is_apart |= under_a_case and any(map(_may_be_of_one_case, sentence.rules))
                 if is_apart and not all(map(is_usual, sentence.rules)):
                     sentence.status = Status.UNREAD
+                if not sentence.rules and (sentence.is_title or sentence.terms[-1].meaning == ":"):
+                    under_a_case = bool(_A_CASE.search(sentence.text))
             if last.status is not Status.USED and last.is_title:
                 under_a_hedge = is_hedged or bool(listed("limits").search(text))
                 # A title that we do not know may name another game, unless it heads the source.
@@ -450,6 +454,11 @@ def _is_left(term: Term, left: set[str]) -> bool:
     """Whether a term is among the words that are left once the known phrases are taken out."""
     said = words([term]).split()
     return not left.isdisjoint(said) or (not said and term.kind not in (*PUNCTUATION, Kind.DASH))
+
+
+def _may_be_of_one_case(rule: Rule) -> bool:
+    """Below "Ties", "the lowest hand wins" is no rule of the whole game."""
+    return bool(rule[1] and rule[1][0] in ("rules.low_wins", "rules.sees", "rules.sees_cards"))
 
 
 def _is_about_the_game(sentence: Sentence) -> bool:

@@ -400,7 +400,7 @@ PLAYED = (
     ("Ac Td 5h", "Ad Th 5s"),
     ("Kc 9d 4h", "Jc 8d 3h"),
 )
-FOLDED = ("9c 6d 3h", "Ks 7d 2c")
+FOLDED, FOLDED_IF_LOW = ("9c 6d 3h", "Ks 7d 2c"), ("Ac Ad Ah", "Ks 7d 2c")
 ENDS = {"win": "A win", "lose": "A loss", "tie": "A tie"}
 UNQUALIFIED, A_FOLD = "The dealer does not qualify", "A fold"
 
@@ -450,9 +450,10 @@ def _end(settled: Settlement) -> str:
 
 def _ordinary(game: Game) -> Iterator[Settlement]:
     settle, has_ante = settling(game), ANTE_PLAY in game.bets
-    for deal in (*PLAYED, FOLDED):
+    folded = FOLDED_IF_LOW if game.rules.low_wins else FOLDED
+    for deal in (*PLAYED, folded):
         player, dealer = (tuple(parse_cards(hand)) for hand in deal)
-        actions = [FOLD] if deal == FOLDED else game.raises_for(hand_of(player))
+        actions = [FOLD] if deal == folded else game.raises_for(hand_of(player))
         if actions and game.rules.shoe.lacks(player + dealer) is None:
             yield settle(player, dealer, actions[0] if has_ante else NO_DECISION)
 

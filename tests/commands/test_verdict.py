@@ -326,6 +326,10 @@ def test_no_wording_has_a_word_that_is_replaced_before_it_is_matched():
         "The lowest hand wins. The highest hand wins.",
         "The lowest hand wins. If your hand is higher, you win.",
         "The dealer qualifies with king high or lower.",
+        "Hands rank: high card, pair, flush, straight, three of a kind, straight flush.",
+        "A fold loses half the Ante. If you fold, you lose your Ante.",
+        "One dealer card is dealt face up. All cards are dealt face down.",
+        "Fold or make a Play bet equal to your Ante. / One dealer card is turned face up.",
         "Ties push. Ties lose.",
         "Play any hand of K-6-4 or better.",
     ],
@@ -342,12 +346,50 @@ def test_a_rule_that_cannot_be_applied_stays_open_even_when_accepted(said):
         "The lowest hand wins. The dealer qualifies with queen high or better.",
         "The lowest hand wins. A flush beats a straight.",
         "Six decks are used. Two jokers are added.",
+        "The lowest hand wins. Hands rank from best to worst: high card, pair, flush, straight.",
+        "The lowest hand wins. Aces are high or low.",
+        "One dealer card is dealt face up. Two dealer cards are dealt face up.",
+        "The twos are removed. A-2-3 is the lowest straight.",
     ],
 )
 def test_a_rule_that_another_makes_ambiguous_stays_open(said):
     validation = validated(f"{TABLES} / {said}", accept_rules=True)
     assert "unread_rule" in codes(validation)
     assert len(validation.games[0].rules.unusual) == 1
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "TIES / The lowest hand wins.",
+        "If the dealer does not qualify: / The lowest hand wins.",
+        "If you fold: / One dealer card is dealt face up.",
+    ],
+)
+def test_a_rule_that_may_be_of_one_case_is_not_applied_to_the_game(said):
+    validation = validated(f"{TABLES} / {said}")
+    assert ("unread_text" in codes(validation), validation.games[0].rules.unusual) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("dealt", "approved"),
+    [
+        ("One joker is added to the deck.", "No jokers."),
+        ("One joker is added to the deck.", "Played with a standard 52-card deck."),
+        ("Deuces wild", "No wild cards."),
+        ("The tens are removed.", "Played with a standard 52-card deck."),
+        ("A flush beats a straight.", "A straight beats a flush."),
+        ("The lowest hand wins.", "The highest hand wins."),
+        ("A fold loses half the Ante.", "If you fold, you lose your Ante."),
+        ("One dealer card is dealt face up.", "All cards are dealt face down."),
+    ],
+)
+def test_an_approved_document_that_states_the_usual_rule_forbids_another(dealt, approved):
+    approved = lines(f"{TABLES} / {approved}")
+    assert "rules_differ" in codes(
+        analyzer.validate(lines(f"{TABLES} / {dealt}"), approved=approved)
+    )
+    assert "rules_differ" not in codes(analyzer.validate(approved, approved=approved))
 
 
 def test_a_setting_overrides_a_stated_rule_and_is_reported(cli, write):

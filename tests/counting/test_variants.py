@@ -215,6 +215,20 @@ def test_an_audit_names_a_program_that_forgot_the_wild_cards(write):
     assert "no rank is wild" in analyzer.render(analyzer.audit(log, game(wild="2")))
 
 
+def test_an_audit_names_a_surrender_that_the_game_does_not_have(write):
+    vectors = analyzer.vectors(game(fold_loses="50%"), random=200)
+    audit = analyzer.audit(write("log.csv", "".join(analyzer.vector_lines(vectors))), "standard")
+    assert "rules.fold_loses=50%" in analyzer.render(audit)
+
+
+def test_a_partial_loss_can_be_solved_for_and_varied():
+    """The table pays 40-30-6-4-1 at an edge of 128/5525, and 16,440 hands are high cards."""
+    loaded = analyzer.load("40-30-6-4-1", settings={"pair_plus.high_card": -0.5})
+    (solution,) = analyzer.formula(loaded, solve="high_card").solutions
+    assert solution.pay == Fraction(512, 16_440) - 1
+    assert analyzer.design(loaded, edge="1%..2%", vary={"high_card": "-0.99..0:0.01"}).matches == 1
+
+
 def test_an_audit_does_not_judge_decisions_on_what_may_not_have_been_seen(write):
     loaded = game("hole-card", sees_rate="50%")
     audit = analyzer.audit(write("log.csv", "".join(analyzer.vector_lines(analyzer.vectors(loaded)))), loaded)  # fmt: skip

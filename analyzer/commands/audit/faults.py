@@ -135,6 +135,8 @@ def _compared(
 QUALIFIERS = [
     Shape(ranks) for ranks in ((), (JACK,), (QUEEN,), (QUEEN, SIX, FOUR), (KING,), (ACE,))
 ]
+# A game that has one of these rules may forget it. One that has not may have this value by mistake.
+OTHER_RULES = {"wild": (TWO,), "low_wins": True, "order": (), "fold_loses": Fraction(1, 2)}
 UNQUALIFIED = ("unqualified_win", "unqualified_tie", "unqualified_lose")
 # A side bet pays whatever becomes of the Ante. A faulty game ties it to one of these.
 SHOWDOWNS = {
@@ -188,15 +190,12 @@ def usual_faults(game: Game, ranking: Ranking) -> Iterator[Fault]:
             f"{words} (rules.qualifier={str(floor) or 'none'})",
             qualifier=floor,
         )
-    for key in game.rules.unusual:  # a rule that is new to a dealer or a program is easily missed
-        if key in ("wild", "low_wins", "order", "fold_loses"):
-            usual = {key: Rules._field_defaults[key]}
-            words = (
-                "no rank is wild"
-                if key == "wild"
-                else rule_clause(game.having(**usual), f"rules.{key}")
-            )
-            yield _rule(f"{words} (rules.{key}={KEYS[f'rules.{key}'].default_text})", **usual)
+    for key, other in OTHER_RULES.items():
+        value = Rules._field_defaults[key] if key in game.rules.unusual else other
+        if value != getattr(game.rules, key):
+            changed, path = game.having(**{key: value}), f"rules.{key}"
+            words = "no rank is wild" if key == "wild" and not value else rule_clause(changed, path)
+            yield _rule(f"{words} ({path}={KEYS[path].text(value)})", **{key: value})
     yield from (Fault(words, ranks=change) for words, change in ranking_faults(ranking))
     yield from (Fault(words, compares=order) for words, order in comparing_faults())
     for bet in game.bets:

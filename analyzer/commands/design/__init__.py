@@ -1,5 +1,6 @@
 """`design`: the paytables that give a chosen house edge."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -181,6 +182,8 @@ def _ranges(
                 raise InputError("this line is varied twice. Give it one range.")
             pays = ",".join(map(str, text)) if isinstance(text, list | tuple) else text
             ranges[line] = parse_pay_range(pays)
+            if ranges[line][0] < 0 and not section.staked:
+                raise InputError(f"{section.title} has no stake of its own to lose. Use 0 or more.")
     ranges = ranges or {
         line: sorted(
             {
@@ -220,7 +223,7 @@ def parse_pay_range(text: str) -> list[Fraction]:
             )
         span, colon, by = part.partition(":")
         first, dots, last = span.partition("..")
-        low, high = _in_order(part, parse_number(first), parse_number(last if dots else first))
+        low, high = _in_order(part, _pay(first), _pay(last if dots else first))
         step = parse_number(by) if colon else Fraction(1)
         if not step:
             raise InputError(f"{quote(text)} has a step of 0. Write a range such as 30..60:5.")
@@ -232,6 +235,12 @@ def parse_pay_range(text: str) -> list[Fraction]:
             )
         values.update(low + n * step for n in range(count))
     return sorted(values)
+
+
+def _pay(text: str) -> Fraction:
+    """Odds, or a part of the stake that is lost, such as -0.5."""
+    is_a_loss = re.fullmatch(r"-0?\.\d+", text.strip())
+    return -parse_number(text.strip()[1:]) if is_a_loss else parse_number(text)
 
 
 def _in_order(text: str, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:

@@ -14,7 +14,7 @@ from analyzer.game.model import Game, pays_meant, raises_meant, tables_meant
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet
 from analyzer.game.settlement import Wager, ladders_of, wagers_of
 from analyzer.game.words import lower_label, pay_verb, rule_clause
-from analyzer.gamefiles.remarks import CAP, bases
+from analyzer.gamefiles.remarks import CAP, bases, is_in_force
 
 
 def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
@@ -95,7 +95,11 @@ def _same_rules(one: BetAnalysis, approved: list[Game]) -> Iterator[Finding]:
 
 def _its_own_rules(game: Game) -> set[str]:
     """A game file has them all, a paste those that it states, and a shorthand none."""
-    return {one.key for one in bases(game) if one.basis != "assumed"}
+    stated = {
+        rule.setting[0] for rule in game.stated.rules if rule.setting and is_in_force(game, rule)
+    }
+    listed = {one.key for one in bases(game) if one.basis != "assumed"}
+    return listed | {key for key in stated if key.startswith("rules.")}
 
 
 def _differing_rules(one: BetAnalysis, other: Game, *, assumed: bool = False) -> Iterator[str]:
