@@ -8,18 +8,16 @@ from analyzer.exact import plain
 from analyzer.game.keys import FORFEITS, KEYS, OF_THE_DECK, OF_THE_RANKING
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet, Pay, Paytable, Section
-from analyzer.game.rules import Rules, Settings
-from analyzer.game.words import (
+from analyzer.game.rule_words import (
     growth_words,
     line_clauses,
-    lower_label,
-    money,
-    pays_words,
     ranking_words,
     ranks_three_cards,
     round_clauses,
     shoe_clauses,
 )
+from analyzer.game.rules import Rules, Settings
+from analyzer.game.words import lower_label, money, pays_words
 from analyzer.gamefiles.settings import settings_of
 
 

@@ -187,23 +187,13 @@ class HandCounter:
 
 def _deals(batch: Tallies, nth: int, taken: Any, views: list[int] | slice) -> Deals:
     """Those of the counted hand of a class, in some views."""
-    tally = batch.rows[nth]
-    by_action = (
-        {taken: tally}
-        if not batch.sight.cards
-        else {
-            action: tally[:, views][:, taken[views] == action].sum(1).tolist()
-            for action in batch.actions
-        }
-    )
-    return Counter(
-        {
-            (result, action): n
-            for action, counts in by_action.items()
-            for result, n in zip(batch.results, counts, strict=True)
-            if n
-        }
-    )
+    by_action = {taken: batch.rows[nth]} if not batch.sight.cards else {}
+    for action in batch.actions if batch.sight.cards else ():
+        by_action[action] = batch.rows[nth][:, views][:, taken[views] == action].sum(1).tolist()
+    deals = Deals()
+    for action, counts in by_action.items():
+        deals.update({(r, action): n for r, n in zip(batch.results, counts, strict=True) if n})
+    return deals
 
 
 @cache
@@ -245,7 +235,8 @@ def view_named(rules: Rules, seen: str | None, hand: Sequence[int] = ()) -> View
     shoe, cards = rules.shoe if not sight.wrong else rules.full_shoe, [] if sight.wrong else [*hand]
     view = View.of([_group_named(sight, part, shoe, cards) for part in parts])
     left = rules.shoe.without(hand)
-    if not sight.wrong and any(left.count(g) < view.groups.count(g) for g in view.groups):
+    is_used_up = any(left.count(group) < view.groups.count(group) for group in view.groups)
+    if (is_used_up and not sight.wrong) or not any(one.is_within(view) for one in sight.views):
         dealt = f"with {spell(hand)} dealt, " if hand else ""
         raise InputError(f"{dealt}no card of that group is left. Name another.")
     return view

@@ -37,8 +37,9 @@ from analyzer.exact import percent
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.ranking import OTHER
+from analyzer.game.rule_words import rules_words
 from analyzer.game.rules import Rules
-from analyzer.game.words import condition_words, label, rules_words
+from analyzer.game.words import condition_words, label
 from analyzer.gamefiles.catalog import about_its_source, has_left_its_source
 from analyzer.gamefiles.names import THRESHOLD, figure_named
 from analyzer.gamefiles.remarks import basis_paragraphs

@@ -27,6 +27,7 @@ from analyzer.game.cards import RANK_WORDS, RANKS, Shape, spell
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.game.ranking import Strength
+from analyzer.game.rule_words import qualifier_words
 from analyzer.game.settlement import FOLD
 from analyzer.game.sight import View
 from analyzer.game.words import (
@@ -34,7 +35,6 @@ from analyzer.game.words import (
     floor_words,
     label,
     or_better,
-    qualifier_words,
     ranks_words,
     shape_words,
     turned,

@@ -49,6 +49,7 @@ from analyzer.game.cards import (
 )
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
+from analyzer.game.rule_words import shoe_words
 from analyzer.game.settlement import FOLD, Action
 from analyzer.game.sight import NOTHING, View
 from analyzer.game.words import (
@@ -58,7 +59,6 @@ from analyzer.game.words import (
     hand_words,
     lower_label,
     shape_words,
-    shoe_words,
     stakes_words,
     turned,
     view_words,

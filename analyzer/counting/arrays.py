@@ -74,17 +74,12 @@ class RunningTotals:
         self.choices = cache(self._choices)
         high, middle, low = cards = cards_of(lookup)
         self._place = numbered(cards)
-        # Each hand third_cards to H of each two of its cards: as much as there are copies of the third.
-        x, y, third = np.array(
-            [(high, middle, low), (high, low, middle), (middle, low, high)]
-        ).swapaxes(0, 1)
-        self._pairs, self._third_cards = (
-            _PAIR_NUMBER[x, y],
-            self._copies[third] - (third == x) - (third == y),
-        )
-        self._third_cards[1, middle == low] = self._third_cards[2, high == middle] = (
-            0  # the same two again
-        )
+        # A hand adds to H of each pair of its cards, as much as there are copies of the third.
+        x, y, third = np.array([high, high, middle]), np.array([middle, low, low]), cards[::-1]
+        self._pairs = _PAIR_NUMBER[x, y]
+        self._third_cards = self._copies[third] - (third == x) - (third == y)
+        self._third_cards[1, middle == low] = 0  # these are the same pair again
+        self._third_cards[2, high == middle] = 0
         self._others = self._copies - np.eye(len(CARDS), dtype=np.int32)  # once one card is out
         self._sets: list[HandSet] = []
         self._set_of = np.zeros(lookup.size + 1, np.intp)  # from 1 up; the last is for no hand
@@ -128,10 +123,9 @@ class RunningTotals:
         dealt, shown = np.array(hands, int).T[:, :, None], self.choices(seen)
         counts = np.zeros((len(self._sets), len(hands), shown.shape[1]), np.int32)
         for size in range(4 - seen):
+            add_or_subtract = np.subtract if size % 2 else np.add
             for taken in combinations(dealt, size):
-                (np.subtract if size % 2 else np.add)(
-                    counts, self._holding(*shown[:, None], *taken), out=counts
-                )
+                add_or_subtract(counts, self._holding(*shown[:, None], *taken), out=counts)
         left = np.array([self._shoe.without(hand).copies for hand in hands], np.int32)
         return ways_to_deal(left, shown), counts
 

@@ -23,9 +23,7 @@ class Decided(NamedTuple):
     """How a batch of hands is played, and the deals that follow."""
 
     classes: list[HandClass]
-    actions: list[
-        Any
-    ]  # for each class an action, or where cards are seen an array of one for each view
+    actions: list[Any]  # one for each class, or where cards are seen an array by view
     deals: Deals
 
 
@@ -94,9 +92,8 @@ def _play_by_view(batch: Tallies, nets: NetRows, reached: Reached) -> Decided:
     actions = rows.copy()
     for row, action in enumerate(batch.actions):
         actions[rows == row] = action
-        for result, n in zip(
-            batch.results, seen.deals_where(rows == row, tallies, ways), strict=True
-        ):
+        counts = seen.deals_where(rows == row, tallies, ways)
+        for result, n in zip(batch.results, counts, strict=True):
             deals[result, action] = n
     return Decided(batch.classes, [*actions], +deals)
 

@@ -6,7 +6,7 @@ tallies are kept, since they know nothing of money: another paytable only prices
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from math import comb
 from operator import mul
@@ -73,30 +73,8 @@ class Enumerator:
         self._raises = [(size, self._splitter.filter(line)) for size, line in raises]
         self._kept: list[Tallies] = []
 
-    def tallies(self) -> Iterator[Tallies]:
-        """Those of all the player's hands."""
-        if self._kept:
-            yield from self._kept
-            return
-        kept, size = list[Tallies](), 0
-        for batch in self._walk(self.groups()):
-            size += batch.size
-            kept = [*kept, batch] if size <= MOST_KEPT else []
-            yield batch
-        self._kept = kept
-
-    def tallies_of_shapes(self, shapes: Collection[Shape]) -> Iterator[Tallies]:
-        return self._walk(self.groups(shapes))
-
-    def tallies_of_hand(self, hand: Hand) -> Iterator[Tallies]:
-        """That of one hand, as a class of its own."""
-        alone = HandClass(hand, 1, self.lookup.index[hand], {0: RENAMINGS[0]})
-        return self._walk(iter([self._group(self._player(hand))._replace(classes=[alone])]))
-
-    def split(self, hand: Hand) -> Split:
-        return self._splitter(self._player(hand))
-
-    def _walk(self, groups: Iterator[Group]) -> Iterator[Tallies]:
+    def _walk(self, groups: Iterable[Group]) -> Iterator[Tallies]:
+        """Count the dealer's hands against each class of the player's, and put it in its batch."""
         batches: dict[object, Tallies] = {}
         count_dealers = self._counter()
         for classes, split, actions in groups:
@@ -109,14 +87,6 @@ class Enumerator:
                 yield batches.pop(key)
         yield from batches.values()
 
-    def _counter(self) -> Callable[[list[Hand], list[HandSet]], list[Any]]:
-        """Bits are the quicker way to count for a full shoe, which is at most three sets."""
-        if self.sight.cards or len(self.shoe_hands.all) > 3:
-            from analyzer.counting.seen import ViewCounter  # numpy is slow to import
-
-            return ViewCounter(self.lookup, self.sight)
-        return self._count_bits
-
     def _count_bits(self, players: list[Hand], parts: list[HandSet]) -> list[list[int]]:
         """For each player hand, how many of the dealer hands that remain are in each part."""
         rows, in_all = [], comb(self._shoe.size - 3, 3)
@@ -125,6 +95,14 @@ class Enumerator:
             row = [count(part, remainder) for part in parts[:-1]]
             rows.append([*row, in_all - sum(row)])
         return rows
+
+    def _counter(self) -> Callable[[list[Hand], list[HandSet]], list[Any]]:
+        """Bits are the quicker way to count for a full shoe, which is at most three sets."""
+        if self.sight.cards or len(self.shoe_hands.all) > 3:
+            from analyzer.counting.seen import ViewCounter  # numpy is slow to import
+
+            return ViewCounter(self.lookup, self.sight)
+        return self._count_bits
 
     def groups(self, shapes: Collection[Shape] | None = None) -> Iterator[Group]:
         """All the player's hands from the weakest up, or those of some shapes."""
@@ -165,6 +143,31 @@ class Enumerator:
         # A raise reads only the player's cards, so it keeps all the dealer's hands or none.
         raises = [size for size, keep in self._raises if keep(player, self.lookup.every)]
         return Group([], self._splitter(player), (FOLD, *raises))
+
+    # What callers ask for.
+
+    def tallies(self) -> Iterator[Tallies]:
+        """Those of all the player's hands."""
+        if self._kept:
+            yield from self._kept
+            return
+        kept, size = list[Tallies](), 0
+        for batch in self._walk(self.groups()):
+            size += batch.size
+            kept = [*kept, batch] if size <= MOST_KEPT else []
+            yield batch
+        self._kept = kept
+
+    def tallies_of_shapes(self, shapes: Collection[Shape]) -> Iterator[Tallies]:
+        return self._walk(self.groups(shapes))
+
+    def tallies_of_hand(self, hand: Hand) -> Iterator[Tallies]:
+        """That of one hand, as a class of its own."""
+        alone = HandClass(hand, 1, self.lookup.index[hand], {0: RENAMINGS[0]})
+        return self._walk([self._group(self._player(hand))._replace(classes=[alone])])
+
+    def split(self, hand: Hand) -> Split:
+        return self._splitter(self._player(hand))
 
     @cached_property
     def results(self) -> Counter[Result]:

@@ -67,9 +67,8 @@ def best_in_each_view(
 ) -> Ints:
     """`decisions.best_rows` for each class and each view."""
     integers = integers_for(sight, 1 + max(abs(net) for row in nets for net in row))
-    worths = np.einsum(
-        "ar,crv->acv", np.array(nets, integers), tallies.astype(integers, copy=False)
-    )
+    rows, tallies = np.array(nets, integers), tallies.astype(integers, copy=False)
+    worths = np.einsum("ar,crv->acv", rows, tallies)  # by action, class and view
     if reached and len(nets) > 1:
         return np.where(reached, 1 + worths[1:].argmax(0), 0).astype(np.uint8)
     best: Ints = worths.argmax(0).astype(np.uint8)
@@ -130,9 +129,8 @@ class ActionTable:
 
     def __call__(self, places: Any, views: Any) -> Ints:
         """For a hand that the shoe cannot deal, the answer means nothing."""
-        actions: Ints = self._actions[
-            self._classes[places], self._views[self._renamings[places], views]
-        ]
+        as_counted = self._views[self._renamings[places], views]
+        actions: Ints = self._actions[self._classes[places], as_counted]
         return actions
 
     def hands_taking(self, actions: Iterable[Action], view: int) -> dict[Action, HandSet]:

@@ -21,7 +21,7 @@ from analyzer.game.model import (
     StatedRule,
 )
 from analyzer.game.paytable import ANTE_PLAY, BETS, PAIR_PLUS
-from analyzer.game.words import ranks_three_cards, rule_clause
+from analyzer.game.rule_words import ranks_three_cards, rule_clause
 from analyzer.gamefiles.settings import with_keys, with_setting
 from analyzer.output.document import Data, Paragraph
 

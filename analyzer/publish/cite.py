@@ -28,6 +28,7 @@ from analyzer.english import counted, listing, with_the
 from analyzer.game.model import UNREAD_RULE, UNREAD_TEXT, Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, LOSE, Section
 from analyzer.game.ranking import OTHER
+from analyzer.game.rule_words import play_clauses, qualifier_words, unusual_clauses
 from analyzer.game.words import (
     EVENTS,
     hand_name,
@@ -35,12 +36,9 @@ from analyzer.game.words import (
     money,
     pay_verb,
     pays_words,
-    play_clauses,
-    qualifier_words,
     stakes_words,
     turned,
     unit_words,
-    unusual_clauses,
 )
 from analyzer.gamefiles.catalog import is_an_entry
 from analyzer.gamefiles.names import (

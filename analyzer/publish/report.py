@@ -42,8 +42,9 @@ from analyzer.files import File
 from analyzer.game.cards import hand_of, parse_cards
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
+from analyzer.game.rule_words import bet_rule, rules_words, shoe_words
 from analyzer.game.settlement import ANTE, FOLD, NO_DECISION, PLAY
-from analyzer.game.words import bet_rule, label, rules_words, shoe_words
+from analyzer.game.words import label
 from analyzer.gamefiles.names import BET_MEASURES
 from analyzer.gamefiles.settings import MAX_TEXT
 from analyzer.output.document import (

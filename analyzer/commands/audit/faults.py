@@ -16,17 +16,10 @@ from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet, Pay, Paytable, Section
 from analyzer.game.ranking import POKER, Ranking, Strength, wheel
 from analyzer.game.referee import Result
+from analyzer.game.rule_words import choice_words, forfeit_words, qualifier_words, rule_clause
 from analyzer.game.rules import Rules
 from analyzer.game.settlement import CAP, Action, Payouts
-from analyzer.game.words import (
-    choice_words,
-    forfeit_words,
-    hand_name,
-    lower_label,
-    qualifier_words,
-    rule_clause,
-    turned,
-)
+from analyzer.game.words import hand_name, lower_label, turned
 
 # The ways in which a game may misrank a hand, or miscompare two.
 

@@ -22,8 +22,6 @@ from analyzer.commands.compare.differences import (
 from analyzer.commands.compare.house_win import Forecast, HouseWin
 from analyzer.commands.load import Assignments, Sources, games_of, load
 from analyzer.english import capitalized, counted, distinct, key_of
-from analyzer.errors import InputError as InputError
-from analyzer.errors import argument as argument
 from analyzer.errors import (
     assignments,
     at_argument,
@@ -32,16 +30,15 @@ from analyzer.errors import (
 from analyzer.exact import parse_number, percent
 from analyzer.game.model import Game
 from analyzer.game.paytable import ENVY, Section
+from analyzer.game.rule_words import line_clauses, unusual_clauses
 from analyzer.game.words import (
     floor_words,
     label,
-    line_clauses,
     line_words,
     lower_label,
     pays_words,
     stakes_words,
     titles_of,
-    unusual_clauses,
 )
 from analyzer.gamefiles.catalog import catalog, catalog_game
 from analyzer.gamefiles.names import bet_named

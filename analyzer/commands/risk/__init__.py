@@ -50,7 +50,6 @@ from analyzer.output.document import (
     root,
     whole,
 )
-from analyzer.output.document import fraction as fraction
 from analyzer.progress import Progress, silent
 
 MAX_ROUNDS = 1_000_000

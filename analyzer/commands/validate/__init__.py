@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Unpack
 
 from analyzer.analysis.bets import BetAnalysis
-from analyzer.analysis.claims import ERRORS as ERRORS
 from analyzer.analysis.claims import (
     LEFT_OPEN,
     Check,
@@ -25,7 +24,6 @@ from analyzer.commands.load import (
     path_of,
     without_folders,
 )
-from analyzer.commands.load import games_of as games_of
 from analyzer.commands.read import place_of, read
 from analyzer.commands.validate.approved import above_minimum, approval
 from analyzer.commands.validate.limits import (
@@ -45,33 +43,14 @@ from analyzer.commands.validate.result import (
     held_words,
 )
 from analyzer.english import counted
-from analyzer.english import listing as listing
 from analyzer.errors import InputError, in_advice
 from analyzer.exact import percent, plain, rounded
 from analyzer.game.model import UNCHECKED_FIGURE, UNREAD_TEXT, Game, OpenItem
-from analyzer.game.paytable import SECTIONS as SECTIONS
-from analyzer.game.words import pays_words as pays_words
-from analyzer.gamefiles.catalog import known_as as known_as
-from analyzer.gamefiles.names import ROUND as ROUND
 from analyzer.gamefiles.remarks import (
     accepted,
     left_open,
     source_of,
 )
-from analyzer.gamefiles.remarks import basis_paragraphs as basis_paragraphs
-from analyzer.gamefiles.remarks import notes_of as notes_of
-from analyzer.gamefiles.remarks import notes_on_what_is_open as notes_on_what_is_open
-from analyzer.gamefiles.remarks import rules_data as rules_data
-from analyzer.gamefiles.remarks import under_stated_rules as under_stated_rules
-from analyzer.gamefiles.remarks import unread_data as unread_data
-from analyzer.output.answer import Answer as Answer
-from analyzer.output.answer import Tables as Tables
-from analyzer.output.document import Block as Block
-from analyzer.output.document import Document as Document
-from analyzer.output.document import Layout as Layout
-from analyzer.output.document import Paragraph as Paragraph
-from analyzer.output.document import Table as Table
-from analyzer.output.document import worded as worded
 from analyzer.progress import watched
 
 

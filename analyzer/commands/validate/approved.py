@@ -12,8 +12,9 @@ from analyzer.game.conditions import QUALIFIER, Relation, relations, rewritten
 from analyzer.game.keys import FORFEITS, HOUSE_RULES, OF_THE_RANKING
 from analyzer.game.model import Game, pays_meant, raises_meant, tables_meant
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet
+from analyzer.game.rule_words import rule_clause
 from analyzer.game.settlement import Wager, ladders_of, wagers_of
-from analyzer.game.words import lower_label, pay_verb, rule_clause
+from analyzer.game.words import lower_label, pay_verb
 from analyzer.gamefiles.remarks import CAP, bases, is_in_force
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import compress, count
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,19 +15,12 @@ from analyzer.commands.read import Source
 from analyzer.commands.verify.house import Ledger, check_is_known, restated, returned
 from analyzer.commands.verify.recount import AllHands, Recounted, Recounter, Views
 from analyzer.counting import all_deals
-from analyzer.counting.all_deals import Tally as Tally
-from analyzer.counting.enumerator import Enumerator as Enumerator
-from analyzer.counting.enumerator import (
-    Tallies,
-    counted_together,
-    enumerator_for,
-)
+from analyzer.counting.enumerator import Tallies, counted_together, enumerator_for
 from analyzer.counting.seen import Members, as_array, renamed_views
 from analyzer.english import counted
 from analyzer.game.cards import Hand, spell
 from analyzer.game.model import USUAL_RAISES, Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, PROGRESSIVE, Bet
-from analyzer.game.referee import Result as Result
 from analyzer.game.sight import View
 from analyzer.output.answer import Answer, Tables
 from analyzer.output.document import Block, Document, Heading, Layout, Paragraph, Table
@@ -139,23 +132,24 @@ def _recount(
     enumerator = enumerator_for(game, bets)
     raises = game.allowed if ANTE_PLAY in bets else USUAL_RAISES
     ladders = tuple(restated(game, ladder) for ladder in enumerator.ladders)
-    recount, waiting = Recounter(hands, ladders, raises, views), dict(zip(hands.hands, count()))
+    recount = Recounter(hands, ladders, raises, views)
+    waiting = {hand: place for place, hand in enumerate(hands.hands)}
     numbers = [enumerator.sight.views.get(View(name), -1) for name in views.names]
     columns, step = renamed_views(enumerator.sight)[:, numbers], max(AT_ONCE // len(numbers), 1)
     for batch in enumerator.tallies():
         tallies, members = as_array(batch.rows), np.column_stack(Members.of(batch.classes)).tolist()
         for first in range(0, len(members), step):
-            some = [
-                (enumerator.lookup.hands[at], *rest) for at, *rest in members[first : first + step]
-            ]
-            wrong = [hand for hand, *_ in some if hand not in waiting]
-            counted = {waiting.pop(hand): rest for hand, *rest in some if hand in waiting}
-            for found in recount([*counted]):
-                classes, renamings = np.array([counted[player] for player in found.players]).T
+            wrong, counted_at = [], {}
+            for place, *class_and_renaming in members[first : first + step]:
+                if (hand := enumerator.lookup.hands[place]) in waiting:
+                    counted_at[waiting.pop(hand)] = class_and_renaming
+                else:  # it cannot be dealt, or was counted twice
+                    wrong.append(hand)
+            for found in recount([*counted_at]):
+                classes, renamings = np.array([counted_at[player] for player in found.players]).T
                 theirs = np.take_along_axis(tallies[classes], columns[renamings, None], axis=2)
-                wrong += compress(
-                    [hands.hands[p] for p in found.players], _differ(found, batch, theirs)
-                )
+                differing = compress(found.players, _differ(found, batch, theirs))
+                wrong += [hands.hands[player] for player in differing]
                 for ledger in ledgers:
                     ledger.add(found)
             yield 1 - len(waiting) / len(hands.hands), wrong

@@ -5,12 +5,12 @@ Of the first it takes only the parsed tree. A fact is an array, with an entry fo
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations, combinations_with_replacement
 from math import lcm
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,12 +49,8 @@ def value(ranks: list[int], suited: bool, rules: Rules) -> list[float]:
     counts, deck = Counter(ranks), _ranks_of_deck(rules)
     ordered: list[float] = [*sorted(counts, key=lambda rank: (-counts[rank], -rank))]
     straight = len(counts) == 3 and any(ordered == deck[n : n + 3][::-1] for n in range(len(deck)))
-    if (
-        not straight
-        and len(counts) == 3
-        and ordered == [14, *deck[1::-1]]
-        and rules.ace_low != "none"
-    ):
+    is_wheel = len(counts) == 3 and not straight and ordered == [14, *deck[1::-1]]
+    if is_wheel and rules.ace_low != "none":
         straight, ordered = True, [{"lowest": 3, "second": 13.5, "highest": 15}[rules.ace_low]]
     if len(ranks) == 3 and len(counts) == 1:
         best = rules.ranking == "brag" and ordered == [3]
@@ -263,43 +259,34 @@ class Recounted(NamedTuple):
     counts: Any  # by hand, result and view
 
 
+def _groups_of_cards(hands: AllHands) -> dict[int, int]:
+    """For each card, the set of those that look like it. A joker is in the last, if in no other."""
+    sees, deck = hands.rules.sees, sum(1 << card for card in hands.deck)
+    if len(sees) in (0, JOKER):
+        return {card: 1 << card for card in hands.deck}
+    groups = [*sees[:-1], deck & ~sum(sees[:-1])]
+    return {card: group & deck for group in groups for card in hands.deck if group >> card & 1}
+
+
 class Views:
     """What the player may be shown. A view is the sets of cards that the seen ones are among."""
 
     def __init__(self, hands: AllHands, is_shown: bool) -> None:
-        rules = hands.rules
-        seen, rate = (
-            (rules.sees_cards, rules.sees_rate)
-            if is_shown and rules.sees and rules.sees_rate
-            else (0, Fraction(1))
-        )
-        named = {card: group for group in rules.sees for card in hands.deck if group >> card & 1}
-        is_by_card = len(rules.sees) == JOKER
-        label = {
-            card: card if is_by_card else named.get(card, sum(rules.sees[-1:]))
-            for card in hands.deck
-        }
-        group = {
-            card: sum(1 << c for c in hands.deck if label[c] == label[card]) for card in hands.deck
-        }
-        others = len(set(group.values())) - 1
+        rules, group = hands.rules, _groups_of_cards(hands)
+        seen = rules.sees_cards if is_shown and rules.sees and rules.sees_rate else 0
+        rate, others = rules.sees_rate if seen else Fraction(1), len(set(group.values())) - 1
         wrong = rules.misread / others if seen and others else Fraction(0)
-        numbers: dict[tuple[int, ...], int] = (
-            {(one,): n for n, one in enumerate(set(group.values()))} if wrong else {}
-        )
+        numbers: dict[tuple[int, ...], int] = {}
+
+        def number(cards: Iterable[int]) -> int:
+            view = tuple(sorted([group[card] for card in cards], reverse=True))
+            return numbers.setdefault(view, len(numbers))
+
         # A row for each choice of cards among the three, with the view that each hand then gives.
-        self.of_hands = np.array(
-            [
-                [
-                    numbers.setdefault(
-                        tuple(sorted([group[hand[at]] for at in places], reverse=True)),
-                        len(numbers),
-                    )
-                    for hand in hands.hands
-                ]
-                for places in combinations(range(3), seen)
-            ]
-        )
+        choices = (hands.cards[:, places].tolist() for places in combinations(range(3), seen))
+        self.of_hands = np.array([[*map(number, cards)] for cards in choices])
+        for card in hands.deck if wrong else ():  # a misread may give a card that is out of play
+            number([card])
         self.names: list[tuple[int, ...]] = [*numbers, *[()] * (rate < 1)]
         chances = [rate * (1 - wrong * others), rate * wrong, 1 - rate]
         scale = lcm(*(chance.denominator for chance in chances))
@@ -322,8 +309,9 @@ class Recounter:
     def __init__(
         self, hands: AllHands, ladders: tuple[Ladder, ...], raises: Mapping[int, Line], views: Views
     ) -> None:
-        self._hands, self._ladders, self._views = hands, ladders, views
-        self._weights, self._groups = _DealerWeights(hands), cast("_ResultGroups | None", None)
+        self._ladders, self._views = ladders, views
+        self._weights = _DealerWeights(hands)
+        self._groups: _ResultGroups | None = None
         self._readers = [
             _once(hands, one.anything, partial(_first_lines, hands, one)) for one in ladders
         ]
