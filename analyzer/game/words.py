@@ -152,7 +152,7 @@ def view_words(view: View) -> str:
 
 def group_words(group: Cards) -> str:
     """
-    >>> group_words(sum(OF_RANK[:9]) + OF_RANK[ACE])
+    >>> group_words(sum(OF_RANK[:9]) + OF_RANK[-1])
     '2 through 10/A'
     """
     if group.bit_count() == 1:
