@@ -9,7 +9,12 @@ from statistics import median
 from serving import Visitor, pair_plus_edge, serving
 
 CLIENTS, EDITS = 20, 25  # for each, in one batch
-HEAVY = '[ante_bonus]\n[rules]\ndecks = 6\nsees = "card"\nremoved = ["As", "Kd"]\n'
+HEAVY = """
+ante_bonus = {}
+six_card_bonus = { flush = 15 }
+stakes = { ante = 1, six_card_bonus = 1 }
+rules = { decks = 8, sees = "card", removed = ["As", "Kd", "7h"] }
+"""
 
 
 def megabytes(pid):

@@ -17,7 +17,12 @@ from analyzer.web.workers import MAX_MEMORY, KilledError, Lane, Workers
 from serving import Visitor, edges_in, pair_plus_edge, serving
 
 SECRET = "[pair_plus]\npair = 777\n"
-HEAVY = '[ante_bonus]\n[rules]\ndecks = 8\nsees = "card"\nremoved = ["As", "Kd", "7h"]\n'
+HEAVY = """
+ante_bonus = {}
+six_card_bonus = { flush = 15 }
+stakes = { ante = 1, six_card_bonus = 1 }
+rules = { decks = 8, sees = "card", removed = ["As", "Kd", "7h"] }
+"""
 
 
 @pytest.fixture(scope="module")
