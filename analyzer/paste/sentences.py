@@ -68,6 +68,7 @@ class Sentence:
     passage: Passage
     status: Status = Status.UNREAD
     rules: list[Rule] = field(default_factory=list)
+    is_of_the_rules: bool = False  # the grammar understood it, though it may state only the usual
     is_hedged: bool = False  # its paragraph or its title may be about another game than this
 
     @property
@@ -136,7 +137,7 @@ class Account:
     def rules(self) -> list[StatedRule]:
         used = self._with(Status.USED)
         stated = [StatedRule(one.quote, *rule) for one in used for rule in one.rules]
-        return taken_together(stated, [sentence.quote for sentence in used])
+        return taken_together(stated, [one.quote for one in used if one.is_of_the_rules])
 
     @property
     def doubts(self) -> list[Doubt]:
@@ -256,7 +257,7 @@ class Account:
             if meaning and meaning.is_lead_in:
                 sentence.rules, lead_in = meaning.rules, sentence
             elif meaning:
-                sentence.rules = meaning.rules
+                sentence.rules, sentence.is_of_the_rules = meaning.rules, True
                 for understood in filter(None, (sentence, lead_in)):
                     understood.status = Status.USED
             is_led = bool(meaning and (meaning.is_lead_in or (is_led and meaning.case == case)))
@@ -333,7 +334,8 @@ class Account:
         sections = self._start_of_sections()
         ours = [s.terms[0].at for s in self._with(Status.HEADING) if of(s.terms, Kind.GAME)]
         first_pay = min(self.survey.taken, default=len(self.outline.terms))
-        under_a_hedge = under_a_stranger = under_a_case = False
+        under_a_hedge = under_a_stranger = False
+        heading: Sentence | None = None
         for _, group in groupby(self.sentences, lambda sentence: sentence.passage[0].at):
             paragraph = list(group)
             others = [s for s in paragraph if s.status in (Status.IDLE, Status.UNREAD)]
@@ -345,11 +347,12 @@ class Account:
                 sentence.is_hedged = is_hedged or under_a_hedge
                 is_apart = sentence.is_hedged or under_a_stranger or is_an_aside
                 is_apart |= sentence.terms[0].at > sections or self._is_of_one_bet(sentence)
-                is_apart |= under_a_case and any(map(_may_be_of_one_case, sentence.rules))
+                if heading and any(map(_may_be_of_one_case, sentence.rules)):
+                    is_apart |= bool(_A_CASE.search(heading.text))
                 if is_apart and not all(map(is_usual, sentence.rules)):
                     sentence.status = Status.UNREAD
                 if not sentence.rules and (sentence.is_title or sentence.terms[-1].meaning == ":"):
-                    under_a_case = bool(_A_CASE.search(sentence.text))
+                    heading = sentence
             if last.status is not Status.USED and last.is_title:
                 under_a_hedge = is_hedged or bool(listed("limits").search(text))
                 # A title that we do not know may name another game, unless it heads the source.

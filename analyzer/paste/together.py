@@ -26,7 +26,7 @@ _IMPLIED = [(pattern_of(rule["has"]), rule) for rule in GRAMMAR["implied"]]
 def taken_together(stated: list[StatedRule], used: list[Quote]) -> list[StatedRule]:
     """The first statement of each rule. One that is left in doubt has no setting.
 
-    `used` has all the sentences that were understood, whether they state a rule or not.
+    `used` has all the sentences that the grammar understood, whether they state a rule or not.
     """
     keys = dict(rule.setting for rule in stated if rule.setting)
     is_low = any(rule.setting == ("rules.low_wins", "true") for rule in stated)
