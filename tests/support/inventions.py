@@ -122,7 +122,7 @@ def game(rng, cards=9, more_rules=None):
         rules["sees"] = rng.choice(["card", "JQK,A"])
     rules |= more_rules
     if more_rules:
-        spec["bets"]["own"]["pair"] = -0.5
+        spec["bets"]["own"]["high_card"] = -0.5
     return spec
 
 
