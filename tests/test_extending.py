@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from effort import LOW_CARDS
-from plain import exact
+from plain import POKER, exact
 
 ROOT = Path(__file__).parent.parent
 # It runs each line as a command, and "page" as the page's first request, and "python ..." as an expression.
@@ -130,11 +130,17 @@ def test_a_house_rule(after, tmp_path):
 
 @pytest.mark.parametrize(
     ("added", "setting"),
-    [(HOUSE_RULE, "commission=five"), ('choices.muflis = { option = "M", clause = "m" }', "ranking=muflis")],
+    [(HOUSE_RULE, "commission=five"), (f'choices.muflis = {{ option = "M", clause = "m", order = {POKER} }}', "ranking=muflis")],
 )  # fmt: skip
 def test_verify_refuses_a_choice_that_it_has_no_reading_of(after, added, setting):
     with pytest.raises(AssertionError, match=f"no second reading of rules.{setting}"):
         after("analyzer/game/builtin.toml", added, f"verify --set rules.{setting}")
+
+
+def test_a_ranking_that_is_only_named_ranks_no_hand(after):
+    named = 'choices.muflis = { option = "M", clause = "m" }'
+    with pytest.raises(AssertionError, match="unknown ranking"):
+        after("analyzer/game/builtin.toml", named, "analyze --set rules.ranking=muflis")
 
 
 def test_a_ranking(after):

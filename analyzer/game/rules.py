@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from analyzer.errors import InputError, quote
 from analyzer.game.cards import JOKER, RANKS, Card, Cards, Ranks, Shape, Shoe, of_ranks
 from analyzer.game.conditions import MIRRORED, QUALIFIER, WILD, Relation
 from analyzer.game.keys import HOUSE_RULES, KEYS, Choice
@@ -105,11 +106,10 @@ class Rules(_fields("rules")):  # type: ignore[misc]
     @lru_cache(maxsize=64)  # noqa: B019 - rules are small, and never change
     def dealing(self) -> Dealing:
         named, shoe = self.chosen("ranking"), self.full_shoe.without(self.removed)
-        categories, best_trips = (
-            tuple(self.order or named.order)[::-1],
-            RANKS.index(named.best_trips),
-        )
-        ranking = ranking_of(categories, best_trips, self.ace_low, self.stripped)
+        if not (order := self.order or named.order):
+            raise InputError(f"unknown ranking {quote(self.ranking)}: it has no order of hands.")
+        best_trips = RANKS.index(named.best_trips)
+        ranking = ranking_of(tuple(order[::-1]), best_trips, self.ace_low, self.stripped)
         wild = (of_ranks(self.wild) | 1 << JOKER) & shoe.deck
         return Dealing(shoe, ranking._replace(wild=wild, low_wins=self.low_wins), self.qualifier)
 

@@ -52,6 +52,7 @@ from analyzer.paste.together import taken_together
 
 Status = Enum("Status", "USED HEADING IDLE UNREAD")  # a heading is used too, but states nothing
 _LEADS_IN = re.compile(r"\b(?:below|follows|following)\b")
+_LOSES_A_PART = re.compile(r"(?i)\blos(?:es?|t) (?:only )?(?:half\b|\d[\d.]* ?%|\d/\d)")
 _A_CASE = re.compile(r"(?i)\b(?:if|when|tie[sd]?|fold\w*|qualif\w*)\b")
 # Over an Ante Bonus, these may mean that it is paid only on a win, or that it is paid on the Play.
 _ON_A_WIN = re.compile(r"\bwinning (?:ante|hands? pays?)\b|\bplay (?:\w+ )?pays?$")
@@ -421,7 +422,8 @@ class Account:
         bets: set[str | None] = set()
         for sentence in unread:
             text = words(sentence.terms)
-            if OF_THE_CARDS.search(text) or not is_english(sentence.terms):
+            loses_a_part = of(sentence.terms, Kind.HAND) and _LOSES_A_PART.search(sentence.text)
+            if OF_THE_CARDS.search(text) or loses_a_part or not is_english(sentence.terms):
                 return {None}
             if OF_THE_SHOWDOWN.search(text) or "play" in text:
                 bets |= {ANTE_PLAY.name, *(bet.meaning for bet in of(sentence.terms, Kind.BET))}

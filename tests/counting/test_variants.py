@@ -221,6 +221,16 @@ def test_an_audit_names_a_surrender_that_the_game_does_not_have(write):
     assert "rules.fold_loses=50%" in analyzer.render(audit)
 
 
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_a_row_that_loses_part_of_the_stake_leaves_the_figures_open_and_not_wrong(format):
+    loaded = analyzer.load("40-30-6-4-1", settings={"pair_plus.high_card": -0.5})
+    table = analyzer.render(analyzer.analyze(loaded), format, table="pair_plus")
+    assert {one.code for one in analyzer.validate(table).findings} == {
+        "unread_text",
+        "unchecked_figure",
+    }
+
+
 def test_a_partial_loss_can_be_solved_for_and_varied():
     """The table pays 40-30-6-4-1 at an edge of 128/5525, and 16,440 hands are high cards."""
     loaded = analyzer.load("40-30-6-4-1", settings={"pair_plus.high_card": -0.5})
