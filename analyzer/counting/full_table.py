@@ -49,9 +49,8 @@ def seat_results(game: Game, strategy: Strategy | None) -> Iterator[SeatResults]
         dealers = _classes(lookup, rules.shoe, symmetry_of_bets(game, game.staked))
     for dealer in watched("Seating", dealers):
         split = enumerator.split(dealer or lookup.hands[0])
-        plays: Counter[tuple[tuple[Action, HandSet], ...]] = (
-            Counter()
-        )  # many views are played alike
+        # Many views are played alike, and those are taken together.
+        plays: Counter[tuple[tuple[Action, HandSet], ...]] = Counter()
         for view, weight in (rules.sight if strategy else blind).shown(dealer).items():
             actions = strategy.actions(view) if strategy else {NO_DECISION: lookup.every}
             plays[tuple(actions.items())] += weight

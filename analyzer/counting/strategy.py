@@ -133,7 +133,7 @@ class Strategy:
 
     @cached_property
     def charts(self) -> dict[View, Chart]:
-        return {view: self.chart_in(view) for view in self.views}
+        return {view: self._chart(view) for view in self.views}
 
     @cached_property
     def raisings(self) -> dict[View, dict[int, Raising]]:
@@ -171,7 +171,7 @@ class Strategy:
             leaving &= ~lookup.at_least(self.rules.shoe.count(group) - shown + 1, group)
         return {ways: hands & leaving for ways, hands in self._dealt.all.items()}
 
-    def chart_in(self, view: View) -> Chart:
+    def _chart(self, view: View) -> Chart:
         lookup, remainder = self._dealt.lookup, self._held(view)
         held, hands = possible(remainder), count(lookup.every, remainder)
         if not (played := held & ~self.actions(view)[FOLD]):

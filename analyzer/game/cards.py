@@ -153,8 +153,9 @@ class Shoe(NamedTuple):
             raise InputError(f"this game's deck has no {name}, since {rule}.")
         if not copies:
             raise InputError(f"{name} is out of play, by rules.removed.")
-        holds = "One deck holds each card once."
-        holds = f"The shoe holds {copies}." if self.has_duplicates else holds
+        holds = (
+            f"The shoe holds {copies}." if self.has_duplicates else "One deck holds each card once."
+        )
         raise InputError(f"{name} appears {'twice' if dealt == 2 else f'{dealt} times'}. {holds}")
 
 

@@ -58,6 +58,10 @@ class Relation(NamedTuple):
     def facts(self) -> tuple[Fact, ...]:
         return (self.fact, self.other) if isinstance(self.other, Fact) else (self.fact,)
 
+    def with_facts(self, change: Callable[[Fact], Fact]) -> "Relation":
+        other = change(self.other) if isinstance(self.other, Fact) else self.other
+        return self._replace(fact=change(self.fact), other=other)
+
 
 class Negation(NamedTuple):
     part: "Condition"
@@ -127,11 +131,10 @@ def mirrored(ladder: Ladder) -> Ladder:
     """The same lines, with the player's cards read as the dealer's and the dealer's as theirs."""
     across = {PLAYER: DEALER, DEALER: PLAYER, BOTH: BOTH}
 
-    def swapped(test: Relation) -> Relation:
-        fact, *other = (fact._replace(holder=across[fact.holder]) for fact in test.facts)
-        return test._replace(fact=fact, other=other[0] if other else test.other)
+    def swapped(fact: Fact) -> Fact:
+        return fact._replace(holder=across[fact.holder])
 
-    return rewritten(ladder, swapped)
+    return rewritten(ladder, lambda test: test.with_facts(swapped))
 
 
 def relations(condition: Condition) -> list[Relation]:

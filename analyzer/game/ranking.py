@@ -104,10 +104,7 @@ def wheel(ranks: tuple[int, ...], length: int) -> Ranks:
 
 @cache
 def ranking_of(
-    categories: tuple[str, ...] = POKER,
-    best_trips: int = ACE,
-    ace_low: str = "lowest",
-    stripped: Ranks = (),
+    categories: tuple[str, ...], best_trips: int, ace_low: str, stripped: Ranks
 ) -> Ranking:
     ranks = tuple(rank for rank in range(len(RANKS)) if rank not in stripped)
     straights = runs(ranks, 3)

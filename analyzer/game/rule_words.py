@@ -9,7 +9,7 @@ from analyzer.english import capitalized, counted, listing, with_the
 from analyzer.exact import plain_rate
 from analyzer.game.cards import ACE, Cards, Shape, spell
 from analyzer.game.conditions import ALWAYS, Line
-from analyzer.game.keys import HOUSE_RULES, OF_THE_RANKING, OF_WHAT_IS_SEEN
+from analyzer.game.keys import HOUSE_RULES, OF_THE_DECK, OF_THE_RANKING, OF_WHAT_IS_SEEN
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, OF_WAGERS, PROGRESSIVE, SIX_CARD_BONUS, Bet, Section
 from analyzer.game.ranking import wheel
@@ -154,7 +154,7 @@ def ranks_three_cards(game: Game) -> bool:
 
 
 def has_unusual_deck(rules: Rules) -> bool:
-    return rules.shoe != Rules().shoe or bool(rules.wild)
+    return any(key in OF_THE_DECK for key in rules.unusual)
 
 
 def shoe_words(rules: Rules) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from analyzer.errors import InputError, quote
 from analyzer.game.cards import JOKER, RANKS, Card, Cards, Ranks, Shape, Shoe, of_ranks
-from analyzer.game.conditions import MIRRORED, QUALIFIER, WILD, Relation
+from analyzer.game.conditions import MIRRORED, QUALIFIER, WILD, Fact, Relation
 from analyzer.game.keys import HOUSE_RULES, KEYS, Choice
 from analyzer.game.ranking import Ranking, Strength, ranking_of
 from analyzer.game.sight import Sight
@@ -36,11 +36,11 @@ class Dealing(NamedTuple):
             return test._replace(sign=MIRRORED[test.sign], by_winner=True)
         if test.fact.name == "hand" or not any(fact.cards & WILD for fact in test.facts):
             return test
-        fact, *other = (
-            fact._replace(cards=fact.cards ^ WILD | ranking.wild) if fact.cards & WILD else fact
-            for fact in test.facts
-        )
-        return test._replace(fact=fact, other=other[0] if other else test.other)
+        return test.with_facts(self._with_wild_cards)
+
+    def _with_wild_cards(self, fact: Fact) -> Fact:
+        cards = fact.cards ^ WILD | self.ranking.wild if fact.cards & WILD else fact.cards
+        return fact._replace(cards=cards)
 
 
 def _fields(*sections: str) -> Any:

@@ -89,7 +89,7 @@ class Sight(NamedTuple):
         joker = 1 << JOKER & ~sum(sees)
         sees = (*sees, joker) if sees == EACH_CARD else (*sees[:-1], sees[-1] | joker)
         groups = tuple(group & shoe.deck for group in sees if group & shoe.deck)
-        if cards > 1 or len(groups) == 1:  # there is nothing that one card could be taken for
+        if cards > 1 or len(groups) == 1:  # a misread needs one card, and another group for it
             misread = Fraction(0)
         wrong = rate * misread / max(len(groups) - 1, 1)
         weights, _ = as_integers([rate * (1 - misread), wrong, 1 - rate])

@@ -79,9 +79,8 @@ def ranking_faults(ranking: Ranking) -> Iterator[tuple[str, RankingFault]]:
             partial(_with, categories=categories),
         )
     yield "hands ranking as in five-card poker", partial(_with, categories=FIVE_CARD)
-    for ranks in (
-        ranks for ranks in ranking.straights if ranks != wheel(ranking.ranks, 3)
-    ):  # that is rules.ace_low
+    low_ace = wheel(ranking.ranks, 3)  # whether that one counts is rules.ace_low
+    for ranks in (ranks for ranks in ranking.straights if ranks != low_ace):
         rest = tuple(straight for straight in ranking.straights if straight != ranks)
         yield f"{Shape(ranks)} not counting as a straight", partial(_with, straights=rest)
     corner, straights = (ACE, KING, TWO), ranking.straights

@@ -133,7 +133,7 @@ def unpacked_cards(hands: Ints) -> Ints:
     return np.array([hands >> 12 & 63, hands >> 6 & 63, hands & 63])
 
 
-def as_packed(cards: Ints) -> Ints:
+def as_packed(cards: Ints | Sequence[Ints]) -> Ints:
     packed: Ints = cards[0] << 12 | cards[1] << 6 | cards[2]
     return packed
 
@@ -152,7 +152,7 @@ def by_shape(hands: Ints) -> Ints:
 def highest_first(cards: Ints) -> Ints:
     """Packed again, with no hand at all where a card is missing."""
     high, low = cards.max(0), cards.min(0)
-    return np.where(high == NO_CARD, NO_HAND, high << 12 | (cards.sum(0) - high - low) << 6 | low)
+    return np.where(high == NO_CARD, NO_HAND, as_packed((high, cards.sum(0) - high - low, low)))
 
 
 @lru_cache(maxsize=256)
