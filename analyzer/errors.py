@@ -114,9 +114,17 @@ def argument(name: str, value: Value = None) -> str:
 
 
 def in_advice(typed: str, name: str, value: Value = None) -> str:
-    """Findings and notes say what to type, even to a program, unless there is no terminal."""
+    """Findings and notes say what to type, even to a program, unless there is no terminal.
+
+    The page then puts its own control for `name`. If it has none, `name` is the words to use.
+    """
     spelling, has_terminal = _SPELLING.get()
     return typed if has_terminal else spelling(name, value)
+
+
+def field(key: str) -> str:
+    """A key of a game file, or a [section]. The page names the field that stands for it."""
+    return in_advice(key, "key", key)
 
 
 def at_argument(name: str) -> AbstractContextManager[None]:

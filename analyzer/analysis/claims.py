@@ -12,7 +12,7 @@ from analyzer.analysis.shortcuts import SHORTCUTS
 from analyzer.counting.lines import hands_dealt, line_counts, times_dealt
 from analyzer.counting.meter import metered
 from analyzer.english import listing
-from analyzer.errors import at
+from analyzer.errors import at, field
 from analyzer.exact import Claim, rounded
 from analyzer.game.cards import parse_floor
 from analyzer.game.model import (
@@ -344,7 +344,7 @@ class _Checker:
         """The game's own claims, and then whatever else its source says surely."""
         quotes = {(stated.name, stated.claim): stated for stated in reversed(self.sure)}
         for name, claim in self.game.claims.items():
-            with at(f"claims.{name}"):
+            with at(field(f"claims.{name}")):
                 actual = number(self.analysis, figure_named(name, self.game))
             yield from self._judged(claim, actual, quotes.pop((name, claim), None))
         for stated in self._as_meant(list(quotes.values())[::-1]):
@@ -389,7 +389,7 @@ class _Checker:
             self.doubted.append(stated)
             yield self.unplaced(stated, doubt)
             return
-        wrong = f"{actual.name} is stated as {claim.text}, but it is {actual.shown(4)}."
+        wrong = f"{actual.name.in_advice} is stated as {claim.text}, but it is {actual.shown(4)}."
         fix = "Apply them." if STATED_RULE in slips else f"State {as_claimed(claim, actual)}."
         reason = " ".join([wrong, *slips.values(), fix])
         message = self.game.placed(f"{stated.quote.place}: {reason}") if stated else reason

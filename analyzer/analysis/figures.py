@@ -9,7 +9,7 @@ from analyzer.analysis.round import Round
 from analyzer.counting.lines import line_counts, times_dealt
 from analyzer.counting.meter import metered
 from analyzer.english import brief, counted, key_of
-from analyzer.errors import InputError
+from analyzer.errors import InputError, field
 from analyzer.exact import Claim, percent, places_to_see, plain, rounded, rounded_root
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, ENVY, OF_BETS, Pay
@@ -159,13 +159,15 @@ def number(analysis: Figures, name: FigureName) -> Figure:
         section = bet_of_figure(analysis, name).bet.section
         counts = times_dealt(game, section, name.line), line_counts(game, section).total()
         if (value := chances(*counts).get(name.measure)) is None:
-            raise InputError(f"{name} has no value: that line is never dealt.")
+            raise InputError(f"{name.in_advice} has no value: that line is never dealt.")
     else:
         value = exact_figure(bet_of_figure(analysis, name), name.measure)
     if value is None and name.measure == "average_jackpot" and game.settings.seed is None:
-        raise InputError(f"{name} needs table.seed and table.contribution. Add them.")
+        needed = f"{field('table.seed')} and {field('table.contribution')}"
+        raise InputError(f"{name.in_advice} needs {needed}. Add them.")
     if value is None:
-        raise InputError(f"{name} needs a line that pays the jackpot, and {game.name} has none.")
+        lacks = f"a line that pays the jackpot, and {game.name} has none"
+        raise InputError(f"{name.in_advice} needs {lacks}.")
     return Figure(name, value)
 
 

@@ -20,6 +20,7 @@ from analyzer.errors import (
     at,
     at_argument,
     each,
+    field,
     quote,
     unknown,
 )
@@ -266,8 +267,9 @@ def idle_rules(game: Game) -> Iterator[str]:
     bears_on |= {} if game.asks_who_qualifies else {"qualifier": {ANTE, PLAY}}
     for rule, wagers in bears_on.items():
         if wagers <= own and rule in game.rules.unusual:
-            tables = listing([f"[{OF_WAGERS}{name}]" for name in sorted(wagers)], "and")
-            yield f"rules.{rule} has no effect beside {tables}. Take it out, or write it there."
+            tables = listing([field(f"[{OF_WAGERS}{name}]") for name in sorted(wagers)], "and")
+            key = field(f"rules.{rule}")
+            yield f"{key} has no effect beside {tables}. Take it out, or write it there."
 
 
 def changes_for(changes: Changes, game: Game, offered: Game) -> Changes:

@@ -411,9 +411,8 @@ def chart_blocks(strategy: Strategy, title: str) -> list[Block]:
     if spans or not chart.exceptions:
         return [Paragraph(words), *[Paragraph(_which_suits())] * (SOME_SUITS in spans)]
     if has_many_exceptions(strategy, NOTHING):
-        return [
-            Paragraph(f"{words} No short rule is right. The table named exceptions lists them.")
-        ]
+        lists = in_advice("The table named exceptions lists them.", "Ask under “One hand”.")
+        return [Paragraph(f"{words} No short rule is right. {lists}")]
     words += " No plain threshold is right; fold these:"
     return [Paragraph(words), _exceptions_table(strategy)]
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from analyzer.counting.lines import line_counts
-from analyzer.errors import InputError
+from analyzer.errors import InputError, field
 from analyzer.game.model import Game
 
 
@@ -29,7 +29,7 @@ def metered(game: Game) -> Game:
     if not shares:
         raise InputError(
             f"{game.name}: no deal wins the jackpot of {bet.title}, so its meter has no average. "
-            "Check its lines, or take out table.seed and table.contribution."
+            f"Check its lines, or take out {field('table.seed')} and {field('table.contribution')}."
         )
     emptied = sum(chance for share, chance in shares if share == 1)
     paid_in = game.settings.contribution * game.stake_or_unit(bet) + game.settings.seed * emptied

@@ -7,7 +7,7 @@ from itertools import compress, product
 from math import comb
 from typing import NamedTuple
 
-from analyzer.errors import InputError, quote
+from analyzer.errors import InputError, field, quote
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -149,10 +149,10 @@ class Shoe(NamedTuple):
             return
         name, dealt, copies = spell([card]), cards.count(card), self.copies[card]
         if not self.deck >> card & 1:
-            rule = "rules.jokers is 0" if card == JOKER else "rules.stripped names its rank"
-            raise InputError(f"this game's deck has no {name}, since {rule}.")
+            key = "rules.jokers" if card == JOKER else "rules.stripped"
+            raise InputError(f"this game's deck has no {name}. See {field(key)}.")
         if not copies:
-            raise InputError(f"{name} is out of play, by rules.removed.")
+            raise InputError(f"{name} is out of play, by {field('rules.removed')}.")
         holds = (
             f"The shoe holds {copies}." if self.has_duplicates else "One deck holds each card once."
         )

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from analyzer.english import listing
-from analyzer.errors import InputError, nearest, quote
+from analyzer.errors import InputError, field, nearest, quote
 from analyzer.game.cards import (
     CARDS,
     CLUBS,
@@ -241,7 +241,7 @@ def parse_condition(
     if len(text) > MAX_CHARACTERS:
         raise InputError(
             f"the condition is too long. The limit is {MAX_CHARACTERS:,} characters: "
-            "give parts of it names in [lines]."
+            f"give parts of it names in {field('[lines]')}."
         )
     parser = _Parser(" ".join(text.split()), lines, later)
     condition = parser.condition(parser.tree(), 0)
@@ -386,9 +386,8 @@ class _Parser:
         elif meant := _MEANT_BY.get(bare) or next(iter(forms), None):
             fix = f"Did you mean {meant}?"
         else:
-            fix = (
-                nearest(name, self._names).strip() or "Define it in [lines], or see the reference."
-            )
+            fix = nearest(name, self._names).strip()
+            fix = fix or f"Define it in {field('[lines]')}, or see the reference."
         raise self._error(*self._span(node), f"unknown name {quote(self._said(node))}", fix)
 
     def _cards(self, node: ast.expr) -> Cards:

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from analyzer.english import key_of
-from analyzer.errors import InputError, quote, unknown
+from analyzer.errors import InputError, field, quote, unknown
 from analyzer.exact import Exact, as_text, parse_money, parse_stated, parse_whole, plain, plain_rate
 from analyzer.game.cards import (
     ACE,
@@ -120,7 +120,7 @@ def _removed(value: object) -> tuple[Card, ...]:
     cards = []
     for word in " ".join(_items(value)).split():
         if (card := short_card(word)) is None:
-            raise InputError(f'{quote(word)} is not one card. List each, as in ["As", "10d"].')
+            raise InputError(f"{quote(word)} is not one card. List each, as in As, 10d.")
         cards.append(card)
     return hand_of(cards)
 
@@ -141,8 +141,9 @@ def _ranks(value: object) -> Ranks:
     ranks = []
     for word in " ".join(_items(value)).split():
         if (rank := rank_named(word)) is None:
-            joker = " For a joker, set rules.jokers." * (short_card(word.rstrip("s")) == JOKER)
-            raise InputError(f'{quote(word)} is not one rank. List each, as in ["2", "J"].{joker}')
+            is_joker = short_card(word.rstrip("s")) == JOKER
+            joker = f" For a joker, set {field('rules.jokers')}." * is_joker
+            raise InputError(f"{quote(word)} is not one rank. List each, as in 2, J.{joker}")
         ranks.append(rank)
     return tuple(sorted(set(ranks), reverse=True))
 
@@ -153,7 +154,8 @@ def _ranks_text(ranks: Ranks) -> str:
 
 def _stripped(value: object) -> Ranks:
     if ACE in (ranks := _ranks(value)):
-        raise InputError("a deck keeps its aces. To take them out of play, use rules.removed.")
+        removed = field("rules.removed")
+        raise InputError(f"a deck keeps its aces. To take them out of play, use {removed}.")
     return ranks
 
 
@@ -236,7 +238,15 @@ KEYS = {
         lambda groups: "card" if groups == EACH_CARD else ",".join(map(group_name, groups)),
         default=(),
         default_text="nothing",
-        hint="card, or only its group of ranks: JQK",
+        hint="Any other groups of ranks go in the game file",
+        choices={
+            "nothing": "Nothing",
+            "card": "The very card",
+            ",".join(RANKS[:-1]): "Only its rank",
+            "QKA": "Whether it is a queen or better",
+            "JQK": "Whether it is a face card",
+            "JQK,A": "A face card, an ace or neither",
+        },
     ),
     "rules.sees_cards": _number_key(
         "Cards seen", "1, 2 or 3: how many dealer cards are [seen](#what-is-seen) in that way", 1, 3

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from analyzer.english import brief, counted, listing
-from analyzer.errors import InputError, argument, in_advice
+from analyzer.errors import InputError, argument, field, in_advice
 from analyzer.exact import Claim
 from analyzer.game.cards import RANKS, Hand, Shape, spell
 from analyzer.game.conditions import (
@@ -290,7 +290,8 @@ class Game(NamedTuple):
     def require_stakes(self) -> None:
         if not self.stakes:
             stakes = argument("stakes", {self.bets[0].stake: 10})
-            raise InputError(f"{self.name} has no stakes. Add [stakes], or {stakes}.")
+            either = in_advice(f"[stakes], or {stakes}", "stakes")
+            raise InputError(f"{self.name} has no stakes. Add {either}.")
 
     def stake_or_unit(self, bet: Bet) -> Fraction:
         return self.stakes.get(bet.stake, Fraction(1))
@@ -330,7 +331,8 @@ class Game(NamedTuple):
 
     def gaps(self) -> list[Gap]:
         if not self.paytables:
-            return [Gap("it has no paytable. Add a section such as [pair_plus] or [ante_bonus].")]
+            a_bet = in_advice("a section such as [pair_plus] or [ante_bonus]", "pays")
+            return [Gap(f"it has no paytable. Add {a_bet}.")]
         return [
             *self._gaps_in_bets(),
             *self._gaps_in_the_meter(),
@@ -354,21 +356,19 @@ class Game(NamedTuple):
                 )
         for bet in BETS.values():
             if bet not in bets and (uses := self._uses_of(bet)):
+                either = in_advice(f"[{bet.section.name}] or {a_table(bet.section)}", "the bet")
                 yield Gap(
                     f"{bet.title} is not offered, but it is named by {listing(uses, 'and')}. "
-                    f"Add [{bet.section.name}] or {a_table(bet.section)}, or take that out."
+                    f"Add {either}, or take that out."
                 )
         for section in self.sections:
             if not section.tried and not self.paytables[section.name]:
-                yield Gap(
-                    f"[{section.name}] has no line. Add one, such as {section.name}.pair = 1.",
-                    f"[{section.name}]",
-                )
+                example = in_advice(f"{section.name}.pair = 1", "Pair and 1")
+                key = f"[{section.name}]"
+                yield Gap(f"{field(key)} has no line. Add one, such as {example}.", key)
             for line in sorted(self.lines.keys() & section.tried):
-                yield Gap(
-                    f"lines.{line} has the name of a line of [{section.name}]. Rename it.",
-                    f"lines.{line}",
-                )
+                key, table = f"lines.{line}", field(f"[{section.name}]")
+                yield Gap(f"{field(key)} has the name of a line of {table}. Rename it.", key)
 
     def _gaps_in_the_meter(self) -> Iterator[Gap]:
         if not (bets := self.jackpot_bets):
@@ -392,16 +392,16 @@ class Game(NamedTuple):
         elif len(bets) > 1 or ANTE_PLAY in bets:
             yield Gap(
                 "a growing meter belongs to one side bet, but the jackpot is paid by "
-                f"{listing([bet.title for bet in bets], 'and')}. Give table.jackpot in place of "
-                "table.seed and table.contribution.",
+                f"{listing([bet.title for bet in bets], 'and')}. Give {field('table.jackpot')} in "
+                f"place of {field('table.seed')} and {field('table.contribution')}.",
                 "table.jackpot",
             )
 
     def _uses_of(self, bet: Bet) -> list[str]:
         uses = {
-            f"stakes.{bet.stake}": bet.stake in self.stakes,
-            "rules.fold_forfeits": bet.name in self.rules.fold_forfeits,
-            "a claim": any(is_of_bet(figure, bet) for figure in self.claims),
+            field(f"stakes.{bet.stake}"): bet.stake in self.stakes,
+            field("rules.fold_forfeits"): bet.name in self.rules.fold_forfeits,
+            in_advice("a claim", "claims"): any(is_of_bet(figure, bet) for figure in self.claims),
         }
         return [use for use, present in uses.items() if present]
 
@@ -410,23 +410,25 @@ class Game(NamedTuple):
         if (card := rules.full_shoe.lacks(rules.removed)) is not None:
             named = f"{spell([card])} {counted(rules.removed.count(card), 'time')}"
             yield Gap(
-                f"rules.removed names {named}, but the full shoe holds "
+                f"{field('rules.removed')} names {named}, but the full shoe holds "
                 f"{rules.full_shoe.copies[card]}. Each mention removes one copy.",
                 "rules.removed",
             )
         elif rules.shoe.size < 6:
             key = "rules.removed" if rules.removed else "rules.stripped"
-            yield Gap(f"{key} leaves {rules.shoe.size} of the 6 cards that a deal needs.", key)
+            left = f"{rules.shoe.size} of the 6 cards that a deal needs"
+            yield Gap(f"{field(key)} leaves {left}.", key)
         if both := set(rules.wild) & set(rules.stripped):
-            rank = RANKS[min(both)]
-            yield Gap(f"rules.wild names {rank}, which the deck lacks. Take it out.", "rules.wild")
+            key, rank = "rules.wild", RANKS[min(both)]
+            yield Gap(f"{field(key)} names {rank}, which the deck lacks. Take it out.", key)
         yield from self.gaps_with_wild_cards()
         for key, floor in (
             ("rules.qualifier", rules.qualifier),
             ("strategy.threshold", self.settings.threshold),
         ):
             if floor and floor.suited and len(set(floor.ranks)) < 3 and rules.decks == 1:
-                yield Gap(f"{key} is {floor}, which one deck cannot deal. Name another hand.", key)
+                words = f"{field(key)} is {floor}, which one deck cannot deal. Name another hand."
+                yield Gap(words, key)
 
     def gaps_with_wild_cards(self) -> Iterator[Gap]:
         """A wild card is completed within three cards, and for their strength alone."""
@@ -439,7 +441,7 @@ class Game(NamedTuple):
             if name in read:
                 yield Gap(
                     f"no rule says what a wild card is worth in {what}, so it cannot be counted. "
-                    f"Take out {key}, or the bet or line that asks for it.",
+                    f"Take out {field(key)}, or the bet or line that asks for it.",
                     key,
                 )
 
@@ -448,13 +450,12 @@ class Game(NamedTuple):
         for key in OF_WHAT_IS_SEEN:
             if key in rules.unusual and not rules.sees:
                 setting = argument("settings", {"rules.sees": "card"})
-                yield Gap(
-                    f"rules.{key} is set, but nothing is seen. Add {setting}.", f"rules.{key}"
-                )
+                path = f"rules.{key}"
+                yield Gap(f"{field(path)} is set, but nothing is seen. Add {setting}.", path)
         if rules.misread and rules.sees_cards > 1:
             yield Gap(
-                "rules.misread is for one card, and does not say how several are misread. Take "
-                "it out, or set rules.sees_cards to 1.",
+                f"{field('rules.misread')} is for one card, and does not say how several are "
+                f"misread. Take it out, or set {field('rules.sees_cards')} to 1.",
                 "rules.misread",
             )
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from analyzer.english import key_of, listing
-from analyzer.errors import InputError, argument, quote, unknown
+from analyzer.errors import InputError, argument, in_advice, quote, unknown
 from analyzer.game.model import Game, figure_name
 from analyzer.game.paytable import (
     ANTE_PLAY,
@@ -156,6 +156,11 @@ class FigureName(NamedTuple):
 
     def __str__(self) -> str:
         return figure_name(*self)
+
+    @property
+    def in_advice(self) -> str:
+        """Its name, which the page gives in words."""
+        return in_advice(str(self), "figure", str(self))
 
     @property
     def definition(self) -> Measure:

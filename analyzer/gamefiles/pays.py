@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from analyzer.english import key_of, listing
-from analyzer.errors import InputError, at, quote, unknown
+from analyzer.errors import InputError, at, field, quote, unknown
 from analyzer.exact import (
     DASHES,
     TYPED,
@@ -128,7 +128,7 @@ def line_named(game: Game, section: Section, name: str) -> str:
     known = [*game.lines, *(section.lines or ready)]
     error = unknown(f"{section.title} line", name, known)
     example = f', as in {line} = "both.{line}"' if line in BEST_FIVE else ""
-    raise InputError(f"{error} Any other line must be defined in [lines]{example}.")
+    raise InputError(f"{error} Any other line must be defined in {field('[lines]')}{example}.")
 
 
 def looks_like_shorthand(text: str) -> bool:

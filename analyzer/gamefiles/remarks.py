@@ -121,7 +121,9 @@ def other_notes(game: Game) -> Iterator[str]:
     """On each rule of the source that is not the usual one, and on what was passed over."""
     for rule in _to_apply(game):
         if is_in_force(game, rule) and not is_in_force(Game(paytables=game.paytables), rule):
-            yield game.placed(f"{rule.quote}: applied, as {'='.join(rule.setting or ())}.")
+            assert rule.setting
+            setting = in_advice("=".join(rule.setting), "settings", dict([rule.setting]))
+            yield game.placed(f"{rule.quote}: applied, as {setting}.")
     yield from map(game.placed, game.stated.notes)
 
 

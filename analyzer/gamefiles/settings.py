@@ -7,7 +7,7 @@ from itertools import groupby, product
 from typing import Any
 
 from analyzer.english import key_of, listing
-from analyzer.errors import InputError, at_key, nearest, quote, unknown
+from analyzer.errors import InputError, at_key, field, in_advice, nearest, quote, unknown
 from analyzer.exact import as_text, parse_money, parse_stated, parse_whole, plain
 from analyzer.game.conditions import PLAYER, READY_LINES, RESERVED, Line, facts, parse_condition
 from analyzer.game.keys import FORFEITS, KEYS
@@ -216,7 +216,7 @@ def defining(game: Game, values: Mapping[str, object]) -> Game:
     """The game with these lines added or changed. All that uses them follows the change."""
     texts = {name: line.text for name, line in game.lines.items()} | dict(values)
     if len(texts) > MAX_LINES:
-        raise InputError(f"[lines] may have {MAX_LINES} lines. Take out those that are not used.")
+        raise InputError(f"a game may have {MAX_LINES} lines. Take out those that are not used.")
     lines: dict[str, Line] = {}
     for name, value in texts.items():
         with at_key(f"lines.{name}"):
@@ -244,7 +244,7 @@ def with_raise(game: Game, size: str, value: object) -> Game:
         )
     raises[int(size)] = Line(size, condition, text)
     if len(raises) > MAX_RAISES:
-        raise InputError(f"[raises] may have {MAX_RAISES} sizes. Take some out.")
+        raise InputError(f"a game may have {MAX_RAISES} sizes of raise. Take some out.")
     return with_ante(game)._replace(raises=dict(sorted(raises.items())))
 
 
@@ -257,7 +257,7 @@ def with_section(game: Game, name: str) -> Game:
         )
     for other in game.sections:
         if _run_together(other.key) == _run_together(name.removeprefix(prefix)):
-            raise InputError(f"[{other.name}] has this name too. Rename one.")
+            raise InputError(f"{field(f'[{other.name}]')} has this name too. Rename one.")
     return (with_ante(game) if prefix == OF_WAGERS else game).with_pays(name, {})
 
 
@@ -306,7 +306,7 @@ def _titled(game: Game, typed: str) -> str:
     if name in (ANTE, PLAY, ANTE_PLAY.section.name):
         raise InputError(
             "the rules are worded with the names Ante, Play and Ante Bonus, so these keep them. "
-            "To name the whole bet, set titles.ante_play."
+            f"To name the whole bet, {in_advice('set titles.ante_play', 'give Ante play a title')}."
         )
     sections = [*SECTIONS.values(), *game.sections]
     built_in = (line for section in sections for line in section.tried)

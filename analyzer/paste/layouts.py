@@ -254,6 +254,8 @@ def _holds_pays(column: Column) -> bool:
     if figures := {figure.meaning for figure in of(title, Kind.FIGURE) if not figure.aside}:
         # "Return" and "Total" may head pays, but not rates.
         is_paid = Kind.ODDS in kinds or all(re.fullmatch(r"-?\d+", v.meaning) for v in values)
+        if figures == {"other"}:  # "High limit" is a room, though "Limit" heads no pays
+            return Kind.ODDS in kinds or _fall_like_pays(column)
         return is_paid and figures <= {"return", "total"}
     if (
         kinds == {Kind.NUMBER}
@@ -264,6 +266,14 @@ def _holds_pays(column: Column) -> bool:
     pays = of(values, *PAY_KINDS, Kind.LOSE, Kind.DASH)
     is_mostly_pays = bool(kinds & PAY_KINDS) and 2 * len(pays) >= len(values)
     return is_mostly_pays or bool(of(pays, Kind.ODDS))
+
+
+def _fall_like_pays(column: Column) -> bool:
+    """From the best hand to the weakest, they fall to a single digit, and not one by one."""
+    texts = [entry.values[0].meaning for entry in sorted(column.entries, key=rank)]
+    if len(texts) < SHORTEST_LIST or not all(re.fullmatch(r"[1-9]\d{0,5}", text) for text in texts):
+        return False
+    return len(texts[-1]) == 1 and int(texts[0]) > int(texts[-1]) and not go_by_ones(texts)
 
 
 def _are_ranks_or_combinations(column: Column) -> bool:

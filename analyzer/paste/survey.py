@@ -36,14 +36,18 @@ from analyzer.paste.lexer import CONDITIONS, EVEN_MONEY, LOSERS, ROYALS, passage
 from analyzer.paste.tables import (
     BESIDE,
     Conventions,
+    RefusedRow,
     Understood,
     given_twice,
+    heading_over,
     identified,
     is_table,
     is_year,
     other_game,
+    refused_row,
     understand,
     understood_in,
+    unit_of,
 )
 from analyzer.paste.terms import (
     NAMES,
@@ -194,17 +198,18 @@ class StrayPays:
 
 LEFT_OUT = (
     "the source was refused here, so only some of its pays were read, and none of its rules or "
-    "figures. Complete the game from the source, and then delete this entry."
+    "figures. Complete the game from the source, and then {}."
 )
 
 
 class PartlyReadError(InputError):
     """The first fault of a source, and what was understood, as a game file."""
 
-    def __init__(self, refusal: RefusalError, understood: str) -> None:
+    def __init__(self, refusal: RefusalError, understood: str, rows: list[RefusedRow]) -> None:
         lead = "This much was understood. Save it as a .toml file, and complete it there:"
         super().__init__(f"{refusal}\n{lead}\n\n{understood}" if understood else str(refusal))
         self.fault, self.understood = refusal.term.doubt(refusal.problem), understood
+        self.rows = rows  # that those tables lack
 
 
 def survey_of(grid: Grid, read_as: Section | None, has_pays: bool) -> "Survey":
@@ -265,9 +270,13 @@ class Survey:
         self.entries = {entry.values[0].at: entry for entry in entries if entry.values}
 
         strays = StrayPays(outline, self.tables, self.entries, self.taken | self._skipped)
-        refusals = chain(self._refusals, *(t.refusals for t in self.tables), strays.refusals())
+        of_strays = list(strays.refusals())
+        refusals = chain(self._refusals, *(table.refusals for table in self.tables), of_strays)
         if first := min(refusals, key=lambda refusal: refusal.term.at, default=None):
-            raise PartlyReadError(first, _game_file(self.tables, first))
+            firsts = _first_of_each_bet(self.tables)
+            rows = [row for table in firsts for row in self._rows_left_out(table, of_strays)]
+            raise PartlyReadError(first, _game_file(firsts, first), rows)
+        self._name_alternatives()
         self.doubts = [*strays.doubts(), *self._doubts_about_the_stake(), *self._rival_titles()]
 
     @cached_property
@@ -305,6 +314,27 @@ class Survey:
             is_paid = pay_of(entry) in self.paid and len(entry.values) == 1
             if is_paid and all((bet.name, pay_of(entry)) in paid for bet in bets):
                 yield entry
+
+    def _rows_left_out(self, table: Understood, strays: list[RefusalError]) -> Iterator[RefusedRow]:
+        """Its own, and any right beside them that pay a hand which is not known."""
+        yield from table.left_out
+        outline = self.outline
+        rows = {outline.index(entry.last) for entry in table.draft.entries}
+        for pay in (one.term for one in strays[:REACH] if one.term.kind in PAY_KINDS):
+            nth, words = outline.index(pay.at), outline.near(pay.at, 0)
+            if nth not in rows and rows & {nth - 1, nth + 1}:
+                entry, unit = Entry(words[0], [pay], words, []), unit_of(table.draft, outline)
+                yield refused_row(table, entry, pay, unit, self.numbers)
+
+    def _name_alternatives(self) -> None:
+        """Several tables of one bet go by their headings, if each has one. One may have two."""
+        bets: dict[str, dict[str, dict[str, None]]] = {}
+        for table in (t for t in self.tables if t.draft.entries and not t.label):
+            headings = bets.setdefault(table.section.name, {}).setdefault(table.key, {})
+            headings |= dict.fromkeys(filter(None, [heading_over(table.draft, self.outline)]))
+        for table in self.tables:
+            if len(own := bets.get(table.section.name, {})) > 1 and all(own.values()):
+                table.heading = " / ".join(own.get(table.key, ()))[:99]
 
     def _doubts_about_the_stake(self) -> Iterator[Doubt]:
         said = (t for t in of(self.outline.terms, Kind.FOR_ONE) if "includ" in t.text.lower())
@@ -417,15 +447,23 @@ def _conditions(tables: list[Understood]) -> dict[str, str]:
     return {f"lines.{line}": condition for line, condition in CONDITIONS.items() if line in paid}
 
 
-def _game_file(tables: list[Understood], fault: RefusalError) -> str:
-    """What was understood of the first table of each bet. It is open until a person closes it."""
-    sections: dict[str, str] = {}
+def _first_of_each_bet(tables: list[Understood]) -> list[Understood]:
+    firsts: dict[str, Understood] = {}
     for table in (table for table in tables if table.pays):
+        firsts.setdefault(table.section.name, table)
+    return list(firsts.values())
+
+
+def _game_file(tables: list[Understood], fault: RefusalError) -> str:
+    """What was understood of these tables. It is open until a person closes it."""
+    sections = []
+    for table in tables:
         lines = [f'{line} = "{pay}"' for line, pay in table.pays.items()]
         lines += [f"# not understood: {refusal.term.quote}" for refusal in table.refusals[:9]]
-        sections.setdefault(table.section.name, "\n".join([f"[{table.section.name}]", *lines]))
+        sections.append("\n".join([f"[{table.section.name}]", *lines]))
     defined = [f'{key} = "{condition}"' for key, condition in _conditions(tables).items()]
     quote = fault.term.quote
-    entry = {"code": "doubtful_reading", "line": quote.line, "text": quote.text, "reason": LEFT_OUT}
+    reason = LEFT_OUT.format(in_advice("delete this entry", "press “Go on without the source”"))
+    entry = {"code": "doubtful_reading", "line": quote.line, "text": quote.text, "reason": reason}
     left_open = "\n".join(["[[open]]", tomlkit.dumps(entry).rstrip()])
-    return "\n\n".join([*defined, *sections.values(), left_open]) if sections else ""
+    return "\n\n".join([*defined, *sections, left_open]) if sections else ""

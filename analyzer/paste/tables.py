@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from analyzer.english import listing
 from analyzer.errors import InputError, argument, in_advice
@@ -42,6 +43,7 @@ from analyzer.paste.terms import (
     Outline,
     RefusalError,
     Term,
+    is_sentence,
     names_a_table,
     of,
     text_of,
@@ -179,6 +181,7 @@ def _guessed(draft: Draft, mentions: list[Term], outline: Outline) -> Section:
 
 FOOTNOTE_WITHIN = 30  # rows below its mark
 BESIDE = 9  # terms of a heading or a note that shares its line with a table
+_NO_NAME = {Kind.BET, Kind.GAME, Kind.FOR_ONE, *QUIET} - {Kind.HARMLESS}  # in a table's title
 _SHOWING = (Kind.CARDS, Kind.SHORTHAND, Kind.TRAIT)  # what a hand looks like
 _OF_CARDS = (Kind.CARDS, Kind.SHORTHAND, Kind.SUIT, Kind.NUMBER, Kind.TRAIT, Kind.RANK, Kind.HAND)
 
@@ -221,11 +224,14 @@ def check_words(entry: Entry, table: Cluster, section: Section, outline: Outline
         return
     if strange[0].kind is Kind.AND_UP:
         raise RefusalError(strange[0], "each better hand needs a row of its own, with its pay.")
+    where = in_advice(
+        'goes in a game file, under [lines], as in jacks_or_better = "pair and paired >= J"',
+        "needs a condition, which the form asks for",
+    )
     raise RefusalError(
         strange[0],
-        f'"{strange[0].text}" may change what "{entry.hand.text}" pays, or when. If the words '
-        "change nothing, take them out. A line for some ranks, suits or deals goes in a game "
-        'file, under [lines], as in jacks_or_better = "pair and paired >= J".',
+        f'"{strange[0].text}" may change what "{entry.hand.text}" pays, or when. A line for some '
+        f"ranks, suits or deals {where}. Only if the words change nothing, take them out.",
     )
 
 
@@ -296,13 +302,34 @@ def _footnote(entry: Entry, outline: Outline) -> list[Term]:
     return []
 
 
+def heading_over(draft: Draft, outline: Outline) -> str:
+    """The nearest short title of a table that says more than its bet and the heads of columns."""
+    above = (outline.near(draft.entries[0].first, -step) for step in range(1, NEAR + 2))
+    for row in (draft.title, *above):
+        if is_sentence(row) or of(row, Kind.STOP, Kind.HAND, Kind.ODDS, Kind.SHORTHAND, Kind.RATE):
+            break
+        # "Main" is French for a hand, but not in "Main floor".
+        words = [t for t in row if t.kind not in _NO_NAME or t.text.lower() == "main"]
+        is_a_name = of(words, Kind.UNKNOWN, Kind.MONEY) or any(map(_is_of_a_room, words))
+        if is_a_name and len(words) <= FEW_TERMS and words[0].cell == words[-1].cell:
+            return text_of(words)
+    return ""
+
+
+def _is_of_a_room(term: Term) -> bool:
+    """The "limit" of "High limit" is no figure."""
+    ending = term.row.cells[term.cell][: term.end][-20:]
+    return bool(re.search(r"(?i)\b(?:high|mid|low)\w*[ -]limits?$", ending))
+
+
 def unit_of(draft: Draft, outline: Outline) -> str:
     """What a table's headings or notes say that its numbers count: "for 1", a currency, or ""."""
     odd = of(relevant(draft.title), Kind.CONDITION, Kind.RANK)
     if not odd and of(chain(draft.title, _margins(draft, outline)), Kind.FOR_ONE):
         return "for 1"
     if any(entry.values[0].kind is Kind.NUMBER for entry in draft.entries):  # "Total for $5"
-        odd += [t for t in of(relevant(draft.title), Kind.OPENING, Kind.FIGURE) if not t.aside]
+        named = of(relevant(draft.title), Kind.OPENING, Kind.FIGURE)
+        odd += [term for term in named if not (term.aside or _is_of_a_room(term))]
         odd += [
             t for t in of(draft.title, Kind.MONEY) if not re.fullmatch(r"\D1(\.00)?", t.meaning)
         ]
@@ -434,6 +461,14 @@ class Conventions:
 ALL_SUITS = {"clubs", "diamonds", "hearts", "spades"}
 
 
+class RefusedRow(NamedTuple):
+    """As much of it as a person needs, to put it in its table by hand."""
+
+    section: str
+    name: str  # all its words but the pay
+    pay: str  # empty if that was not understood either
+
+
 @dataclass
 class Understood:
     draft: Draft
@@ -442,7 +477,9 @@ class Understood:
     lines: dict[str, Entry] = field(default_factory=dict)  # those rows, paid or not
     doubts: dict[str, Term] = field(default_factory=dict)  # each reason, and where it first arose
     refusals: list[RefusalError] = field(default_factory=list)
+    left_out: list[RefusedRow] = field(default_factory=list)
     is_named: bool = True  # its bet is sure
+    heading: str = ""  # above it, such as "High limit"
 
     @cached_property
     def label(self) -> str:
@@ -453,7 +490,7 @@ class Understood:
 
     @property
     def name(self) -> str:
-        name = self.label or self.section.shorthand(self.pays)
+        name = self.label or self.heading or self.section.shorthand(self.pays)
         return name if self.section.title in name else f"{self.section.title} {name}"
 
     @property
@@ -487,10 +524,28 @@ def understand(
             table.lines[line] = entry
         except RefusalError as refusal:
             table.refusals.append(refusal)
+            table.left_out.append(refused_row(table, entry, refusal.term, unit, numbers))
     table.pays = section.in_order(table.pays)
     if draft.entries:
         table.doubts.update(_signs_of_a_misreading(table))
     return table
+
+
+def refused_row(
+    table: Understood, entry: Entry, fault: Term, unit: str, numbers: Conventions
+) -> RefusedRow:
+    """A word at fault in a footnote joins the name, so that the row cannot pass for a plain one."""
+    value = entry.values[0]
+    words = {term for term in (entry.hand, *entry.words) if term.kind is not Kind.PAYS_WORD}
+    words = words.difference(entry.values)
+    sides = (sorted(t for t in words if (t.at > value.at) == is_after) for is_after in (0, 1))
+    name = " ".join(map(text_of, sides)).strip(" .,:;|=-–—")
+    name += "" if fault in (value, *words) else f" ({fault.text})"
+    try:
+        unit = "for 1" if of(entry.words + entry.context, Kind.FOR_ONE) else unit
+        return RefusedRow(table.section.name, name, str(numbers.pay(value, table.section, unit)[0]))
+    except RefusalError:
+        return RefusedRow(table.section.name, name, "")
 
 
 def given_twice(entry: Entry, earlier: Entry) -> RefusalError:

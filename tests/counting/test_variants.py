@@ -174,7 +174,7 @@ def test_a_fingerprint_follows_the_meaning_of_a_line():
         ("analyze --set rules.removed=Jo", "holds 0"),
         ("analyze --set pair_plus.pair=-1.5", "no part of a stake"),
         ("analyze --set ante_bonus.straight=-0.5", "no stake of its own"),
-        ("settle --player 'Jo 2c 3c' --dealer '4c 5c 7d'", "rules.jokers is 0"),
+        ("settle --player 'Jo 2c 3c' --dealer '4c 5c 7d'", "See rules.jokers"),
         ("settle --set rules.stripped=2 --player 'Ac 2c 3c' --dealer '4c 5c 7d'", "rules.stripped"),
         ("strategy hole-card --set rules.sees_cards=2 --hand Q-6-4 --seen Kc", "not 2 cards"),
         ("odds hole-card --seen 'A to 5/K'", "not one card"),

@@ -279,3 +279,30 @@ def test_suited_trips_are_a_line_of_their_own():
     game = analyzer.load(lines(f"21+3 / Six decks are used. / {table}"))
     chance = analyzer.figure(game, "21_plus_3.probability.suited_three_of_a_kind").value
     assert chance == Fraction(52 * comb(6, 3), comb(312, 3))
+
+
+RICHER = PAIR_PLUS.replace("Flush 3", "Flush 4")
+
+
+@pytest.mark.parametrize(
+    ("sample", "names"),
+    [
+        (f"Pair Plus / High limit / {RICHER} /  / Main floor / {PAIR_PLUS}", ["High limit", "Main floor"]),
+        (f"Pair Plus - High limit / {RICHER} /  / $5 tables / Pair Plus / {PAIR_PLUS}", ["High limit", "$5 tables"]),
+        (f"Pair Plus / Aria / Hand Pays / {RICHER} /  / Rio / {PAIR_PLUS} /  / Wynn / {RICHER}", ["Aria / Wynn", "Rio"]),
+        (f"Acme Casino / Pair Plus / {RICHER} /  / Pair Plus / {PAIR_PLUS}", ["40-30-6-4-1", "40-30-6-3-1"]),
+        ("Pair Plus,High limit,Aria / Straight flush,40,40 / Trips,30,30 / Straight,6,6 / Flush,4,3 / Pair,1,1", ["High limit", "Aria"]),
+        ("Hand,High limit,Low limit / Straight flush,40:1,40:1 / Trips,30:1,30:1 / Straight,6:1,6:1 / Flush,4:1,3:1 / Pair,1:1,1:1", ["High limit", "Low limit"]),
+    ],
+)  # fmt: skip
+def test_alternatives_go_by_their_headings_and_none_is_lost_for_its_heading(sample, names):
+    reading = read(sample)
+    assert tables(reading) == f"pair_plus:40-30-6-4-1 {PP}"
+    assert [table.name.removeprefix("Pair Plus ") for table in reading.tables] == names
+
+
+def test_a_column_that_falls_like_pays_is_not_passed_over_for_its_heading():
+    sample = (
+        "Hand,Pays,Max / Straight flush,40,50 / Trips,30,40 / Straight,6,6 / Flush,3,4 / Pair,1,1"
+    )
+    assert "may be a pay of another table" in refusal(sample)

@@ -1,6 +1,7 @@
 """`validate`: whether stated figures are true, and whether a game keeps to the user's limits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple, Unpack
 
 from analyzer.analysis.bets import BetAnalysis
@@ -76,9 +77,23 @@ def validate(
     is_a_batch = len(given) > 1 or is_a_folder(given[0])
     approved, minimum = (_listed(each, changes.get("accept_rules")) for each in (approved, minimum))
     loaded = _by_their_source(load_each(given, changes, keep_going=is_a_batch))
+    bounds = {"min_edge": min_edge, "max_edge": max_edge, "min_rtp": min_rtp, "max_rtp": max_rtp}
+    validation = validate_loaded(loaded, bounds, approved, minimum, strict, is_a_batch=is_a_batch)
+    return replace(validation, is_a_batch=len(loaded) > 1 or is_a_folder(given[0]))
+
+
+def validate_loaded(
+    loaded: list[Loaded],
+    bounds: Mapping[str, Rates],
+    approved: list[Game],
+    minimum: list[Game],
+    strict: bool = False,
+    *,
+    is_a_batch: bool,
+) -> Validation:
+    """The same, for a caller that has read the sources itself."""
     is_any_lost = any(one.error for one in loaded)
     offered = offering((game for one in loaded for game in one.games), or_any=is_any_lost)
-    bounds = {"min_edge": min_edge, "max_edge": max_edge, "min_rtp": min_rtp, "max_rtp": max_rtp}
     standard = _Standard(parse_limits(bounds, [offered]), approved, minimum, strict)
     of_lists = [finding for found in _by_source(standard.lists) for finding in found]
 
@@ -91,7 +106,7 @@ def validate(
             return _unreadable(one, str(error))
 
     sources = [*map(judged, watched("Checking", loaded))]
-    return _together(sources, of_lists, standard, len(sources) > 1 or is_a_folder(given[0]))
+    return _together(sources, of_lists, standard, is_a_batch)
 
 
 class _Standard(NamedTuple):

@@ -8,6 +8,7 @@ from analyzer.analysis.claims import Check, Finding, differing_lines
 from analyzer.commands.validate.limits import cap_needs_a_stake, edge_as_dealt
 from analyzer.counting.enumerator import meeting_lines
 from analyzer.english import listing
+from analyzer.errors import field
 from analyzer.game.conditions import QUALIFIER, Relation, relations, rewritten
 from analyzer.game.keys import FORFEITS, HOUSE_RULES, OF_THE_RANKING
 from analyzer.game.model import Game, pays_meant, raises_meant, tables_meant
@@ -22,6 +23,10 @@ def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
     shown = one.bet.section.shorthand(one.pays)
     what, title = f"{one.bet.name}.{name}", f"{name} pays"
     return Check(what, title, stated, one.house_edge, holds, shown, "", one.bet.name)
+
+
+def _fields(keys: list[str]) -> str:
+    return listing([*map(field, keys)], "and")
 
 
 def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Check | Finding]:
@@ -57,13 +62,13 @@ def _differences(one: BetAnalysis, other: Game) -> list[str]:
         lower_label(line, game.titles) for line in differing_lines(section, (theirs, one.pays))
     ]
     found += [
-        f"lines.{line}"
+        field(f"lines.{line}")
         for line in section.added(one.pays)
         if line in theirs and game.meant(line) != other.meant(line)
     ]
     tables = {name for name, _ in pays_meant(game, one.bet) ^ pays_meant(other, one.bet)}
     tables |= {ENVY.name} if _envy_differs(one, other) else set()
-    return found + [f"[{name}]" for name in sorted(tables - {section.name})]
+    return found + [field(f"[{name}]") for name in sorted(tables - {section.name})]
 
 
 def _envy_differs(one: BetAnalysis, other: Game) -> bool:
@@ -90,7 +95,7 @@ def _same_rules(one: BetAnalysis, approved: list[Game]) -> Iterator[Finding]:
         yield Finding(
             "rules_differ",
             f"{one.bet.title} has the pays of the approved {name}, but differs from it in "
-            f"{listing(keys, 'and')}. Change that, or approve a game with these rules.",
+            f"{_fields(keys)}. Change that, or approve a game with these rules.",
         )
 
 
@@ -158,7 +163,8 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Fin
             Finding(
                 "below_minimum",
                 f"{one.bet.title}: some deals are paid less than in the minimum, because "
-                f"{rule_clause(one.game, key)}. Change {key}, or give a minimum with that rule.",
+                f"{rule_clause(one.game, key)}. Change {field(key)}, or give a minimum with that "
+                "rule.",
             )
             for key in costly
         ]
@@ -174,7 +180,7 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Fin
         if keys := [key for key in differing if key not in compared]:
             yield Finding(
                 "rules_differ",
-                f"{one.bet.title} differs from the minimum in {listing(keys, 'and')}, so the same "
+                f"{one.bet.title} differs from the minimum in {_fields(keys)}, so the same "
                 "pays need not be worth as much. Change that, or give a minimum with these rules.",
             )
 

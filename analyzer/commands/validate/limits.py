@@ -228,14 +228,24 @@ def _missing(one: BetAnalysis) -> Iterator[Finding]:
     if one.bet == PROGRESSIVE or (one.bet == ANTE_PLAY and not one.pays.keys() & section.tried):
         return  # a progressive has no usual lines, and an Ante may have no bonus at all
     for line in section.usual:
-        if line not in one.pays and times_dealt(one.game, section, line):
+        is_unpaid = line not in one.pays and times_dealt(one.game, section, line)
+        if is_unpaid and not _is_narrowed(one.game, section, line):
             falls = section.paid_line(one.pays, line)
             effect = f"is paid as a {lower_label(falls)}" if falls else "is paid nothing"
             yield Finding(
                 "missing_line",
                 f"{section.title} has no line for {lower_label(line)}, which {effect}. "
-                f"Add {section.name}.{line} if it was lost.",
+                f"Add {in_advice(f'{section.name}.{line}', 'its pay')} if it was lost.",
             )
+
+
+def _is_narrowed(game: Game, section: Section, line: str) -> bool:
+    """Whether an added line pays only a part of this one, as jacks or better does of a pair."""
+    met = meeting_lines(game.rules.dealing, game.ladder(section), builtin_ladder(section.ladder))
+    return any(
+        {own for first, own in met if first == added} == {line}
+        for added in section.added(game.paytables[section.name])
+    )
 
 
 def _for_one(one: BetAnalysis, section: Section) -> Iterator[Finding]:
