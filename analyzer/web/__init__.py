@@ -2,5 +2,6 @@
 
 The server keeps nothing: each request brings the address, which holds the whole state.
 
-    static/ -> server -> workers -> jobs -> editing, sources, views -> templates/
+    static/ -> server -> workers -> jobs -> editing, sources            change the state
+                                         -> views, checks, side_by_side  show it, by templates/
 """

@@ -1,9 +1,11 @@
 """What a person can do to the page. Each change takes one state to the next."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from analyzer.commands.load import fingerprint
+from analyzer.english import key_of
 from analyzer.errors import InputError, unknown
 from analyzer.game.conditions import READY_LINES
 from analyzer.game.model import Game
@@ -17,13 +19,15 @@ from analyzer.web.form import (
     ParsedForm,
     form_of,
     id_of,
-    line_name,
     paytable_part,
 )
-from analyzer.web.state import MAX_KEPT, Model, State, WrittenGame, error_in
+from analyzer.web.rendering import rendered, sentence
+from analyzer.web.state import MAX_KEPT, DroppedFile, Model, Questions, State, WrittenGame, error_in
 from analyzer.web.toml_lines import line_of
-from analyzer.web.views import rendered, sentence
+from analyzer.web.words import figure_words, line_name
 
+List = Literal["kept", "approved"]  # of a state
+LISTS = get_args(List)
 NEW_NAMES = {OF_BETS: "my_bet", OF_WAGERS: "blind"}
 
 
@@ -33,19 +37,41 @@ class Editing:
     def __init__(self, state: State) -> None:
         self.state = state
         self.filled: ParsedForm | None = None  # the form as it was typed, with its empty rows
-        self.redraw: set[str] = set()
-        self.redraw_kept = False
+        self.redraw: set[str] = set()  # of "form", "file", "kept" and "approved"
         self.focus = ""
 
     def set_game(self, written: WrittenGame) -> None:
         self.state.written, self.state.form, self.filled = written, [], None
-        self.redraw = {"form", "file"}
+        self.redraw |= {"form", "file"}
 
-    def keep(self, games: list[WrittenGame]) -> None:
-        kept = self.state.kept + [one for one in games if one not in self.state.kept]
-        if len(kept) > MAX_KEPT:
-            raise InputError(f"{MAX_KEPT} games can stand side by side. Remove some first.")
-        self.state.kept, self.redraw_kept = kept, True
+    def fill_in(self, form: Form) -> None:
+        filled, state = ParsedForm(form), self.state
+        self.filled, state.form = filled, form if filled.errors else []
+        if not filled.errors:
+            still_open = state.written.typed().open  # the form has no fields for these
+            state.written = state.written.rewritten(filled.game._replace(open=still_open))
+
+    def keep(self, games: list[WrittenGame], into: List) -> None:
+        """A game takes the place of one with the same name, pays and rules."""
+        listed = {_identity(written): written for written in (*getattr(self.state, into), *games)}
+        if len(listed) > MAX_KEPT:
+            raise InputError(f"the page holds {MAX_KEPT} such games. Remove some first.")
+        setattr(self.state, into, list(listed.values()))
+        self.redraw.add(into)
+
+
+def _identity(written: WrittenGame) -> tuple[str, str]:
+    return (game := written.game()).name, fingerprint(game)
+
+
+def _tables_at(address: str) -> list[WrittenGame]:
+    """Those of a reading, a game for each."""
+    if not (games := State.at(address).kept):
+        raise InputError(
+            f"its tables cannot be taken together. The page holds {MAX_KEPT}, and each envy table "
+            "needs its progressive. Use the command line, or take them one at a time."
+        )
+    return games
 
 
 class Show(Model):
@@ -54,7 +80,7 @@ class Show(Model):
     do: Literal["show"]
 
     def apply(self, editing: Editing) -> None:
-        editing.redraw, editing.redraw_kept = {"form", "file"}, True
+        editing.redraw = {"form", "file", *LISTS}
 
 
 class Open(Model):
@@ -63,11 +89,23 @@ class Open(Model):
     do: Literal["open"]
     entry: str = ""
     address: str = ""
+    origin: str = ""
 
     def apply(self, editing: Editing) -> None:
-        editing.set_game(
-            WrittenGame.of_entry(self.entry) if self.entry else State.at(self.address).written
-        )
+        if self.entry:
+            editing.set_game(WrittenGame.of_entry(self.entry))
+            return
+        opened, state = State.at(self.address), editing.state
+        editing.set_game(opened.written)
+        if opened.form:  # it has the rows that were refused, which may wait for a condition
+            editing.fill_in(opened.form)
+            editing.focus = next(iter(editing.filled.errors if editing.filled else ()), "")
+        # The tables of a source that stand side by side follow its corrections.
+        if old := [one for one in state.kept if self.origin and one.origin == self.origin]:
+            place = state.kept.index(old[0])
+            later = [one for one in state.kept[place:] if one not in old]
+            state.kept = state.kept[:place]
+            editing.keep([*opened.kept, *later], "kept")
 
 
 class TypeFile(Model):
@@ -78,7 +116,7 @@ class TypeFile(Model):
         written = editing.state.written
         is_accepted = written.accepted and "open" not in self.text  # it may bring new unread text
         editing.set_game(written.model_copy(update={"text": self.text, "accepted": is_accepted}))
-        editing.redraw = {"form"}
+        editing.redraw -= {"file"}
 
 
 class TypeForm(Model):
@@ -86,7 +124,9 @@ class TypeForm(Model):
 
     do: Literal["form"]
     form: Annotated[Form, Field(min_length=1)]
-    button: Literal["", "add_table", "remove_table", "add_row", "remove_row", "move_up"] = ""
+    button: Literal[
+        "", "add_table", "remove_table", "add_row", "remove_row", "move_up", "order"
+    ] = ""
     kind: str = ""  # of the table to add
     part: int = 0
     place: int = 0
@@ -96,12 +136,9 @@ class TypeForm(Model):
             editing.focus = self._press() if self.button else ""
         except IndexError:
             raise InputError("the form has no such row. Load the page again.") from None
-        editing.redraw = {"form", "file"} if self.button else {"file"}
-        filled, state = ParsedForm(self.form), editing.state
-        editing.filled, state.form = filled, self.form if filled.errors else []
-        if not filled.errors:
-            still_open = state.written.typed().open  # the form has no fields for these
-            state.written = state.written.rewritten(filled.game._replace(open=still_open))
+        editing.redraw |= {"form", "file"}
+        editing.redraw -= set() if self.button else {"form"}
+        editing.fill_in(self.form)
 
     def _press(self) -> str:
         """It gives the field where the keyboard goes on."""
@@ -113,6 +150,10 @@ class TypeForm(Model):
             return "table-to-add"
         if self.button == "add_row":
             return self._add_row(part)
+        if self.button == "order":  # a row was given the name of one of its table's own lines
+            line = key_of(part.pairs[self.place].key)
+            part.put_in_order()
+            return id_of(self.part, [key_of(pair.key) for pair in part.pairs].index(line))
         pair = part.pairs.pop(self.place)
         if self.button == "remove_row":
             return id_of(self.part, "add")
@@ -140,6 +181,7 @@ class TypeForm(Model):
     def _add_row(self, part: Fieldset) -> str:
         if part.kind == RAISES and not part.pairs:  # raises replace the usual Play, so it is shown
             part.pairs.append(Pair("1", "always"))
+        part.put_in_order()
         place = sum(not part.is_fixed(pair) for pair in part.pairs)  # such lines are tried first
         part.pairs.insert(place, Pair("", ""))
         return f"{id_of(self.part, place)}-key"
@@ -161,9 +203,15 @@ class AcceptRules(Model):
     """The person has read the unread text, and the rules are as shown."""
 
     do: Literal["accept_rules"]
+    of: Literal["game", "files", "approved"] = "game"
 
     def apply(self, editing: Editing) -> None:
-        editing.set_game(editing.state.written.model_copy(update={"accepted": True}))
+        state = editing.state
+        in_files = [written for file in state.files for written in file.games]
+        games = {"game": [state.written], "files": in_files, "approved": state.approved}
+        for written in games[self.of]:
+            written.accepted = True
+        editing.redraw |= {"approved"}  # its buttons name each game by a digest
 
 
 class LeaveSource(Model):
@@ -178,45 +226,85 @@ class LeaveSource(Model):
         )
 
 
-class AskHand(Model):
-    do: Literal["hand"]
-    hand: str
-    seen: str
+class Ask(Model):
+    do: Literal["ask"]
+    questions: Questions
 
     def apply(self, editing: Editing) -> None:
-        editing.state.hand, editing.state.seen = self.hand, self.seen
+        editing.state = editing.state.model_copy(update=dict(self.questions))
+
+
+class Sort(Model):
+    do: Literal["sort"]
+    by: str
+
+    def apply(self, editing: Editing) -> None:
+        editing.state.sort = self.by
 
 
 class Keep(Model):
-    """Set games side by side: a catalog entry, the alternatives of a reading, or this one."""
+    """Add to a list: a catalog entry, the tables of a reading or of all the files, or this game."""
 
     do: Literal["keep"]
+    into: List = "kept"
     entry: str = ""
     address: str = ""
+    files: bool = False
 
     def apply(self, editing: Editing) -> None:
+        state = editing.state
         if self.entry:
-            editing.keep([WrittenGame.of_entry(self.entry)])
+            games = [WrittenGame.of_entry(self.entry)]
         elif self.address:
-            editing.keep(State.at(self.address).kept)
+            games = _tables_at(self.address)
+        elif self.files:
+            games = [written for file in state.files for written in file.games]
         else:
-            editing.state.game()  # this raises if the game has an error
-            editing.keep([editing.state.written])
+            state.game()  # this raises if the game has an error
+            games = [state.written.model_copy(update={"origin": ""})]  # it stays as it is now
+        editing.keep([written.model_copy() for written in games], self.into)
 
 
 class Kept(Model):
     """A game is named by its digest, since its place changes as others go."""
 
     do: Literal["drop", "recall"]
+    of: List = "kept"
     game: str
 
     def apply(self, editing: Editing) -> None:
-        for written in [one for one in editing.state.kept if one.digest == self.game]:
+        games = getattr(editing.state, self.of)
+        for written in [one for one in games if one.digest == self.game]:
             if self.do == "drop":
-                editing.state.kept.remove(written)
-                editing.redraw_kept = True
+                games.remove(written)
+                editing.redraw.add(self.of)
             else:
-                editing.set_game(written)
+                editing.set_game(written.model_copy())
+
+
+class ReadFile(Model):
+    name: str
+    origin: str = ""
+    address: str  # empty if it was refused
+    error: str
+
+
+class CheckFiles(Model):
+    """These take the place of any that were dropped before."""
+
+    do: Literal["files"]
+    files: Annotated[list[ReadFile], Field(max_length=MAX_KEPT)] = []
+
+    def apply(self, editing: Editing) -> None:
+        editing.state.files = [*map(self._dropped, self.files)]
+
+    def _dropped(self, file: ReadFile) -> DroppedFile:
+        dropped = DroppedFile(name=file.name, origin=file.origin, error=file.error)
+        try:
+            dropped.games = [] if file.error else _tables_at(file.address)
+        except InputError as error:
+            dropped.error = str(error)
+        return dropped
 
 
 Change = Annotated[
@@ -227,9 +315,11 @@ Change = Annotated[
     | ApplyRule
     | AcceptRules
     | LeaveSource
-    | AskHand
+    | Ask
+    | Sort
     | Keep
-    | Kept,
+    | Kept
+    | CheckFiles,
     Field(discriminator="do"),
 ]
 
@@ -284,12 +374,13 @@ def editors(editing: Editing) -> Editors:
 
 def _with_a_file_error(shown: Editors, message: str, line: int) -> Editors:
     shown.file_error = Mark(line=line, message=sentence(message))
-    shown.locked, shown.problem = "form", "The game file has an error."
+    shown.locked = "form"
+    shown.problem = f"The game file has an error{f' on line {line}' if line else ''}."
     return shown
 
 
 def _names(game: Game) -> dict[str, list[str]]:
     own = (line for section in game.sections for line in section.tried)
     lines = dict.fromkeys((*game.lines, *READY_LINES, *own))
-    figures = [f"{bet.name}.{figure}" for bet in game.bets for figure in CLAIMED]
+    figures = [figure_words(f"{bet.name}.{figure}") for bet in game.bets for figure in CLAIMED]
     return {"lines": [*map(line_name, lines)], "figures": figures}

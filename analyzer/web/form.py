@@ -1,11 +1,13 @@
 """A game as the fields of a form, and the game that those fields say."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from analyzer.errors import InputError, Value
+from analyzer.english import key_of
+from analyzer.errors import InputError, nearest
 from analyzer.exact import as_text
 from analyzer.game.keys import FORFEITS, KEYS, Key
 from analyzer.game.model import Game
@@ -19,10 +21,12 @@ from analyzer.game.paytable import (
     bet_of,
     section_of,
 )
-from analyzer.gamefiles.pays import pay_text
+from analyzer.gamefiles.names import figure_named
+from analyzer.gamefiles.pays import line_named, pay_text
 from analyzer.gamefiles.settings import (
     LINES,
     MAX_LINES,
+    MAX_NAME,
     RAISES,
     TEXT_KEYS,
     TITLES,
@@ -34,6 +38,7 @@ from analyzer.gamefiles.settings import (
     with_section,
     with_setting,
 )
+from analyzer.web.words import figure_words, figures_of, line_name
 
 _TEXTS = {name: Key(name.title(), "text", as_text, default_text="") for name in TEXT_KEYS}
 FIELDS = {path: key for path, key in (KEYS | _TEXTS).items() if path != FORFEITS}
@@ -44,39 +49,10 @@ GROUPS = {
     "table": [path for path in FIELDS if path.startswith("table.")],
     "source": ["source"],
 }
-_CONTROLS = {
-    "stakes": "its “Stake”",
-    "jackpot": "the “Jackpot meter”",
-    "seed": "the “Seed of the meter”",
-    "contribution": "the “Contribution”",
-    "growth": "its seed and contribution",
-    "bet": "the right one",
-    "pays": "one under “Add a bet”",
-    "read_as": "“Bet of a table with no heading”",
-    "accept_rules": "press “Accept the rules”",
-    "settle": "Settle it, and then “Go on without the source”",
-    "accepted": "by a person",
-    "hand": "“One hand”",
-    "seen": "“Dealer's card”",
-}
 
 
 def field_of(path: str) -> Key:
     return FIELDS.get(path) or Key(path, "text", as_text, default_text="")
-
-
-def on_the_page(name: str, value: Value) -> str:
-    """
-    >>> on_the_page("settings", {"rules.ties": "player"}), on_the_page("seen", "Kc")
-    ('“Player wins” under “Ties”', "Kc under “Dealer's card”")
-    """
-    if name == "settings" and isinstance(value, Mapping):
-        ((path, setting),) = value.items()
-        if path not in FIELDS:
-            return f"{path} = {setting}"
-        return f"“{FIELDS[path].choices.get(str(setting), setting)}” under “{FIELDS[path].label}”"
-    control = _CONTROLS.get(name, name)
-    return f"{value} under {control}" if name == "seen" and value else control
 
 
 CLAIMS = "claims"
@@ -86,6 +62,7 @@ OWN = (OF_BETS, OF_WAGERS)
 class Pair(NamedTuple):
     key: str
     value: str
+    condition: str = ""  # of a line that a row of a paytable defines on the spot
 
 
 @dataclass
@@ -116,11 +93,26 @@ class Fieldset:
         """Whether it holds a row of the user's, or anything but the default."""
         if self.kind not in GROUPS:
             return bool(self.pairs)
-        return any(value not in ("", *[*field_of(key).choices][:1]) for key, value in self.pairs)
+        return any(value not in ("", *[*field_of(key).choices][:1]) for key, value, _ in self.pairs)
 
     def is_fixed(self, pair: Pair) -> bool:
         """Whether the key is a label, which is not typed."""
-        return self.kind in GROUPS or pair.key in (self.section.tried if self.section else ())
+        is_built_in = self.section is not None and pair.key in self.section.tried
+        return self.kind in GROUPS or (is_built_in and not pair.condition)
+
+    def put_in_order(self) -> None:
+        """The rows of a paytable as they are tried: the user's lines, and then its own."""
+        if not (self.section and (tried := self.section.tried)):
+            return
+        pays = {pair.key: pair.value for pair in self.pairs if self.is_fixed(pair)}
+        added = []
+        for pair in (pair for pair in self.pairs if not self.is_fixed(pair)):
+            line = key_of(pair.key)
+            if line in tried and not (pair.condition or pays.get(line)):
+                pays[line] = pair.value
+            else:
+                added.append(pair)
+        self.pairs = [*added, *(Pair(line, pays[line]) for line in tried if line in pays)]
 
 
 Form = list[Fieldset]
@@ -131,11 +123,6 @@ def id_of(part: int, within: int | str) -> str:
     return f"field-{part}-{within}"
 
 
-def line_name(line: str) -> str:
-    """In words that read back as the same line."""
-    return line.replace("_", " ").capitalize()
-
-
 def form_of(game: Game) -> Form:
     settings = dict(settings_to_type(game)) | {"name": game.name, "source": game.source or ""}
     about, rules, table, source = (
@@ -144,7 +131,9 @@ def form_of(game: Game) -> Form:
     )
     lines = Fieldset(LINES, [Pair(name, line.text) for name, line in game.lines.items()])
     raises = Fieldset(RAISES, [Pair(str(size), line.text) for size, line in game.raises.items()])
-    claims = Fieldset(CLAIMS, [Pair(name, claim.text) for name, claim in game.claims.items()])
+    claims = Fieldset(
+        CLAIMS, [Pair(figure_words(n), claim.text) for n, claim in game.claims.items()]
+    )
     titles = Fieldset(TITLES, [Pair(name, title) for name, title in game.titles.items()])
     tables = [paytable_part(game, section) for section in game.sections]
     return [about, *tables, rules, lines, raises, table, claims, titles, source]
@@ -167,6 +156,16 @@ def paytable_part(game: Game, section: Section) -> Fieldset:
     return part
 
 
+def _as_a_name(words: str) -> str:
+    """A row may be called anything, but a line has a plain name.
+
+    >>> _as_a_name("Pair (JJ+)"), _as_a_name("7-7-7")
+    ('pair_jj', 'line_7_7_7')
+    """
+    name = "_".join(re.findall("[a-z0-9]+", words.lower()))
+    return (name if name[:1].isalpha() else f"line_{name}")[:MAX_NAME].rstrip("_")
+
+
 class ParsedForm:
     """A form that was read. Each field is tried in turn, so that every error finds its place."""
 
@@ -176,20 +175,31 @@ class ParsedForm:
         self.fields: dict[str, str] = {}  # the id of each, by its key in a game file
         self._keys: set[str] = set()
         self._forfeits: list[str] = []
-        parts = list(enumerate(form))
         # Any table may pay the user's lines, and any claim may name a table.
-        for nth, part in sorted(parts, key=lambda p: (p[1].kind != LINES, not p[1].section)):
-            if part.kind == LINES:
-                self._read_lines(nth, part)
-            elif part.section:
+        self._read_lines()
+        for nth, part in sorted(enumerate(form), key=lambda numbered: not numbered[1].section):
+            if part.section:
                 self._read_table(nth, part)
-            else:
-                self._read_pairs(nth, part, "" if part.kind in GROUPS else f"{part.kind}.")
+            elif part.kind == CLAIMS:
+                self._read_claims(nth, part)
+            elif part.kind != LINES:
+                prefix = "" if part.kind in GROUPS else f"{part.kind}."
+                for field_id, pair in self._given(nth, part):
+                    self._set(field_id, prefix + pair.key, pair.value)
         self.game = with_setting(self.game, FORFEITS, self._forfeits)
 
-    def _read_lines(self, nth: int, part: Fieldset) -> None:
+    def _definitions(self) -> Iterator[tuple[str, str, str]]:
+        """The field, name and condition of each line. Those of rows may use the others."""
+        for nth, part in sorted(enumerate(self.form), key=lambda p: p[1].kind != LINES):
+            if part.kind == LINES:
+                yield from ((one, pair.key, pair.value) for one, pair in self._given(nth, part))
+            for place, (name, _, condition) in enumerate(part.pairs if part.section else ()):
+                if name.strip() and condition.strip():
+                    yield f"{id_of(nth, place)}-condition", _as_a_name(name), condition
+
+    def _read_lines(self) -> None:
         texts: dict[str, str] = {}
-        for field_id, (name, text) in self._given(nth, part):
+        for field_id, name, text in self._definitions():
             with self._at(field_id):
                 key = line_key(name)
                 if len(texts) == MAX_LINES:
@@ -214,8 +224,11 @@ class ParsedForm:
             self._note(f"[{name}]", id_of(nth, "name"))
             game = self.game
             self.game = with_section(game, name) if is_own else game.with_pays(name, {})
-            self._read_pairs(nth, part, f"{name}.")
-            if section_of(name).staked and not self.game.paytables[name]:
+            faults = len(self.errors)
+            for field_id, pair in self._given(nth, part):
+                self._read_pay(field_id, section_of(name), pair)
+            is_blank = len(self.errors) == faults and not any(p.condition for p in part.pairs)
+            if section_of(name).staked and not self.game.paytables[name] and is_blank:
                 first = id_of(nth, 0 if part.pairs else "name")
                 needed = "a line and its pay, such as Flush and 4" if is_own else "its pays"
                 self.errors.setdefault(first, f"give this table {needed}.")
@@ -224,17 +237,38 @@ class ParsedForm:
                 self._set(id_of(nth, "stake"), f"stakes.{bet.stake}", part.stake)
                 self._forfeits += [bet.name] if part.forfeited and bet != ANTE_PLAY else []
 
-    def _read_pairs(self, nth: int, part: Fieldset, prefix: str) -> None:
-        for field_id, (key, value) in self._given(nth, part):
-            self._set(field_id, prefix + key, value)
+    def _read_pay(self, field_id: str, section: Section, pair: Pair) -> None:
+        name = _as_a_name(pair.key) if pair.condition else pair.key
+        try:
+            line_named(self.game, section, name)
+        except InputError:
+            hint = nearest(pair.key, [*map(line_name, (*self.game.lines, *section.tried))], 0.75)
+            asking = f"{hint}If this line is new, say when it holds, as in “pair and paired >= J”."
+            self.errors.setdefault(f"{field_id}-condition", asking)
+            return
+        self._set(field_id, f"{section.name}.{name}", pair.value)
+        if key_of(name) != key_of(pair.key):  # so that tables show it as it was typed
+            with self._at(field_id):
+                self.game = with_setting(self.game, f"{TITLES}.{name}", pair.key)
+
+    def _read_claims(self, nth: int, part: Fieldset) -> None:
+        known = figures_of(self.game) if part.pairs else []
+        figures = {key_of(figure_words(figure)): figure for figure in known}
+        for field_id, (words, stated, _) in self._given(nth, part):
+            try:
+                figure = figure_named(figures.get(key_of(words), words), self.game)
+            except InputError:
+                self.errors[field_id] = "choose a figure from the list, such as a bet's house edge."
+            else:
+                self._set(field_id, f"{CLAIMS}.{figure}", stated)
 
     def _given(self, nth: int, part: Fieldset) -> Iterator[tuple[str, Pair]]:
         """A pair with only one half is an error: to pass over it would be to misread the form."""
         for place, pair in enumerate(part.pairs):
-            key, value = pair.key.strip(), pair.value.strip()
-            if part.is_fixed(pair) or (key and value):
-                yield id_of(nth, place), Pair(key, value)
-            elif key or value:
+            stripped = Pair(*map(str.strip, pair))
+            if part.is_fixed(pair) or (stripped.key and stripped.value):
+                yield id_of(nth, place), stripped
+            elif any(stripped):
                 self.errors[id_of(nth, place)] = "fill in both boxes, or remove this row."
 
     def _set(self, field_id: str, path: str, value: str) -> None:

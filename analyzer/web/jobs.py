@@ -2,24 +2,25 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
 from analyzer import __version__
+from analyzer.commands.load import load
 from analyzer.commands.save import to_toml
 from analyzer.errors import InputError, advice_as
 from analyzer.files import MAX_BYTES
-from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY, BETS
 from analyzer.gamefiles.catalog import catalog
 from analyzer.publish.cite import cite as citation
-from analyzer.web import sources, views
-from analyzer.web.editing import Change, Editing, Editors, editors
-from analyzer.web.form import on_the_page
-from analyzer.web.state import Model, State, WrittenGame
+from analyzer.web import checks, manual, side_by_side, sources, views
+from analyzer.web.editing import LISTS, Change, Editing, Editors, editors
+from analyzer.web.rendering import Parts, rendered
+from analyzer.web.state import MAX_KEPT, Model, Questions, State, WrittenGame
 from analyzer.web.toml_lines import with_comments
-from analyzer.web.views import rendered
+from analyzer.web.words import on_the_page
 
 _ANYTHING = TypeAdapter[Any](Any)
 
@@ -40,13 +41,12 @@ class Edit(Model):
 class Edited(Model):
     address: str
     editors: Editors
-    versions: dict[str, str] = {}  # of the views; there are none while there is a problem
-    kept: str | None = None  # HTML, unless the browser has it already
+    versions: dict[str, str] = {}  # of the views
+    lists: dict[str, str]  # the HTML of those that the browser does not have already
     has_ante: bool = False
     sees: bool = False  # a dealer card
     entry: str  # of the catalog, while it is unchanged
-    hand: str
-    seen: str
+    questions: dict[str, str]
 
 
 class Viewing(Model):
@@ -62,6 +62,7 @@ class Cite(Model):
 class Download(Model):
     address: str
     ending: Literal[".html", ".md", ".xlsx"] = ".html"  # of a report
+    is_of_kept: bool = False  # it covers the games side by side, and not the one in the form
 
 
 def _edited(editing: Editing) -> Edited:
@@ -70,15 +71,13 @@ def _edited(editing: Editing) -> Edited:
         address=state.address(),
         editors=shown,
         entry=state.written.unchanged_entry,
-        hand=state.hand,
-        seen=state.seen,
+        lists={name: side_by_side.chips(state, name) for name in LISTS if name in editing.redraw},
+        questions={name: getattr(state, name) for name in Questions.model_fields},
     )
-    if editing.redraw_kept:
-        edited.kept = views.kept(state)
     if not shown.problem:
         game = state.written.typed()
         edited.has_ante, edited.sees = ANTE_PLAY in game.bets, bool(game.rules.sight.cards)
-        edited.versions = views.versions(state, has_ante=edited.has_ante)
+    edited.versions = views.versions(state, has_ante=edited.has_ante, has_a_game=not shown.problem)
     return edited
 
 
@@ -98,6 +97,8 @@ def page(address: str) -> Reply:
         bets=BETS.values(),
         version=__version__,
         max_bytes=MAX_BYTES,
+        max_files=MAX_KEPT,
+        hours=side_by_side.HOURS_IN_A_YEAR,
     )
     return Reply(text.encode(), "text/html")
 
@@ -115,12 +116,8 @@ def answer(body: bytes) -> Reply:
     return _json(views.answer(State.at(asked.address), asked.unfolded))
 
 
-def hand(body: bytes) -> Reply:
-    return _json(views.hand(State.at(Viewing.model_validate_json(body).address)))
-
-
-def comparison(body: bytes) -> Reply:
-    return _json(views.comparison(State.at(Viewing.model_validate_json(body).address)))
+def _viewing(view: Callable[[State], Parts], body: bytes) -> Reply:
+    return _json(view(State.at(Viewing.model_validate_json(body).address)))
 
 
 def read(body: bytes, data: bytes | None = None) -> Reply:
@@ -138,7 +135,7 @@ def game_file(body: bytes) -> Reply:
     state = State.at(Download.model_validate_json(body).address)
     with advice_as(on_the_page):  # a file leaves the page, so its notes speak of the command line
         text = to_toml(game := state.game())
-    return _file(with_comments(text, state.written.text).encode(), game, ".toml")
+    return _file(with_comments(text, state.written.text).encode(), game.name, ".toml")
 
 
 def report(body: bytes) -> Reply:
@@ -146,19 +143,28 @@ def report(body: bytes) -> Reply:
 
     asked = Download.model_validate_json(body)
     with advice_as(on_the_page):
-        game = State.at(asked.address).game()
-        data, verification = written([game], asked.ending, Options())
+        state = State.at(asked.address)
+        games = [*map(load, side_by_side.named(state.kept))] if asked.is_of_kept else [state.game()]
+        data, verification = written(games, asked.ending, Options())
     if not (verification and verification.ok):
         raise InputError("the recount differs from the analysis: do not use these figures.")
-    return _file(data, game, f"-report{asked.ending}")
+    name = "side by side" if asked.is_of_kept else games[0].name
+    return _file(data, name, f"-report{asked.ending}")
+
+
+def manual_page(name: str) -> Reply:
+    file = manual.file_named(name)
+    if file.suffix == ".md":
+        return Reply(manual.as_html(file.read_text("utf-8")).encode(), "text/html")
+    return Reply(file.read_bytes(), "image/png")
 
 
 def _json(value: object) -> Reply:
     return Reply(_ANYTHING.dump_json(value))
 
 
-def _file(data: bytes, game: Game, ending: str) -> Reply:
-    stem = "-".join(re.findall(r"\w+", game.name.lower()))[:60] or "game"
+def _file(data: bytes, name: str, ending: str) -> Reply:
+    stem = "-".join(re.findall(r"\w+", name.lower()))[:60] or "game"
     return Reply(data, "application/octet-stream", stem + ending)
 
 
@@ -169,4 +175,9 @@ def warm_up() -> Reply:
 
 
 Job = Callable[..., Reply]
-POSTED: tuple[Job, ...] = (edit, answer, hand, comparison, read, cite, game_file, report)
+_VIEWS = (views.hand, views.odds, side_by_side.comparison, side_by_side.house_win, checks.files)
+# By the path that each is posted to.
+POSTED: dict[str, Job] = {
+    **{job.__name__: job for job in (edit, answer, read, cite, game_file, report)},
+    **{view.__name__: partial(_viewing, view) for view in _VIEWS},
+}

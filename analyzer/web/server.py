@@ -24,8 +24,8 @@ from analyzer.errors import InputError, argument, quote
 from analyzer.files import MAX_BYTES
 from analyzer.web import jobs
 from analyzer.web.jobs import Reply
+from analyzer.web.rendering import sentence
 from analyzer.web.state import State, WrittenGame
-from analyzer.web.views import sentence
 from analyzer.web.workers import KilledError, StoppedError, Workers
 
 # Whom the server answers, and what a browser may do with the answer.
@@ -103,6 +103,9 @@ def app_for(opening: str, workers: Workers) -> Starlette:
             pages.append(await workers.run(jobs.page, opening))
         return _response(pages[0])
 
+    async def manual(request: Request) -> Response:
+        return _response(await workers.run(jobs.manual_page, request.path_params["name"]))
+
     def posted(job: jobs.Job) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             body = await _body(request)
@@ -129,11 +132,12 @@ def app_for(opening: str, workers: Workers) -> Starlette:
 
     routes = [
         Route("/", page),
+        Route("/docs/{name}", manual),
         Mount("/static", StaticFiles(packages=[("analyzer.web", "static")])),
         Route("/upload", upload, methods=["POST"], max_body_size=MAX_BYTES),
         *(
-            Route(f"/{job.__name__}", posted(job), methods=["POST"], max_body_size=MAX_REQUEST)
-            for job in jobs.POSTED
+            Route(f"/{path}", posted(job), methods=["POST"], max_body_size=MAX_REQUEST)
+            for path, job in jobs.POSTED.items()
         ),
     ]
     handlers = dict.fromkeys((*REFUSALS, ClientDisconnect, TimeoutError), _refused)

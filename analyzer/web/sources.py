@@ -12,13 +12,15 @@ from analyzer.errors import InputError
 from analyzer.files import content_of, name_and_ending, typed_text
 from analyzer.game.model import DOUBTFUL_READING, UNREAD_RULE, Game, Quote
 from analyzer.game.paytable import section_of
-from analyzer.gamefiles.parse import MAX_CHARACTERS, parse_game
+from analyzer.gamefiles.parse import MAX_CHARACTERS, parse_game, syntax_of
 from analyzer.gamefiles.remarks import left_open
 from analyzer.paste.grids import grid_of
 from analyzer.paste.survey import PartlyReadError
+from analyzer.paste.tables import RefusedRow
+from analyzer.web.form import Pair, form_of
+from analyzer.web.rendering import rendered, sentence
 from analyzer.web.state import MAX_KEPT, Model, State, WrittenGame, error_in
 from analyzer.web.toml_lines import line_of
-from analyzer.web.views import rendered
 
 PASTE = "Pasted table"
 MOST_ROWS = 2000  # of a document that are shown, beside those that something is said of
@@ -29,6 +31,7 @@ class Asked(Model):
     file: str = ""  # its name on the user's machine, which is never looked for on this one
     picks: list[str] = []
     read_as: str = ""
+    origin: str = ""  # the browser's name for this source, which outlasts a correction
 
 
 class Read(Model):
@@ -38,7 +41,8 @@ class Read(Model):
     text: str | None = None  # of a file that can be corrected as text
     rows: str = ""  # of any other
     marks: list[int] = []  # the lines that something is said of
-    game: str = ""  # empty if it was refused
+    game: str = ""  # empty if it was refused; the games that it keeps are all the tables
+    problem: str = ""  # why it was refused, as plain text
 
 
 class Point(NamedTuple):
@@ -60,7 +64,8 @@ def read(asked: Asked, data: bytes | None) -> Read:
         written = WrittenGame.of(game, commented=content if isinstance(content, str) else "")
         written.is_one_of_several = len(reading.by_section) < len(reading.tables)
         alternatives = _alternatives(reading) if written.is_one_of_several else []
-        found.game, quotes = State(written=written).address(), reading.unread
+        tables = [*map(WrittenGame.of, alternatives)] if written.is_one_of_several else [written]
+        found.game, quotes = _address(written, tables, asked.origin), reading.unread
         found.understood = rendered(
             "understood.html",
             verdict=_verdict(points, len(reading.unread)),
@@ -70,17 +75,24 @@ def read(asked: Asked, data: bytes | None) -> Read:
             notes=reading.rest.stated.notes,
             unread=len(reading.unread),
             together=_checked_together(alternatives),
-            all_of_them=_side_by_side(alternatives),
+            all_of_them=found.game if alternatives else "",
         )
     except PartlyReadError as error:
         points = [Point("refusal", *error.fault)]
         part = error.understood and parse_game(error.understood, "toml", name_and_ending(file)[0])
-        address = part and State(written=WrittenGame.of(part)).address()
+        address, found.problem = part and _to_complete(part, error.rows), str(error.fault)
         found.understood = rendered("refused.html", points=points, part=part, address=address)
     except InputError as error:
-        points, found.understood = [], rendered("refused.html", reason=str(error))
-        if isinstance(content, str) and (own := error_in(content)) and str(own) == str(error):
-            found.marks.append(line_of(own, content))  # it is a game file
+        points, found.problem = [], str(error)
+        is_toml = name_and_ending(file)[1] == "toml"
+        if (
+            isinstance(content, str)
+            and (is_toml or syntax_of(content))
+            and (own := error_in(content))
+        ):
+            found.problem, found.marks = str(own), [line_of(own, content)]
+        found.understood = rendered("refused.html", reason=found.problem)
+    found.problem = sentence(found.problem)
     quotes += [point.quote for point in points]
     found.marks += [quote.line for quote in quotes]
     if data is not None and _is_editable(content, file):
@@ -110,12 +122,14 @@ def _chosen(reading: Reading, picks: dict[str, int]) -> Game:
     game = reading.game([f"{section}={picks[section]}" for section in several])
     if game.remarks is None:
         return game
+    names = [tables[picks[section] - 1].name for section, tables in several.items()]
     notes = [
         f"of its {len(tables):,} {section_of(section).title} tables, this is number "
         f"{picks[section]:,} ({tables[picks[section] - 1].name})."
         for section, tables in several.items()
     ]
-    return game._replace(remarks=game.remarks._replace(notes=(*game.remarks.notes, *notes)))
+    remarks = game.remarks._replace(notes=(*game.remarks.notes, *notes))
+    return game._replace(name=", ".join(names) or game.name, remarks=remarks)
 
 
 def _points(game: Game) -> Iterator[Point]:
@@ -146,12 +160,21 @@ def _checked_together(alternatives: list[Game]) -> Validation | None:
         return None
 
 
-def _side_by_side(alternatives: list[Game]) -> str:
-    kept = [WrittenGame.of(game) for game in alternatives]
+def _address(written: WrittenGame, tables: list[WrittenGame], origin: str) -> str:
+    kept = [table.model_copy(update={"origin": origin}) for table in tables]
     try:
-        return State(written=kept[0], kept=kept).address() if kept else ""
+        return State(written=written, kept=kept).address()
     except InputError:  # they are too long for an address
-        return ""
+        return State(written=written).address()
+
+
+def _to_complete(part: Game, rows: list[RefusedRow]) -> str:
+    """The address of what was understood. Each refused row waits in the form, with its pay."""
+    form = form_of(part)
+    for table in (one for one in form if one.section):
+        own = [row for row in rows if table.section and row.section == table.section.name]
+        table.pairs[:0] = [Pair(row.name, row.pay) for row in own]
+    return State(written=WrittenGame.of(part), form=form).address()
 
 
 def _rows(content: bytes | str, file: str, quotes: list[Quote]) -> str:

@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json
 from analyzer.commands.load import idle_rules, load
 from analyzer.commands.save import to_toml
 from analyzer.english import listing
-from analyzer.errors import InputError
+from analyzer.errors import InputError, advice_as
 from analyzer.exact import Claim
 from analyzer.game.model import Game, Remarks, is_of_bet
 from analyzer.game.paytable import section_of
@@ -23,10 +23,11 @@ from analyzer.gamefiles.remarks import accepted, noted
 from analyzer.output.formats import MAX_PLACES
 from analyzer.web.form import Fieldset, Form
 from analyzer.web.toml_lines import with_comments
+from analyzer.web.words import on_the_page
 
 FORMAT = "2"  # an address begins with it
 MAX_BYTES = 1_000_000  # of a state, unpacked
-MAX_KEPT = 50
+MAX_KEPT = 50  # games side by side, approved games, or files at once
 
 
 class Model(BaseModel):
@@ -56,6 +57,7 @@ class WrittenGame(Model):
     as_read: dict[str, str] = {}  # the shorthand of each of its tables
     is_one_of_several: bool = False  # its source has alternatives
     accepted: bool = False  # a person has read the unread text, and the rules are as shown
+    origin: str = ""  # the same for all the tables of a source, however it is corrected
 
     @model_validator(mode="after")
     def _has_printable_claims(self) -> "WrittenGame":
@@ -123,12 +125,40 @@ class WrittenGame(Model):
         return with_entrys_source(catalog_game(self.entry), game) if self.entry else game
 
 
-class State(Model):
+class DroppedFile(Model):
+    """One of several that are checked together."""
+
+    name: str
+    origin: str = ""  # by which the browser finds it again
+    games: list[WrittenGame] = Field(default=[], max_length=MAX_KEPT)
+    error: str = ""  # why there are none
+
+
+class Questions(Model):
+    """The fields outside the editors, as they were typed."""
+
+    hand: str = ""
+    seen: str = ""
+    odds_by: str = ""
+    odds_seen: str = ""
+    min_edge: str = ""
+    max_edge: str = ""
+    min_rtp: str = ""
+    max_rtp: str = ""
+    rounds_per_hour: str = ""
+    hours: str = ""
+    stake: str = ""
+    players: str = ""
+    share: str = ""
+
+
+class State(Questions):
     written: WrittenGame
     form: Form = []  # as it was typed, for as long as it has an error
     kept: list[WrittenGame] = Field(default=[], max_length=MAX_KEPT)  # to be shown side by side
-    hand: str = ""
-    seen: str = ""
+    sort: str = ""  # of those, as `compare` takes it
+    approved: list[WrittenGame] = Field(default=[], max_length=MAX_KEPT)
+    files: list[DroppedFile] = Field(default=[], max_length=MAX_KEPT)
 
     def game(self) -> Game:
         if self.form:
@@ -140,7 +170,7 @@ class State(Model):
         if len(data) > MAX_BYTES:
             raise InputError(
                 f"this is too much for an address, which holds {MAX_BYTES:,} bytes. Shorten the "
-                "game file, or set fewer games side by side."
+                "game file, or hold fewer games and files at once."
             )
         return f"{FORMAT}." + base64.urlsafe_b64encode(zlib.compress(data)).decode().rstrip("=")
 
@@ -196,7 +226,10 @@ def _from_format_1(value: object, name: str = "") -> object:
 
 def error_in(text: str) -> InputError | None:
     try:
-        parsed(text)
+        with advice_as(
+            on_the_page
+        ):  # whoever edits a file needs its keys, and not the form's words
+            parsed(text)
     except InputError as error:
         return error
     return None

@@ -14,8 +14,8 @@ from pydantic import ValidationError
 
 from analyzer.errors import InputError, advice_as
 from analyzer.paste.grids.process import limit_memory
-from analyzer.web.form import on_the_page
 from analyzer.web.jobs import Job, Reply
+from analyzer.web.words import on_the_page
 
 MAX_MEMORY = 1000 * 2**20  # bytes for one worker, where the system can hold it to that
 # No module is taken from the folder that the server was started in, and numpy starts no threads.

@@ -76,7 +76,7 @@ class Visitor:
     def fill(self, kind, **values):
         form = [asdict(part) for part in form_of(State.at(self.address).written.typed())]
         (part,) = (part for part in form if part["kind"] == kind)
-        part["pairs"] = [(k, str(values.get(k.rpartition(".")[2], v))) for k, v in part["pairs"]]
+        part["pairs"] = [(k, str(values.get(k.rpartition(".")[2], v))) for k, v, _ in part["pairs"]]
         return self.change("form", form=form)
 
     def edges(self):

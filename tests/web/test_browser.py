@@ -1,104 +1,32 @@
-"""The page in a real browser, found on the PATH or named by THREECARD_BROWSER."""
+"""The page in a real browser: editing, reading a source, and what leaves the page."""
 
-import os
 import re
-import shutil
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from browsing import (
+    column,
+    copied,
+    downloaded,
+    edge,
+    flush,
+    hand_over,
+    in_firefox_too,
+    paste,
+    press,
+    settle,
+    type_in,
+)
+from playwright.sync_api import expect
 
 import analyzer
 from documents import workbook
 from pastes import BONUS, lines, pair_plus
 from serving import pair_plus_edge, serving
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge")
-ON_A_MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
-BROWSER = os.environ.get("THREECARD_BROWSER") or next(
-    filter(None, map(shutil.which, (*NAMES, ON_A_MAC))), None
-)
-PATIENCE = 60_000  # milliseconds; other tests share the machine
-pytestmark = pytest.mark.skipif(
-    not BROWSER, reason="no Chromium or Chrome was found: install one, or set THREECARD_BROWSER"
-)
 
-
-@pytest.fixture(scope="module")
-def server():
-    with serving() as server:
-        yield server
-    assert "Traceback" not in server.said
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
-
-
-@pytest.fixture
-def visit(browser, server):
-    """Each visit is a new person. None may meet an error of the script, or ask another host."""
-    contexts, faults, hosts = [], [], set()
-
-    def visit(url=server.url, width=1280, **options):
-        permissions = ["clipboard-read", "clipboard-write"]
-        size = {"width": width, "height": 900}
-        contexts.append(browser.new_context(viewport=size, permissions=permissions, **options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-        page.goto(url)
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert (faults, hosts - {None}) == ([], {"127.0.0.1"})
-
-
-def edge(page, bet="pair_plus"):
-    return expect(page.locator(f'#summary:not([data-state="waiting"]) [data-edge="{bet}"]'))
-
-
-def flush(page):
-    return page.get_by_label("Pair Plus: Flush", exact=True)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-    expect(page.locator("body.busy")).to_have_count(0)
-
-
-def paste(page, sample):
-    press(page, "Paste a table")
-    page.get_by_label("Your table").fill(lines(sample))
-
-
-def copied(page, name):
-    page.evaluate("navigator.clipboard.writeText('')")
-    press(page, name)
-    expect(page.locator("#toast")).to_contain_text(re.compile("opied"))
-    for _ in range(PATIENCE // 100):
-        if text := page.evaluate("navigator.clipboard.readText()"):
-            return text
-        page.wait_for_timeout(100)
-    raise AssertionError(f"{name} copied nothing")
-
-
-def downloaded(page, name):
-    page.get_by_text("Download", exact=True).click()
-    with page.expect_download() as download:
-        press(page, name)
-    return download.value.suggested_filename, Path(download.value.path()).read_text("utf-8")
-
-
+@in_firefox_too
 def test_the_figures_follow_the_form_and_the_file_and_back_undoes(visit):
     page = visit()
     edge(page, "ante_play").to_have_text("3.3730%")
@@ -130,11 +58,12 @@ def test_a_joker_and_two_cards_seen_from_the_form(visit):
     page.get_by_label("Jokers in each deck").select_option("1")
     edge(page, "ante_play").to_have_text("-2.2308%")  # these are from a separate brute force
     page.get_by_label("Jokers in each deck").select_option("0")
-    page.get_by_label("Dealer card seen").fill("QKA")
+    page.get_by_label("Dealer card seen").select_option(label="Whether it is a queen or better")
     page.get_by_label("Cards seen", exact=True).select_option("2")
     edge(page, "ante_play").to_have_text("-9.5580%")
 
 
+@in_firefox_too
 def test_an_error_stands_beside_its_field_and_nothing_is_lost(visit):
     page = visit()
     flush(page).fill("four")
@@ -150,6 +79,7 @@ def test_an_error_stands_beside_its_field_and_nothing_is_lost(visit):
     expect(page.locator("#problem")).to_be_hidden()
 
 
+@in_firefox_too
 def test_a_bet_of_ones_own_is_made_with_the_keyboard_alone(visit):
     page = visit()
 
@@ -183,6 +113,7 @@ def test_a_bet_of_ones_own_is_made_with_the_keyboard_alone(visit):
     edge(page, "lucky").to_have_text("17.1765%")  # 1 - 16 * 1,144 / 22,100
 
 
+@in_firefox_too
 def test_a_doubt_points_at_its_line_and_goes_with_the_link(visit):
     page = visit()
     paste(page, pair_plus("Straight 6", "Stragiht 6"))
@@ -198,6 +129,7 @@ def test_a_doubt_points_at_its_line_and_goes_with_the_link(visit):
     expect(page.locator("#understood")).to_contain_text("Read surely.")
 
 
+@in_firefox_too
 def test_a_refusal_leaves_no_figure_standing_and_can_be_completed(visit):
     page = visit()
     paste(page, pair_plus("Pair 1", "Pair (JJ+) 1"))
@@ -206,8 +138,14 @@ def test_a_refusal_leaves_no_figure_standing_and_can_be_completed(visit):
     expect(page.locator("#summary")).to_have_attribute("inert", "")
     expect(flush(page)).to_be_disabled()  # it still holds the game from before
     press(page, "Complete it in the form")
-    page.get_by_label("Pair Plus: Pair").fill("1")
-    edge(page).to_have_text(pair_plus_edge(flush=3))
+    expect(page.get_by_label("Pair Plus, row 1: line")).to_have_value("Pair (JJ+)")
+    expect(page.get_by_label("Pair Plus, row 1: pay")).to_have_value("1 to 1")
+    expect(page.get_by_label("Pair Plus, row 1: condition")).to_be_focused()
+    expect(page.locator("#summary")).to_have_attribute("inert", "")
+    page.keyboard.type("pair and paired >= J")
+    edge(page).to_have_text("30.7330%")  # 7.2760%, and 9 ranks of 288 pairs each no longer get 2
+    expect(page.locator("#bets")).to_contain_text("Pair (JJ+)")
+    expect(page.locator("#findings")).not_to_contain_text("has no line for pair")
     expect(page.locator("#findings")).to_contain_text("Still open")
 
 
@@ -221,6 +159,7 @@ def test_unread_text_is_quoted_until_a_person_accepts_it(visit):
     expect(page.locator("#findings .verdict")).to_contain_text("unread text was accepted")
 
 
+@in_firefox_too
 def test_files_are_opened_or_dropped_and_alternatives_stand_side_by_side(visit):
     page = visit()
     book = {"name": "bonus.xlsx", "mimeType": "application/zip", "buffer": workbook(4, 3, 1)}
@@ -232,11 +171,7 @@ def test_files_are_opened_or_dropped_and_alternatives_stand_side_by_side(visit):
     expect(page.locator("#rows")).to_contain_text("Trips | 3")
 
     table = "Pair Plus,A,B\nStraight flush,40,40\nTrips,30,25\nStraight,6,6\nFlush,3,4\nPair,1,1\n"
-    dropped = page.evaluate_handle(
-        "text => { const held = new DataTransfer(); held.items.add(new File([text], 'a.csv')); return held }",
-        table,
-    )
-    page.dispatch_event("footer", "drop", {"dataTransfer": dropped})
+    hand_over(page, {"a.csv": table})
     first, second = pair_plus_edge(flush=3), pair_plus_edge(three_of_a_kind=25)
     edge(page).to_have_text(first)
     expect(page.get_by_label("a.csv")).to_have_value(table)
@@ -252,6 +187,7 @@ def test_files_are_opened_or_dropped_and_alternatives_stand_side_by_side(visit):
     expect(rows).to_have_count(2)
 
 
+@in_firefox_too
 def test_one_hand_with_a_card_seen(visit):
     page = visit()
     page.get_by_label("Your cards").fill("Qs 6h 3d")
@@ -264,6 +200,12 @@ def test_one_hand_with_a_card_seen(visit):
     edge(page, "ante_play").to_have_text("3.8807%")
     page.get_by_label("Dealer's card").fill("2c")
     expect(page.locator("#hand h4")).to_have_text(re.compile("seeing 2c: raise 3$"))
+    page.locator("#entry").select_option("hole-card")
+    # As published: against a queen play Q-9-2 or better, and against a king K-9-2.
+    for hand, seen, advice in (("Q-6-4", "Qs", "fold"), ("Ks 9h 3d", "K", "play")):
+        page.get_by_label("Your cards").fill(hand)
+        page.get_by_label("Dealer's card").fill(seen)
+        expect(page.locator("#hand h4")).to_have_text(re.compile(f"seeing {seen}: {advice}$"))
 
 
 def test_folds_fill_when_opened_and_follow_the_game(visit):
@@ -299,7 +241,7 @@ def test_tables_citations_and_files_are_those_of_the_command_line(visit, cli):
 
 def test_a_copy_works_where_the_browser_gives_no_clipboard(visit):
     page = visit()
-    page.evaluate("() => { navigator.clipboard.writeText = undefined }")
+    page.evaluate("() => { navigator.clipboard.write = undefined }")
     press(page, "Copy link")
     expect(page.locator("#toast")).to_contain_text("copied")
     assert page.evaluate("navigator.clipboard.readText()") == page.url
@@ -363,7 +305,7 @@ def test_the_page_says_that_the_server_is_gone_and_goes_on_when_it_is_back(visit
         edge(page).to_have_text(pair_plus_edge(flush=3))
 
 
-def test_a_link_that_was_cut_short_shows_no_figures(visit, server):
+def test_a_link_that_was_cut_short_shows_no_figures(visit):
     page = visit(visit().wait_for_selector("body.ready").evaluate("location.href")[:-9])
     expect(page.get_by_role("alert")).to_contain_text("cut short")
     expect(page.locator("#summary")).to_be_hidden()
@@ -378,10 +320,93 @@ def test_it_fits_and_passes_an_accessibility_audit(visit, width, scheme):
     edge(page).to_have_text(pair_plus_edge(flush=3))
     press(page, "Add a line to Pair Plus")
     page.get_by_label("Your cards").fill("Qs 6h 4d")
+    page.get_by_label("A row for each").select_option("category")
+    hand_over(page, {"a.txt": lines(f"{pair_plus()} / Red cards pay nothing."), "b.txt": "Hello"})
     page.evaluate("document.querySelectorAll('#desk details').forEach(fold => fold.open = true)")
-    for part in ("#hand table", "#costs table", "#comparison table"):
-        expect(page.locator(part).first).to_be_visible()
+    for part in ("#hand table", "#costs table", "#comparison table", "#odds table", "#files table"):
+        expect(page.locator(f"{part}:visible").first).to_be_visible()
     expect(page.locator('body.busy, [data-state="waiting"]')).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     audit = Axe().run(page)
     assert audit.violations_count == 0, audit.generate_report()
+
+
+def test_a_new_line_is_asked_for_its_condition_and_the_reference_is_a_click_away(visit):
+    page = visit()
+    press(page, "Add a line to Pair Plus")
+    type_in(page, "jacks or better\t2\t")
+    condition = page.get_by_label("Pair Plus, row 1: condition")
+    expect(condition).to_have_accessible_description(re.compile("say when it holds"))
+    page.keyboard.type("pair and paired >= J")
+    edge(page).to_have_text("-2.8959%")  # 512 of 22,100, less 1 more for each of 4 * 288 pairs
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="How to write a condition").first.click()
+    expect(opened.value.get_by_role("heading", name="Conditions")).to_be_in_viewport()
+
+
+def test_rows_stand_in_the_order_in_which_they_are_tried(visit):
+    page = visit()
+    for keys in ("High card\tpush", "Mini royal\t100", "All red\t2\tcount(red) == 3"):
+        press(page, "Add a line to Pair Plus")
+        type_in(page, keys)
+        settle(page)
+    rows = page.locator('[data-kind="pair_plus"] .value')
+    assert rows.evaluate_all("all => all.map(one => one.value)") == ["2", "100", "40", "30", "6", "4", "1", "push"]  # fmt: skip
+
+
+def test_findings_and_errors_use_the_words_of_the_form(visit):
+    page = visit()
+    paste(
+        page, f"{pair_plus()} / House edge: 2.32% / Ante Bonus / {BONUS} / Ties go to the player."
+    )
+    findings = page.locator("#findings")
+    expect(findings).to_contain_text("Pair Plus house edge is stated as 2.32%")
+    expect(findings).to_contain_text("applied, as “Player wins” under “Ties”")
+    page.get_by_text("Figures to check").click()
+    press(page, "Add a figure")
+    type_in(page, "pair plus hit rate\t25.61%")
+    expect(findings).to_contain_text("1 of 2 checks held")
+    page.get_by_label("Cards seen", exact=True).select_option("2")
+    expect(page.locator("#problem")).to_contain_text("“Cards seen” is set, but nothing is seen")
+    assert not re.search(r"[a-z]_[a-z]|--[a-z]|rules\.[a-z]", page.locator("#top").inner_text())
+
+
+def test_a_phone_shows_the_verdict_the_errors_and_every_edge_where_they_are_wanted(visit):
+    page = visit(width=360)
+    paste(page, f"{pair_plus()} / House edge: 2.32%")
+    expect(page.locator("#source-verdict")).to_contain_text("Failed")
+    expect(page.locator("#source-verdict")).to_be_in_viewport(ratio=1)
+
+    page.get_by_label("Game file", exact=True).check()
+    text = page.get_by_label("Game file, in TOML")
+    text.fill('[progressive]\nflush = "jackpot"')
+    page.evaluate("document.getElementById('editor').scrollIntoView()")
+    expect(page.locator("#problem")).to_contain_text("there is no meter")
+    expect(page.locator("#problem")).to_be_in_viewport()
+
+    text.fill("".join(f"[bets.a_long_side_bet_{n}]\npair = {n}\n" for n in range(1, 6)))
+    expect(page.locator("#glance b")).to_have_count(5)
+    page.locator("footer").scroll_into_view_if_needed()
+    expect(page.locator("#glance b").last).to_be_in_viewport(ratio=1)
+    page.evaluate("document.body.classList.add('busy')")
+    page.wait_for_timeout(700)
+    expect(page.locator("#glance")).to_have_css("opacity", "1")
+
+
+def test_a_hole_card_game_of_the_catalog_is_no_failure_until_it_is_ones_own(visit):
+    page = visit()
+    page.locator("#entry").select_option("hole-card")
+    verdict = expect(page.locator("#findings .verdict"))
+    verdict.to_have_text(re.compile("^This game favours the player.*2 of 2 checks held"))
+    page.get_by_label("Ante Bonus: Straight flush").fill("6")
+    verdict.to_contain_text("Failed: a bet favours the player")
+
+
+def test_the_odds_of_every_hand(visit, cli):
+    page = visit()
+    for by, rows in (("category", 6), ("ranks", 741), ("suits", 1755)):
+        page.get_by_label("A row for each").select_option(by)
+        column(page, "odds").to_have_count(rows)
+    page.get_by_label("A row for each").select_option("category")
+    column(page, "odds", 2).to_have_text(["48", "52", "720", "1,096", "3,744", "16,440"])
+    assert copied(page, "Copy as Markdown: The player's hands") in cli("odds --by category --format markdown").stdout  # fmt: skip

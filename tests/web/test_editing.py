@@ -8,6 +8,7 @@ import re
 import zlib
 from dataclasses import asdict
 from fractions import Fraction
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -16,9 +17,11 @@ import analyzer
 import inventions
 from analyzer.errors import advice_as
 from analyzer.game.paytable import Pay
-from analyzer.web import jobs, sources, views
-from analyzer.web.form import Fieldset, Pair, ParsedForm, form_of, on_the_page
-from analyzer.web.state import State, WrittenGame
+from analyzer.web import jobs, manual, side_by_side, sources, views
+from analyzer.web.form import Fieldset, Pair, ParsedForm, form_of
+from analyzer.web.state import State, WrittenGame, error_in
+from analyzer.web.toml_lines import line_of
+from analyzer.web.words import figure_words, figures_of, on_the_page
 from documents import pdf, run, word_file, workbook
 from effort import seeds
 from pastes import BONUS, lines, pair_plus
@@ -151,7 +154,7 @@ def test_the_form_is_locked_while_it_would_drop_a_setting():
     text = "[pair_plus]\npair = 1\n[stakes]\nante = 5"
     _, editors = edit(state_of(), {"do": "file", "text": text})
     assert editors["locked"] == "form"
-    assert "named by stakes.ante" in editors["file_error"]["message"]
+    assert "named by the stake of Ante and Play" in editors["file_error"]["message"]
 
 
 @pytest.mark.parametrize("kind", ["bets.", "wagers.", "progressive", "six_card_bonus"])
@@ -266,7 +269,10 @@ def test_a_part_of_a_refused_source_is_never_confirmed_unless_the_source_is_left
     found = read(pair_plus("Pair 1", "Pair (JJ+) 1"))
     assert (found.game, found.marks) == ("", [6])
     (change,) = re.findall(r"data-change='([^']*)'", found.understood)
-    state, _ = edit(state_of(), json.loads(change))
+    state, editors = edit(state_of(), json.loads(change))
+    assert [*editors["errors"]] == [editors["focus"]] == ["field-1-0-condition"]
+    state.form[1].pairs[0] = state.form[1].pairs[0]._replace(condition="pair and paired >= J")
+    state, _ = edit(state, typed(state.form))
     assert not analyzer.validate(state.game()).confirmed
     assert analyzer.validate(edit(state, {"do": "leave_source"})[0].game()).confirmed
 
@@ -296,9 +302,9 @@ def test_a_wrong_figure_of_another_alternative_is_shown():
     found = read(f"{right} / House edge: 2.32% /  / {wrong} / House edge: 3.10%")
     assert "stated as 3.10%, but it is 7.2760%" in found.understood
     assert "For the chosen table alone: " in views.answer(State.at(found.game))["findings"]
-    (change,) = re.findall(r"data-change='([^']*)'", found.understood)
+    change, _ = re.findall(r"data-change='([^']*)'", found.understood)
     state, _ = edit(State.at(found.game), json.loads(change))
-    assert "(stated 3.10%)" in views.comparison(state)["comparison"]
+    assert "(stated 3.10%)" in side_by_side.comparison(state)["comparison"]
 
 
 def test_a_claim_that_is_added_to_a_source_is_checked():
@@ -312,12 +318,10 @@ def test_a_game_file_keeps_the_figures_that_could_not_be_checked():
 
 
 def test_games_that_differ_only_in_the_order_of_their_lines_both_stand_side_by_side():
-    first, second = (
-        WrittenGame(text="[bets.lucky]\n" + "\n".join(pays))
-        for pays in (["suited = 9", "flush = 1"], ["flush = 1", "suited = 9"])
-    )
-    assert "game (now)" in views.comparison(State(written=second, kept=[first]))["comparison"]
-    assert "game (now)" not in views.comparison(State(written=first, kept=[first]))["comparison"]
+    state = state_of()
+    for pays, count in (("suited = 9\nflush = 1", 1), ("flush = 1\nsuited = 9", 2), ("suited = 9\nflush = 1", 2)):  # fmt: skip
+        state, _ = edit(state, {"do": "file", "text": f"[bets.lucky]\n{pays}"}, {"do": "keep"})
+        assert len(state.kept) == count
 
 
 def test_a_hand_may_be_named_by_its_ranks():
@@ -351,7 +355,7 @@ def test_a_users_text_stays_text_everywhere():
     found = read(pair_plus("Flush", f"Flush {MARKUP[1:]}"), file=MARKUP)
     doubtful = State.at(read(pair_plus("Straight 6", "Stragiht 6"), file=MARKUP).game)
     page = jobs.page(state.address()).body.decode()
-    shown = [page, found.understood, views.answer(doubtful)["findings"], edit(state, {"do": "show"})[1]["form"], views.kept(state), *views.comparison(state).values()]  # fmt: skip
+    shown = [page, found.understood, views.answer(doubtful)["findings"], edit(state, {"do": "show"})[1]["form"], side_by_side.chips(state, "kept"), *side_by_side.comparison(state).values()]  # fmt: skip
     for markup in shown:
         assert "onerror" in markup
         assert "<img src=x" not in markup
@@ -403,7 +407,7 @@ def test_a_link_names_its_fields(write):
         "places": 4,
     }
     assert link["written"]["remarks"]["unread"][0]["line"] == 3
-    assert link["form"][0]["pairs"] == [{"key": "a", "value": "b"}]
+    assert link["form"][0]["pairs"] == [{"key": "a", "value": "b", "condition": ""}]
     assert State.at(state.address()) == state
 
 
@@ -421,3 +425,46 @@ def test_the_script_does_no_arithmetic_on_figures():
     assert scripts
     for script in scripts:
         assert not re.search(r"toFixed|toPrecision|toLocale|parseFloat|Math\.|Intl\.", script.read_text("utf-8"))  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("sample", "row"),
+    [
+        (pair_plus("Pair 1 to 1", "Pair pays 1 to 1 (jacks or better)"), ("Pair (jacks or better)", "1 to 1")),
+        (pair_plus("Flush 3", "Flush* 3") + " / * hearts only", ("Flush* (hearts)", "3 to 1")),
+        (pair_plus("Straight 6", "Lucky 7s 77 to 1 / Straight 6"), ("Lucky 7s", "77 to 1")),
+        ("Pair Plus / Hand,Pays (for 1) / Straight flush,41 / Trips,31 / Straight,7 / Flush,4 / Pair of jacks or better,2", ("Pair of jacks or better", "2 for 1")),
+        (pair_plus("Flush 3 to 1", "Flush 03-Jan"), ("Flush", "")),
+    ],
+)  # fmt: skip
+def test_a_refused_row_waits_in_the_form_and_no_figure_stands_without_it(sample, row):
+    (change,) = re.findall(r"data-change='([^']*)'", read(sample).understood)
+    state, editors = edit(state_of(), json.loads(change))
+    assert part_of(state.form, "pair_plus").pairs[0] == Pair(*row)
+    assert editors["problem"]
+
+
+def test_the_line_of_an_error_is_marked_in_whatever_order_the_sections_stand():
+    sections = ["[pair_plus]\nbig = 2", '[lines]\nred3 = "count(red) == 3"\nbig = "red3"', "[bets.one]\nbig = 1", "[bets.two]\nred3 = 1"]  # fmt: skip
+    for order in permutations(sections):
+        rows = "\n\n".join(order).split("\n")
+        for nth in (nth for nth, row in enumerate(rows) if " = " in row):
+            broken = [*rows[:nth], rows[nth].partition("=")[0] + '= "x y"', *rows[nth + 1 :]]
+            text = "\n".join(broken)
+            assert line_of(error_in(text), text) == nth + 1, text
+
+
+def test_every_figure_comes_back_from_its_words():
+    game = analyzer.load("ultimate", pays=["prime:4-3", "1000-200-50-25-20-10-5"])
+    figures = set(figures_of(game))
+    assert len({figure_words(figure).lower() for figure in figures}) == len(figures) > 100
+
+
+def test_the_manual_is_served_with_the_anchors_that_it_links_to():
+    folder = manual.file_named("page.md").parent
+    pages = {file.name: jobs.manual_page(file.name).body.decode() for file in folder.glob("*.md")}
+    for name, page in pages.items():
+        for target, anchor in re.findall(r'href="([\w-]+\.md|)#([^"]+)"', page):
+            assert f'id="{anchor}"' in pages[target or name], (name, target, anchor)
+    with pytest.raises(analyzer.InputError, match="no such page"):
+        jobs.manual_page("../pyproject.toml")

@@ -1,14 +1,15 @@
 // The state is the address. A change goes to the server, which answers with the next address.
 
 import { $, say, toast } from "./dom.js";
-import { lockEditors, showEditors } from "./editors.js";
-import { Channel, Refusal } from "./server.js";
-import { markEdited, showSource, sourceNow } from "./source.js";
-import { beginStep, remember } from "./steps.js";
+import { holdKeys, lockEditors, releaseKeys, showEditors } from "./editors.js";
+import { Channel, GONE, isGone, Refusal } from "./server.js";
+import { markEdited, readAgain, showSource, sourceNow } from "./source.js";
+import { beginStep, remember, stash } from "./steps.js";
 import { showViews } from "./views.js";
 
 const PAUSE = 120; // milliseconds without a key, before the figures follow
 const OF_THE_GAME = ["show", "open", "form", "file", "recall", "apply", "leave_source"];
+const ONLY_OF_ROWS = ["add_row", "order"]; // these buttons leave the game as it is
 const UNREAD = "The source was not read.";
 
 export const opening = JSON.parse($("opening").textContent);
@@ -20,16 +21,17 @@ let reading = ""; // "under way" or "refused", while the game is not that of the
 // Why there are no figures: the game has an error, or what was typed could not even be sent.
 const trouble = { inGame: "", unsent: "" };
 
-const isTyped = (change) => ["form", "file", "hand"].includes(change.do) && !change.button;
+const isTyped = (change) => ["form", "file", "ask"].includes(change.do) && !change.button;
 const isOfTheGame = (change) => OF_THE_GAME.includes(change.do);
 const isBusy = () => pending.length > 0 || reading === "under way";
 const problem = () => (reading === "refused" ? UNREAD : trouble.unsent || trouble.inGame);
 
-export const isCurrent = () => !isBusy() && !problem();
-
 /** Make a change that Back can undo. `field` is where it is being typed, if it is. */
 export function change(one, field = null) {
-  beginStep(field, { isMending: Boolean(trouble.inGame) });
+  // Back must not stop at a row that is half filled in, or at one that has had no reply.
+  const isUnfinished = isOfTheGame(one) && Boolean(trouble.inGame || pending.some(isTyped));
+  if (!ONLY_OF_ROWS.includes(one.button)) beginStep(field, { isUnfinished });
+  if (one.button) holdKeys();
   if (isOfTheGame(one)) {
     if (reading === "refused") reading = ""; // a part of it is taken, or another game
     markEdited();
@@ -52,25 +54,38 @@ function send(delay) {
 }
 
 export function show(edited) {
-  if (pending[0]?.do === "show") [$("cards").value, $("seen").value] = [edited.hand, edited.seen];
+  if (pending.some((one) => one.do === "show")) showQuestions(edited.questions);
   [address, pending, trouble.inGame] = [edited.address, [], edited.editors.problem];
   $("entry").value = edited.entry;
   if (!trouble.inGame) {
     $("strategy").hidden = !edited.has_ante;
-    $("seeing").hidden = !edited.sees;
+    document.body.classList.toggle("sees", edited.sees);
   }
   showDesk(true);
   showStatus();
   showEditors(edited.editors);
-  showViews(trouble.inGame ? null : edited, edited.kept);
+  showViews(edited);
   save();
+  releaseKeys();
+}
+
+/** A fold is opened if it holds an answer, so that nothing hidden changes a verdict. */
+function showQuestions(questions) {
+  for (const field of document.querySelectorAll("[data-asks]")) {
+    field.value = questions[field.dataset.asks];
+    if (field.value) field.closest("details")?.setAttribute("open", "");
+  }
 }
 
 function refuse(error) {
   if (!(error instanceof Refusal)) throw error;
-  const [first, typed, count] = [pending[0], pending.filter(isTyped), pending.length];
+  const [typed, count] = [pending.filter(isTyped), pending.length];
+  const wasToShow = pending.some((one) => one.do === "show");
   pending = [];
-  if (first.do === "show") {
+  if (wasToShow && count > 1) {
+    toast(error.message); // it may be the changes that failed, and not the address
+    queue({ do: "show" });
+  } else if (wasToShow) {
     [address, trouble.unsent] = [opening.address, error.message];
     $("broken").querySelector("p").textContent = error.message;
     showDesk(false);
@@ -81,6 +96,7 @@ function refuse(error) {
     typed.forEach(queue);
   }
   showStatus();
+  releaseKeys();
 }
 
 function showDesk(isShown) {
@@ -97,33 +113,42 @@ function showStatus() {
   document.body.classList.toggle("stale", Boolean(why));
   for (const figures of document.querySelectorAll(".figures")) figures.inert = Boolean(why);
   document.body.classList.toggle("unread", reading === "refused");
-  $("keep").disabled = Boolean(why) || reading === "under way";
+  for (const button of document.querySelectorAll(".needs-game")) {
+    button.disabled = Boolean(why) || reading === "under way";
+  }
   // An editor is locked while it holds another game than the one that is wanted.
   const behind = (editor) =>
     Boolean(reading) ||
     pending.some((one) => isOfTheGame(one) && !(isTyped(one) && one.do === editor));
   lockEditors({ form: behind("form"), file: behind("file") });
   if (!isBusy()) for (const resolve of waiting.splice(0)) resolve();
+  stash({ source: sourceNow(), reading, pending: pending.filter((one) => one.do !== "show") });
 }
 
 function save() {
   if (!$("desk").hidden) remember(address, { source: sourceNow(), reading });
+  showStatus();
 }
 
 /** The address, once it holds all that was typed. */
 export async function settled() {
-  if (isBusy()) await new Promise((resolve) => waiting.push(resolve));
+  while (isBusy() && !isGone()) await new Promise((resolve) => waiting.push(resolve));
+  if (isBusy()) throw new Refusal(GONE);
   if (reading) throw new Refusal(`${UNREAD} Correct it or clear it first.`);
   if (trouble.unsent) throw new Refusal(trouble.unsent);
   return address;
 }
 
-/** Show what the address and the tab's history say, after a link, a reload or Back. */
-export function follow() {
-  showSource(history.state?.source);
-  reading = history.state?.reading === "refused" ? "refused" : "";
-  [address, pending] = [location.hash.slice(1) || opening.address, []];
+// Whoever waits is told, so that no copy is made long after it was asked for.
+addEventListener("gone", () => waiting.splice(0).forEach((resolve) => resolve()));
+
+/** Show the address, and what the tab kept with it, after a link, a reload or Back. */
+export function follow(kept) {
+  showSource(kept?.source);
+  reading = kept?.reading ?? "";
+  [address, pending] = [location.hash.slice(1) || opening.address, kept?.pending ?? []];
   queue({ do: "show" });
+  if (reading === "under way") readAgain();
 }
 
 /** Put the source away, for a game that comes from elsewhere. */
@@ -133,22 +158,21 @@ export function dropSource() {
 }
 
 export const onReading = {
-  began() {
-    beginStep("source");
+  /** `field` is where it is being typed, if it is. A reading that only goes on takes no step. */
+  began(field) {
+    if (reading !== "under way" || field !== undefined) beginStep(field);
     reading = "under way";
     showStatus();
   },
   /** `game` is an address, or empty if the source was refused. */
   ended(game) {
     reading = game ? "" : "refused";
-    if (game) return queue({ do: "open", address: game });
+    if (game) return queue({ do: "open", address: game, origin: sourceNow().origin });
     save();
-    showStatus();
   },
   cleared() {
-    beginStep("source");
+    beginStep();
     reading = "";
     save();
-    showStatus();
   },
 };

@@ -29,6 +29,13 @@ export function redraw(element, html, { choices = true } = {}) {
   if (focused) ($(focused.id) ?? element.closest("[tabindex]"))?.focus({ preventScroll: true });
 }
 
+/** A link to a part of the page would take the place of the game in the address. */
+export function goTo(element) {
+  if (element.matches("details")) element.open = true;
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block: element.matches("input, details") ? "center" : "start" });
+}
+
 /** Tell a screen reader. */
 export function speak(message) {
   $("spoken").textContent = message;

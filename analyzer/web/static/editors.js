@@ -2,9 +2,11 @@
 
 import { $, redraw, say, speak } from "./dom.js";
 import { Lined } from "./lined.js";
+import { isGone } from "./server.js";
 
 const file = new Lined($("text-lines"));
 let lostFocus = "";
+let heldKeys = null; // that came while a button's work was under way, and had no field to go to
 
 export function formNow() {
   return [...$("form").querySelectorAll(".part")].map((part) => ({
@@ -12,6 +14,7 @@ export function formNow() {
     pairs: [...part.querySelectorAll(".pair")].map((pair) => [
       pair.dataset.key ?? pair.querySelector(".key").value,
       pair.querySelector(".value").value,
+      pair.querySelector(".condition")?.value ?? "",
     ]),
     name: part.querySelector(".name")?.value ?? "",
     stake: part.querySelector(".stake")?.value ?? "",
@@ -24,7 +27,10 @@ export function lockEditors(locks) {
   const focused = document.activeElement;
   for (const [editor, isLocked] of Object.entries(locks)) {
     const side = $(`${editor}-side`);
-    if (isLocked && !side.disabled && side.contains(focused)) lostFocus = focused.id;
+    if (isLocked && !side.disabled && side.contains(focused)) {
+      lostFocus = focused.id;
+      focused.blur(); // or else some browsers would swallow the keys
+    }
     side.disabled = isLocked;
   }
 }
@@ -43,6 +49,46 @@ export function showEditors(editors) {
   $(editors.focus)?.focus();
   $(editors.focus)?.select?.();
 }
+
+export function holdKeys() {
+  heldKeys ??= [];
+}
+
+/** Type them into the field that the button made. */
+export function releaseKeys() {
+  const keys = heldKeys ?? [];
+  heldKeys = null;
+  for (const { key, text, shiftKey } of keys) {
+    const field = document.activeElement;
+    if (key === "Tab") {
+      const all = [...$("form").querySelectorAll("input, select, button, summary, a")];
+      const stops = all.filter((control) => control.checkVisibility());
+      const next = stops[stops.indexOf(field) + (shiftKey ? -1 : 1)];
+      next?.focus();
+      next?.select?.();
+    } else if (field.matches("#form input:not([type])")) {
+      const { selectionStart: start, selectionEnd: end } = field;
+      const from = key === "Backspace" && start === end && start ? start - 1 : start;
+      field.setRangeText(key === "Backspace" ? "" : (text ?? key), from, end, "end");
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  }
+}
+
+function hold(event, held) {
+  if (!heldKeys || document.activeElement !== document.body) return;
+  heldKeys.push(held);
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+addEventListener("paste", (event) => hold(event, { text: event.clipboardData.getData("text") }), true);
+addEventListener("keydown", (event) => {
+  const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+  const isShortcut = metaKey || (ctrlKey && !altKey); // Ctrl with Alt types a character
+  const isText = key?.length === 1 || key === "Backspace" || (key === "Tab" && !isGone());
+  if (isText && !isShortcut) hold(event, { key, shiftKey });
+});
 
 /** An open list would close if it were filled again with the same. */
 function offer(list, names) {

@@ -8,6 +8,9 @@ const AWAY = [502, 503]; // as a proxy says it, or a server that is full
 /** The server's own word on why it will not answer. */
 export class Refusal extends Error {}
 
+export const GONE = "The server does not answer, so nothing was done. Try again when it is back.";
+export const isGone = () => !$("gone").hidden;
+
 export class Channel {
   #newest = new AbortController();
 
@@ -17,15 +20,20 @@ export class Channel {
     this.#newest = new AbortController();
   }
 
-  /** Post JSON or a file, after a `delay` in which a newer question may take its place. */
-  async ask(path, body, { delay = 0, read = (response) => response.json() } = {}) {
+  /**
+   * Post JSON or a file, after a `delay` in which a newer question may take its place. It is asked
+   * until the server answers, unless it is wanted only `now`.
+   */
+  async ask(path, body, { delay = 0, now = false, read = (response) => response.json() } = {}) {
     this.drop();
     const { signal } = this.#newest;
     for (let wait = delay; ; wait = RETRY) {
       await new Promise((resolve) => setTimeout(resolve, wait));
       const outcome = await attempt(path, body, read, signal).catch(() => null);
       if (signal.aborted) return new Promise(() => {});
-      $("gone").hidden = outcome !== null;
+      if (outcome || !now) $("gone").hidden = outcome !== null; // only one who asks again can hide it
+      if (!outcome) dispatchEvent(new Event("gone"));
+      if (!outcome && now) throw new Refusal(GONE);
       if (outcome instanceof Refusal) throw outcome;
       if (outcome) return outcome.reply;
     }

@@ -1,13 +1,19 @@
 // What leaves the page: copies, citations, links and files.
 
-import { isCurrent, settled } from "./changes.js";
+import { settled } from "./changes.js";
 import { $, on, toast } from "./dom.js";
 import { Channel, Refusal } from "./server.js";
 
-async function copy(text, done) {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
+/**
+ * Safari lets a page write to the clipboard only during a click. So the write begins at once, and is
+ * given a promise of the text, as WebKit's "Async Clipboard API" article describes.
+ */
+async function copy(promised, done) {
+  const blob = promised.then((text) => new Blob([text], { type: "text/plain" }));
+  const writing = (async () => navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]))();
+  const [written] = await Promise.allSettled([writing, blob]);
+  const text = await promised;
+  if (written.status === "rejected") {
     // There is no clipboard over plain HTTP, unless the server is this very machine.
     const area = $("by-hand").querySelector("textarea");
     area.value = text;
@@ -16,7 +22,7 @@ async function copy(text, done) {
     if (!document.execCommand("copy")) return;
     $("by-hand").close();
   }
-  toast(done);
+  toast(done(text));
 }
 
 async function save(response) {
@@ -34,20 +40,20 @@ function telling(work) {
 
 const citing = new Channel();
 
-on("click", "[data-copy]", (button) => {
-  const isFresh = isCurrent() && !button.closest('[data-state="waiting"]');
-  if (isFresh) copy(JSON.parse(button.dataset.copy), "The table is copied.");
-  else toast("This table is not up to date yet, so nothing was taken. Try again when it is.");
-});
-on("click", "#copy-link", telling(async () => {
-  await settled();
-  await copy(location.href, "The link is copied. It holds the whole game.");
-}));
-on("click", "[data-cite]", telling(async ({ dataset }) => {
+async function table(button) {
+  if (!button.closest('.busy, .stale .figures, [data-state="waiting"]')) return JSON.parse(button.dataset.copy);
+  throw new Refusal("This table is not up to date yet, so nothing was taken. Try again when it is.");
+}
+
+async function citation({ dataset }) {
   const figure = $(dataset.cite).value;
-  const sentence = await citing.ask("cite", { address: await settled(), figure });
-  await copy(sentence, `Copied: ${sentence}`);
-}));
+  return citing.ask("cite", { address: await settled(), figure }, { now: true });
+}
+
+on("click", "[data-copy]", telling((button) => copy(table(button), () => "The table is copied.")));
+on("click", "[data-cite]", telling((button) => copy(citation(button), (text) => `Copied: ${text}`)));
+on("click", "#copy-link", telling(() =>
+  copy(settled().then(() => location.href), () => "The link is copied. It holds the whole game.")));
 on("click", "[data-download]", telling(async (button) => {
   const { download, ending } = button.dataset;
   closeMenu();
@@ -55,8 +61,9 @@ on("click", "[data-download]", telling(async (button) => {
   const address = await settled();
   if (ending) toast("Recounting every deal for the report…", { stays: true });
   button.ariaDisabled = true;
+  const asked = { address, ending, is_of_kept: $("of-kept").checked && $("kept").children.length > 0 };
   const file = await new Channel()
-    .ask(download, { address, ending }, { read: save })
+    .ask(download, asked, { read: save, now: true })
     .finally(() => (button.ariaDisabled = false));
   Object.assign(document.createElement("a"), file).click();
   setTimeout(() => URL.revokeObjectURL(file.href), 60_000);

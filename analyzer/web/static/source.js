@@ -3,11 +3,21 @@
 import { $, on, redraw, speak } from "./dom.js";
 import { Lined } from "./lined.js";
 import { Channel, Refusal } from "./server.js";
+import { isAllSelected } from "./steps.js";
 
-const NOTHING = { text: "", file: "", document: 0, readAs: "", read: null, isEdited: false };
+const NOTHING = {
+  origin: "", // its name to the server, which stays the same as it is corrected
+  text: "",
+  file: "",
+  isDocument: false,
+  readAs: "",
+  picks: [],
+  read: null,
+  isEdited: false,
+};
 const PAUSE = 250; // milliseconds without a key, before a paste is read again
 const paste = new Lined($("paste-lines"));
-const documents = new Map(); // by `source.document`, since a tab's history cannot hold a file
+const documents = new Map(); // by origin, since a tab's history cannot hold a file
 const channel = new Channel();
 let source = NOTHING; // it is kept with each entry of the tab's history, and is in no link
 let listener;
@@ -18,6 +28,7 @@ export function tellOfReadings(someone) {
 }
 
 export const sourceNow = () => source;
+export const newOrigin = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** The game has gone its own way since it was read. */
 export function markEdited() {
@@ -27,7 +38,8 @@ export function markEdited() {
 
 export function showSource(saved) {
   channel.drop();
-  source = saved ?? NOTHING;
+  dispatchEvent(new Event("source"));
+  source = { ...NOTHING, ...saved };
   paste.text = source.text;
   $("read-as").value = source.readAs;
   unfold(Boolean(source.text || source.file));
@@ -40,52 +52,65 @@ function unfold(isOpen) {
 }
 
 function draw() {
-  const { read, file } = source;
+  const { read, file, isDocument } = source;
   $("source-name").textContent = file || "Your table";
-  $("paste-lines").hidden = Boolean(source.document);
+  $("paste-lines").hidden = isDocument;
   $("edited").hidden = !source.isEdited;
-  $("rows").hidden = !source.document;
+  $("rows").hidden = !isDocument;
   $("rows").innerHTML = read?.rows ?? "";
   paste.mark(read?.marks ?? []);
   redraw($("understood"), read?.understood ?? "");
   $("understood").dataset.state = "fresh";
 }
 
-async function readAgain(changes, { delay = 0, picks = [] } = {}) {
-  source = { ...source, ...changes };
-  const { text, file, readAs } = source;
-  const data = documents.get(source.document);
-  if (!source.document && !text.trim()) return clear();
-  listener.began();
-  if (source.document && !data) return finish(refused("A reload forgets a file. Open it again."));
-  $("understood").dataset.state = "waiting";
-  const asked = { file, picks, read_as: readAs };
+/** What the server makes of a text, or of the bytes of a file. */
+export async function readingOf(by, { data, text, ...asked }, options) {
   const query = new URLSearchParams({ asked: JSON.stringify(asked) });
-  let read;
   try {
-    read = await channel.ask(data ? `upload?${query}` : "read", data ?? { ...asked, text }, { delay });
+    return await by.ask(data ? `upload?${query}` : "read", data ?? { ...asked, text }, options);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    read = refused(error.message);
+    return refused(error.message);
   }
-  finish(read);
+}
+
+export function refused(problem) {
+  const words = Object.assign(document.createElement("p"), { className: "verdict error" });
+  words.textContent = `Not read. ${problem}`;
+  return { understood: words.outerHTML, game: "", problem };
+}
+
+/** `field` is as for `began`. */
+export async function readAgain(changes = {}, { delay = 0, field } = {}) {
+  dispatchEvent(new Event("source"));
+  source = { ...source, origin: source.origin || newOrigin(), ...changes };
+  const { text, file, readAs, picks, origin, isDocument } = source;
+  const data = isDocument ? documents.get(origin) : null;
+  if (!isDocument && !text.trim()) return clear();
+  listener.began(field);
+  if (isDocument && !data) return finish(refused("A reload forgets a file. Open it again."));
+  $("understood").dataset.state = "waiting";
+  finish(await readingOf(channel, { data, text, file, picks, origin, read_as: readAs }, { delay }));
 }
 
 function finish(read) {
   source = { ...source, read, isEdited: false };
   if (read.text) {
-    source = { ...source, text: read.text, document: 0, read: { ...read, text: null } };
+    source = { ...source, text: read.text, isDocument: false, read: { ...read, text: null } };
     paste.text = read.text;
   }
   draw();
-  speak($("understood").querySelector(".verdict").textContent);
+  speak($("understood").firstElementChild.textContent);
   listener.ended(read.game);
 }
 
-function refused(message) {
-  const words = Object.assign(document.createElement("p"), { className: "verdict error" });
-  words.textContent = `Not read. ${message}`;
-  return { understood: words.outerHTML, game: "" };
+/** A file that has been read takes the place of the source. */
+export function showFile({ name, origin, data, read }) {
+  documents.set(origin, data);
+  showSource({ file: name, origin, isDocument: true });
+  listener.began(null);
+  finish(read);
+  $("source").scrollIntoView({ block: "nearest" });
 }
 
 function clear() {
@@ -94,72 +119,37 @@ function clear() {
   listener.cleared();
 }
 
-async function take(file) {
-  showSource({ ...NOTHING, file: file.name });
-  listener.began();
-  if (file.size > Number($("file").dataset.most)) return finish(refused($("file").dataset.tooLarge));
-  const mine = source;
-  // A copy, since the file itself cannot be read again once it has changed on the disk.
-  const bytes = await file.arrayBuffer().catch(() => null);
-  if (source !== mine) return;
-  if (!bytes) return finish(refused("It cannot be opened. If it is a folder, drop one file of it."));
-  const key = Date.now();
-  documents.set(key, new Blob([bytes]));
-  readAgain({ document: key });
-}
-
 function takeText(text) {
-  showSource({ ...NOTHING, text });
+  showSource({ text });
   paste.area.focus();
-  readAgain({ text: paste.area.value });
+  readAgain({ text: paste.area.value }, { field: null });
 }
-
-const picked = () => [...$("understood").querySelectorAll(":checked")].map(({ value }) => value);
-const isAllSelected = ({ selectionStart, selectionEnd, value }) =>
-  selectionEnd - selectionStart === value.length;
 
 on("click", "#show-source", () => {
-  if (source.document) clear();
+  if (source.isDocument) clear();
   else unfold($("source").hidden);
   if (!$("source").hidden) paste.area.focus();
 });
 on("click", "#clear-source", () => (clear(), paste.area.focus()));
-on("click", "#choose-file", () => $("file").click());
-on("change", "#file", (input) => {
-  if (input.files.length) take(input.files[0]);
-  input.value = "";
-});
 // A new text owes nothing to the name of a file, or to the bet that was given for the old one.
 on("beforeinput", "#paste", (area) => {
-  if (area.value && isAllSelected(area)) {
+  if (isAllSelected(area)) {
     source = NOTHING;
     $("read-as").value = "";
   }
 });
-on("input", "#paste", (area) => readAgain({ text: area.value }, { delay: PAUSE, picks: picked() }));
-on("change", "#read-as", (select) => readAgain({ readAs: select.value }));
-on("change", "#understood input", () => readAgain({}, { picks: picked() }));
+on("input", "#paste", ({ value, id }) => readAgain({ text: value }, { delay: PAUSE, field: id }));
+on("change", "#read-as", ({ value }) => readAgain({ readAs: value, picks: [] }, { field: null }));
+on("change", "#understood input", () => {
+  const picks = [...$("understood").querySelectorAll(":checked")].map(({ value }) => value);
+  readAgain({ picks }, { field: null });
+});
 on("click", "[data-place]", ({ dataset }) => {
-  if (!source.document) return paste.select(Number(dataset.line));
+  if (!source.isDocument) return paste.select(Number(dataset.line));
   const rows = [...$("rows").querySelectorAll("[data-places]")];
   rows.find((row) => JSON.parse(row.dataset.places).includes(dataset.place))?.focus();
 });
-
 document.addEventListener("paste", ({ target, clipboardData }) => {
   const text = clipboardData.getData("text");
-  if (target.closest?.("input, textarea")) return;
-  if (text.trim()) setTimeout(takeText, 0, text);
-  else if (clipboardData.files.length) take(clipboardData.files[0]);
+  if (text.trim() && !target.closest?.("input, textarea")) setTimeout(takeText, 0, text);
 });
-for (const type of ["dragover", "dragleave", "drop"]) {
-  document.addEventListener(type, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.toggle("dropping", type === "dragover");
-    if (type !== "drop") return;
-    const { files } = event.dataTransfer;
-    if (files.length === 1) return take(files[0]);
-    clear();
-    finish(refused("Drop one file at a time. To compare them, keep each under “Side by side”."));
-  });
-}

@@ -52,12 +52,15 @@ class View {
   }
 }
 
-const ANSWER = ["summary", "findings", "bets", "play", "rules", "glance"];
+const ANSWER = ["summary", "findings", "bets", "play", "rules", "glance", "source-verdict"];
 const answer = new View("answer", ANSWER, "failure");
 const views = [
   answer,
   new View("hand", ["hand"], "hand-error"),
+  new View("files", ["files"], "files-error"),
   new View("comparison", ["comparison"], "comparison-error"),
+  new View("house_win", ["house-win"], "house-win-error"),
+  new View("odds", ["odds"], "odds-error"),
 ];
 let newest = null;
 
@@ -68,12 +71,14 @@ export function cameWith(version) {
 }
 
 /** One after another, so that they share a worker and what it has counted. */
-export async function showViews(edited, kept = null) {
-  if (kept !== null) redraw($("kept"), kept);
-  const turn = (newest = edited && { ...edited });
-  for (const view of views) view.expect(edited?.versions[view.name]);
-  for (const view of views) {
-    if (turn && turn === newest) await view.show(turn.address, turn.versions[view.name]);
+export async function showViews({ address, versions, lists = {} }) {
+  for (const [name, html] of Object.entries(lists)) redraw($(name), html);
+  if (lists.approved?.trim()) $("standards").open = true;
+  $("batch").hidden = !versions.files;
+  const turn = (newest = { address, versions });
+  for (const view of views) view.expect(versions[view.name]);
+  for (const view of views.filter(({ name }) => name in versions)) {
+    if (turn === newest) await view.show(address, versions[view.name]);
   }
 }
 
@@ -81,7 +86,7 @@ export async function showViews(edited, kept = null) {
 $("desk").addEventListener(
   "toggle",
   ({ target }) => {
-    if (!newest || !target.matches(".figures [open]") || target.childElementCount > 1) return;
+    if (!newest?.versions.answer || !target.matches(".figures [open]") || target.childElementCount > 1) return;
     answer.show(newest.address, newest.versions.answer, { again: true });
     showViews(newest);
   },
