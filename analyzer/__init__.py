@@ -7,7 +7,7 @@ Fraction(686689, 20358520)
 
 from importlib import import_module
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 _PUBLIC = {
     "analysis.bets": "BetAnalysis",

@@ -57,14 +57,13 @@ def test_every_figure_is_fresh():
 def test_links_lead_somewhere():
     for page in PAGES:
         for target, anchor in re.findall(
-            r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")
+            r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
         ):
+            target = target or page.name
             assert (page.parent / target).exists(), target
-            assert (
-                not anchor
-                or f"# {anchor.replace('-', ' ')}\n"
-                in (page.parent / target).read_text("utf-8").lower()
-            )
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in (
+                page.parent / target
+            ).read_text("utf-8").lower().replace("-", " "), (page.name, anchor)
 
 
 def test_the_citation_file_has_this_version():
@@ -81,3 +80,10 @@ def test_the_files_and_classes_that_contributors_are_sent_to_exist():
         assert (
             (ROOT / file).exists() or (ROOT / "analyzer" / file).exists() or file == "builtin.toml"
         ), file
+
+
+def test_no_cell_of_a_table_holds_a_paragraph():
+    for page in PAGES:
+        shown = re.sub(r"\]\([^)]*\)|<!--.*?-->|[`\[]", "", page.read_text("utf-8"))
+        cells = [cell.strip() for row in re.findall(r"(?m)^\|.*", shown) for cell in row.split("|")]
+        assert [cell for cell in cells if len(cell) > 140] == [], page.name

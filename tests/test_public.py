@@ -115,7 +115,7 @@ def test_each_option_is_missed_if_the_reference_loses_it():
 def test_the_reference_names_every_table_and_every_key_of_a_marker():
     tables = page("reference.md").partition("## Tables")[2].partition("## ")[0]
     assert TABLES.keys() - BETS.keys() <= code_in(tables)
-    assert KEYS.keys() <= code_in(page("publish.md").partition("| Key |")[2].partition("\n\n")[0])
+    assert KEYS.keys() <= code_in(page("reference.md").partition("| Key | Value |")[2].partition("\n\n")[0])  # fmt: skip
 
 
 @pytest.mark.parametrize("line", SHAPES)
@@ -132,7 +132,7 @@ def test_every_command_with_json_has_its_shape_pinned():
 
 
 def test_finding_codes():
-    assert set(SEVERITY) == set(CODES.split()) <= code_in(page("check.md"))
+    assert set(SEVERITY) == set(CODES.split()) <= code_in(page("reference.md"))
 
 
 def test_render_prints_what_the_command_prints(cli):

@@ -9,8 +9,9 @@ REFERENCE = Path(__file__).parent.parent / "docs" / "reference.md"
 
 
 def with_todays_keys(reference):
-    rows = "".join(f"| `{path}` | {key.about} |\n" for path, key in KEYS.items())
-    table = r"(?m)(?:^\| `(?:rules|table|strategy)\.\w+` \|.*\n)+"
+    abouts = {path: key.about.replace("\n", " |\n| | ") for path, key in KEYS.items()}
+    rows = "".join(f"| `{path}` | {about} |\n" for path, about in abouts.items())
+    table = r"(?m)(?:^\| `(?:rules|table|strategy)\.\w+` \|.*\n(?:\| \| .*\n)*)+"
     written, tables = re.subn(table, lambda old: rows, reference)
     assert tables == 1
     return written

@@ -68,7 +68,7 @@ HOUSE_RULES = {name: _house_rule(**keys) for name, keys in BUILTIN["rules"].item
 
 class Key(NamedTuple):
     label: str  # on the form
-    about: str  # in the reference: its values, the default first
+    about: str  # in the reference: its values, the default first; each line is a row
     parse: Callable[[object], object]
     write: Callable[[Any], str] = str  # a value, as `--set` takes it
     default: object = None
@@ -94,8 +94,8 @@ def _of_house_rule(rule: HouseRule) -> Key:
             raise unknown("value", value, rule.choices)
         return choice
 
-    about = "; ".join(f'`"{name}"`: {one.clause}' for name, one in rule.choices.items())
-    about = f"{rule.when}, {about}" if rule.when else about
+    when = f" {rule.when}" if rule.when else ""
+    about = "\n".join(f'`"{name}"`: {one.clause}{when}' for name, one in rule.choices.items())
     options = {name: one.option for name, one in rule.choices.items()}
     usual = next(iter(options))
     return Key(rule.title, about, parse, default=usual, default_text=usual, choices=options)
@@ -214,7 +214,7 @@ KEYS = {
     **{f"rules.{name}": _of_house_rule(rule) for name, rule in HOUSE_RULES.items()},
     "rules.order": _list_key(
         "Order of hands",
-        "that of `rules.ranking`, or all six categories, best first, as in "
+        "that of `rules.ranking`, or a list of all six categories, best first, such as\n"
         '`["three_of_a_kind", "straight_flush", "flush", "straight", "pair", "high_card"]`',
         _order,
         ",".join,
@@ -278,8 +278,7 @@ KEYS = {
     ),
     "rules.decks": _number_key(
         "Decks",
-        f"1, up to {MAX_DECKS}. Three of one rank are three of a kind even in one suit. A suited "
-        "pair is a flush, compared by its three ranks. Five or six of a kind count as four.",
+        f"1, up to {MAX_DECKS}",
         1,
         MAX_DECKS,
     ),
@@ -313,8 +312,7 @@ KEYS = {
     ),
     "table.max_payout": Key(
         "Most paid in one round",
-        "none, or a cap on the sum of one player's winning nets in a round, the progressive "
-        "aside; losses do not offset it",
+        "none, or the cap on what one player wins in a round",
         _cap,
         plain,
         saved_as="number",
@@ -329,8 +327,7 @@ KEYS = {
     ),
     "table.seed": Key(
         "Seed of the meter",
-        "none, or what the [meter](analyze.md#a-jackpot) starts from. It needs a contribution, "
-        "and one side bet must pay all the jackpot lines.",
+        "none, or what the [meter](analyze.md#a-jackpot) starts from",
         parse_money,
         plain,
         saved_as="number",
@@ -345,16 +342,14 @@ KEYS = {
     ),
     "table.players": _number_key(
         "Players",
-        "1, or the players at [the table](analyze.md#a-full-table). Beyond what the shoe can deal "
-        "to (16 for one deck), only envy pays are counted.",
+        "1, or the players at [the table](analyze.md#a-full-table)",
         1,
         MAX_PLAYERS,
         "For envy pays and the whole table",
     ),
     "strategy.threshold": Key(
         "Weakest hand played",
-        '`"best"` play; or play this hand or better: `"Q-6-4"` (unsuited), `"Q-6-4 suited"` (that '
-        'flush), `"Q"`, `"all"`. Among several raises, the best is still taken.',
+        '`"best"` play, or the weakest hand to play: `"Q-6-4"`, `"Q-6-4 suited"`, `"Q"` or `"all"`',
         _floor,
         _floor_text,
         default_text="best",
