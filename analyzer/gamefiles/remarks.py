@@ -25,7 +25,8 @@ from analyzer.game.rule_words import ranks_three_cards, rule_clause
 from analyzer.gamefiles.settings import with_keys, with_setting
 from analyzer.output.document import Data, Paragraph
 
-ADVICE, BEST_PLAY = "which hands to play", "best play"  # as paste/grammar.toml calls them
+ADVICE, BEST_PLAY = "which hands to play", "best play"  # as paste/grammar.toml calls these three
+WILD_JOKERS = "wild jokers"
 QUOTED = 3  # sentences of unread text in a note
 
 
@@ -80,9 +81,16 @@ def left_open(game: Game) -> list[OpenItem]:
 
 def _if_open(game: Game, rule: StatedRule) -> OpenItem | None:
     item = partial(OpenItem, UNREAD_RULE, rule.quote)
+    if rule.what == WILD_JOKERS:
+        fix = in_advice("--set rules.jokers=1", "settings", {"rules.jokers": "1"})
+        reason = (
+            f"it does not say how many jokers there are, so none is counted. For one, use {fix}."
+        )
+        return None if game.rules.jokers else item(reason)
     if rule.setting is None:
         fix = in_advice("Save the game, and settle its [[open]] entry there", "settle")
-        return item(f"no setting can state this rule on {rule.what}, so it is not applied. {fix}.")
+        why = f"no setting can state this rule on {rule.what}, or it can be read in two ways"
+        return item(f"{why}. It is not applied. {fix}.")
     key, value = rule.setting
     is_advice = rule.what in (ADVICE, BEST_PLAY)  # which is no rule of the house, so is not applied
     if (rule.what != BEST_PLAY and is_in_force(game, rule)) or (

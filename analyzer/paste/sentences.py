@@ -205,7 +205,7 @@ class Account:
         terms = sentence.terms
         known = {term.at for term in terms if self._is_a_name(term)}
         known |= {t.at for t in of(terms, Kind.HAND_WORD, Kind.PAYS_WORD) if t.decimal}
-        known |= {t.at for t in terms if t.at in self.survey.heads}
+        known |= {t.at for t in terms if t.at in self.survey.heads or t.at in self.survey.rooms}
         known |= {t.at for t in terms[:1] if t.kind is Kind.NUMBER and terms[1:]}  # "1.4 Pays"
         text = words(terms, known).replace("_pay", "")
         is_a_statement = bool(listed("statement").search(text))

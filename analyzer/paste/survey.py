@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -41,6 +42,7 @@ from analyzer.paste.tables import (
     given_twice,
     heading_over,
     identified,
+    is_of_a_room,
     is_table,
     is_year,
     other_game,
@@ -253,6 +255,7 @@ class Survey:
         self.drafts: list[Draft] = []
         self.notes: list[str] = []
         self.heads: set[int] = set()  # the places of the hands that head columns
+        self.rooms: set[int] = set()  # those of names such as "High limit", over alternatives
         self._skipped: set[int] = set()  # the places of values in tables that are not paytables
         self._outcomes: set[int] = set()  # the places of the names of rows, in our return tables
         self._refusals: list[RefusalError] = []
@@ -329,9 +332,13 @@ class Survey:
     def _name_alternatives(self) -> None:
         """Several tables of one bet go by their headings, if each has one. One may have two."""
         bets: dict[str, dict[str, dict[str, None]]] = {}
-        for table in (t for t in self.tables if t.draft.entries and not t.label):
-            headings = bets.setdefault(table.section.name, {}).setdefault(table.key, {})
-            headings |= dict.fromkeys(filter(None, [heading_over(table.draft, self.outline)]))
+        times = Counter(table.section.name for table in self.tables)
+        for table in (t for t in self.tables if t.draft.entries and times[t.section.name] > 1):
+            heading = heading_over(table.draft, self.outline)
+            self.rooms.update(term.at for term in heading if is_of_a_room(term))
+            if not table.label:
+                headings = bets.setdefault(table.section.name, {}).setdefault(table.key, {})
+                headings |= {text_of(heading): None} if heading else {}
         for table in self.tables:
             if len(own := bets.get(table.section.name, {})) > 1 and all(own.values()):
                 table.heading = " / ".join(own.get(table.key, ()))[:99]

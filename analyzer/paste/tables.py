@@ -181,6 +181,7 @@ def _guessed(draft: Draft, mentions: list[Term], outline: Outline) -> Section:
 
 FOOTNOTE_WITHIN = 30  # rows below its mark
 BESIDE = 9  # terms of a heading or a note that shares its line with a table
+_ROOM = re.compile(r"(?i)\b(?:(?:high|mid|low)(?:er)?[ -]limits?|main floor)\b")
 _NO_NAME = {Kind.BET, Kind.GAME, Kind.FOR_ONE, *QUIET} - {Kind.HARMLESS}  # in a table's title
 _SHOWING = (Kind.CARDS, Kind.SHORTHAND, Kind.TRAIT)  # what a hand looks like
 _OF_CARDS = (Kind.CARDS, Kind.SHORTHAND, Kind.SUIT, Kind.NUMBER, Kind.TRAIT, Kind.RANK, Kind.HAND)
@@ -302,24 +303,25 @@ def _footnote(entry: Entry, outline: Outline) -> list[Term]:
     return []
 
 
-def heading_over(draft: Draft, outline: Outline) -> str:
+def heading_over(draft: Draft, outline: Outline) -> list[Term]:
     """The nearest short title of a table that says more than its bet and the heads of columns."""
     above = (outline.near(draft.entries[0].first, -step) for step in range(1, NEAR + 2))
     for row in (draft.title, *above):
         if is_sentence(row) or of(row, Kind.STOP, Kind.HAND, Kind.ODDS, Kind.SHORTHAND, Kind.RATE):
             break
-        # "Main" is French for a hand, but not in "Main floor".
-        words = [t for t in row if t.kind not in _NO_NAME or t.text.lower() == "main"]
-        is_a_name = of(words, Kind.UNKNOWN, Kind.MONEY) or any(map(_is_of_a_room, words))
+        words = [term for term in row if term.kind not in _NO_NAME or is_of_a_room(term)]
+        is_a_name = of(words, Kind.UNKNOWN, Kind.MONEY) or any(map(is_of_a_room, words))
         if is_a_name and len(words) <= FEW_TERMS and words[0].cell == words[-1].cell:
-            return text_of(words)
-    return ""
+            return words
+    return []
 
 
-def _is_of_a_room(term: Term) -> bool:
-    """The "limit" of "High limit" is no figure."""
-    ending = term.row.cells[term.cell][: term.end][-20:]
-    return bool(re.search(r"(?i)\b(?:high|mid|low)\w*[ -]limits?$", ending))
+def is_of_a_room(term: Term) -> bool:
+    """Whether it is a word of "High limit" or "Main floor", which only name a table."""
+    return any(
+        room.start() <= term.start < room.end()
+        for room in _ROOM.finditer(term.row.cells[term.cell][:200])
+    )
 
 
 def unit_of(draft: Draft, outline: Outline) -> str:
@@ -329,7 +331,7 @@ def unit_of(draft: Draft, outline: Outline) -> str:
         return "for 1"
     if any(entry.values[0].kind is Kind.NUMBER for entry in draft.entries):  # "Total for $5"
         named = of(relevant(draft.title), Kind.OPENING, Kind.FIGURE)
-        odd += [term for term in named if not (term.aside or _is_of_a_room(term))]
+        odd += [term for term in named if not (term.aside or is_of_a_room(term))]
         odd += [
             t for t in of(draft.title, Kind.MONEY) if not re.fullmatch(r"\D1(\.00)?", t.meaning)
         ]

@@ -6,6 +6,7 @@ from itertools import combinations
 from analyzer.game.keys import HOUSE_RULES
 from analyzer.game.model import Quote, StatedRule
 from analyzer.game.ranking import POKER
+from analyzer.gamefiles.remarks import WILD_JOKERS
 from analyzer.paste.rules import (
     GRAMMAR,
     ORDER,
@@ -17,7 +18,7 @@ from analyzer.paste.rules import (
 )
 
 # What some rules of `grammar.toml` are about.
-LOW_QUALIFIER, JOKERS, WILD_JOKERS = "a low qualifier", "the jokers in the deck", "wild jokers"
+LOW_QUALIFIER, JOKERS = "a low qualifier", "the jokers in the deck"
 USUAL_ORDER = POKER[::-1]
 MOST_SWAPS = 2  # a list that is further from the usual order may run upward, or be in no order
 _IMPLIED = [(pattern_of(rule["has"]), rule) for rule in GRAMMAR["implied"]]

@@ -46,6 +46,7 @@ from analyzer.game.rule_words import bet_rule, rules_words, shoe_words
 from analyzer.game.settlement import ANTE, FOLD, NO_DECISION, PLAY
 from analyzer.game.words import label
 from analyzer.gamefiles.names import BET_MEASURES
+from analyzer.gamefiles.remarks import unread_text
 from analyzer.gamefiles.settings import MAX_TEXT
 from analyzer.output.document import (
     AS_USUAL,
@@ -192,10 +193,23 @@ def contents(subjects: list[Subject], cover: Cover, layout: Layout) -> list[Bloc
     blocks += [Paragraph(_purpose(analyses, cover)), *_warnings(subjects, validation)]
     blocks += [Heading("Summary"), *_summary(analyses), *_body(subjects, layout)]
     blocks += [Heading("Validation"), *validation.in_full()]
+    blocks += _accepted(validation.games)
     notes = notes_beside_findings(validation.games)
     blocks += [Paragraph(f"Note on reading the game: {note}") for note in notes]
     made = f"Made by threecard {__version__}. This command makes the report again:"
     return [*blocks, *glossary(blocks), Paragraph(made)]
+
+
+def _accepted(games: list[Game]) -> list[Block]:
+    """The reader of a report has no source at hand, and must see what its writer waved through."""
+    rows = dict.fromkeys(
+        (game.placed(quote.place), quote.text)
+        for game in games
+        if game.rules_accepted
+        for quote in unread_text(game)
+    )
+    lead = "This text was not understood, and was accepted as changing none of the rules above:"
+    return [Paragraph(lead, warns=True), Table(("Place", "Accepted text"), [*rows])] if rows else []
 
 
 def _purpose(analyses: list[Analysis], cover: Cover) -> str:

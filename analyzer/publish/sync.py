@@ -334,7 +334,7 @@ def _foreign_cells(table: str, new: _Fresh) -> Iterator[str]:
     for row in rows:
         if len(row) > 1 and not any(row[1:]):
             yield row[0]
-        yield from _typed_over(row, new.rows)
+        yield from _typed_over(row, new.rows, has_names=headers[:1] in (["Table"], ["Name"]))
         for header, cell in zip([*headers, *[""] * len(row)], row, strict=False):
             if cell in fresh:
                 continue
@@ -355,15 +355,23 @@ def _renamed(headers: list[str], rows: list[list[str]], new: _Fresh) -> Iterator
                 yield from (name for name in names if not new.could_write(name))
 
 
-def _typed_over(row: list[str], fresh_rows: list[list[str]]) -> Iterator[str]:
-    """A row that is up to date but for one cell, which has no word of ours, was edited there."""
+def _typed_over(row: list[str], fresh_rows: list[list[str]], *, has_names: bool) -> Iterator[str]:
+    """A row that is up to date but for one cell, which has no word of ours, was edited there.
+
+    If the row begins with a game's name, one strange word in that name is enough.
+    """
     for fresh in () if row in fresh_rows else (r for r in fresh_rows if len(r) == len(row) > 1):
         differing = [(was, now) for was, now in zip(row, fresh, strict=True) if was != now]
         if len(differing) == 1 and not _FIGURES.fullmatch(cell := differing[0][0]):
             ours = f"{_WORDS_OF_HANDS} {_WORDS_OF_RESULTS} {differing[0][1]}"
             words = _words_in(cell)
             is_a_name = cell in catalog_names() or _CARDS.fullmatch(cell)
-            if words and words.isdisjoint(_words_in(ours)) and not is_a_name:
+            strange = words - _words_in(ours)
+            if has_names and cell == row[0]:
+                is_typed = bool(strange - _words_in(_WORDS_OF_NAMES))
+            else:
+                is_typed = bool(words) and strange == words
+            if is_typed and not is_a_name:
                 yield cell
 
 

@@ -499,3 +499,23 @@ def test_the_rules_of_an_approved_or_minimum_document_count(cli, write, option, 
     command, status = f"validate 5-4-1 --{option} list.txt", int(code == "below_minimum")
     assert {finding["code"] for finding in cli.json(command, status)["findings"]} == {code} - {None}
     assert cli.json(f"{command} --accept-rules", status)["confirmed"] == (code in (None, "unread_text"))  # fmt: skip
+
+
+def test_wild_jokers_of_no_number_are_settled_by_giving_one():
+    card = lines(f"{pair_plus()} / Jokers are wild.")
+    (finding,) = analyzer.validate(card).findings
+    assert (finding.code, "--set rules.jokers=1" in finding.message) == ("unread_rule", True)
+    assert "unread_rule" not in codes(analyzer.validate(card, settings={"rules.jokers": 1}))
+
+
+def test_a_report_quotes_the_text_that_was_accepted(tmp_path):
+    game = analyzer.load(lines(f"{pair_plus()} / Red cards count double."), accept_rules=True)
+    analyzer.report(game, tmp_path / "a.md", verify=False)
+    assert "| Red cards count double. |" in (tmp_path / "a.md").read_text("utf-8")
+
+
+def test_a_finding_gives_both_values_of_what_differs():
+    game = analyzer.load("standard", settings={"rules.qualifier": "K", "pair_plus.straight": 5})
+    said = " ".join(one.message for one in analyzer.validate(game, approved="standard").findings)
+    assert "rules.qualifier (K here, Q there)" in said
+    assert "change straight to 6." in said

@@ -299,6 +299,15 @@ def test_alternatives_go_by_their_headings_and_none_is_lost_for_its_heading(samp
     reading = read(sample)
     assert tables(reading) == f"pair_plus:40-30-6-4-1 {PP}"
     assert [table.name.removeprefix("Pair Plus ") for table in reading.tables] == names
+    assert [quote.text for quote in reading.unread if "limit" in quote.text or "floor" in quote.text] == []  # fmt: skip
+
+
+@pytest.mark.parametrize("heading", ["High limit - if you win", "High limit: ties lose", "High limit / Ties go to the player."])  # fmt: skip
+def test_a_room_names_a_table_and_excuses_no_other_word(heading):
+    richer = BONUS.replace("flush 5", "flush 6")
+    reading = read(f"Ante Bonus / Main floor / {BONUS} /  / Ante Bonus / {heading} / {richer}")
+    assert reading.unread
+    assert [game.rules.ties for game in reading.games()] == ["push", "push"]
 
 
 def test_a_column_that_falls_like_pays_is_not_passed_over_for_its_heading():

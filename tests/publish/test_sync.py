@@ -408,3 +408,13 @@ def test_a_column_of_numbers_added_to_a_comparison_is_not_lost(cli, write):
     ends = iter((" Casinos |", "--:|", " 12 |", " 3 |"))
     page.write_text(re.sub(r"(?m)^\|.*", lambda row: row[0] + next(ends), page.read_text()))
     assert "Casinos" in cli.error("sync a.md")
+
+
+def test_a_typed_name_is_kept_though_it_has_a_word_of_ours(write):
+    write("a.toml", 'name = "Lakeside Casino"\n[pair_plus]\npair = 1')
+    page = Path(write("a.md", '<!-- threecard table=compare games="a.toml 40-30-6-4-1" -->\n<!-- /threecard -->\n'))  # fmt: skip
+    analyzer.sync(page)
+    page.write_text(typed := page.read_text().replace("Lakeside Casino", "High Roller Room"))
+    with pytest.raises(analyzer.InputError, match="High Roller Room"):
+        analyzer.sync(page)
+    assert page.read_text() == typed

@@ -10,7 +10,7 @@ from analyzer.counting.enumerator import meeting_lines
 from analyzer.english import listing
 from analyzer.errors import field
 from analyzer.game.conditions import QUALIFIER, Relation, relations, rewritten
-from analyzer.game.keys import FORFEITS, HOUSE_RULES, OF_THE_RANKING
+from analyzer.game.keys import FORFEITS, HOUSE_RULES, KEYS, OF_THE_RANKING
 from analyzer.game.model import Game, pays_meant, raises_meant, tables_meant
 from analyzer.game.paytable import ANTE_PLAY, ENVY, Bet
 from analyzer.game.rule_words import rule_clause
@@ -25,8 +25,16 @@ def _list_check(one: BetAnalysis, name: str, stated: str, holds: bool) -> Check:
     return Check(what, title, stated, one.house_edge, holds, shown, "", one.bet.name)
 
 
-def _fields(keys: list[str]) -> str:
-    return listing([*map(field, keys)], "and")
+def _with_values(keys: list[str], game: Game, other: Game) -> str:
+    """The keys in which two games differ, each with its two values."""
+
+    def said(key: str) -> str:
+        if key not in KEYS:
+            return field(key)
+        here, there = (KEYS[key].text(one.value_of(key)) for one in (game, other))
+        return f"{field(key)} ({here} here, {there} there)"
+
+    return listing([*map(said, keys)], "and")
 
 
 def approval(one: BetAnalysis, approved: list[Game]) -> Iterator[Check | Finding]:
@@ -59,7 +67,9 @@ def _differences(one: BetAnalysis, other: Game) -> list[str]:
     """The pays, the conditions and the wagers in which two games differ on a bet."""
     game, section, theirs = one.game, one.bet.section, other.pays(one.bet)
     found = [
-        lower_label(line, game.titles) for line in differing_lines(section, (theirs, one.pays))
+        f"{lower_label(line, game.titles)} to {pay.brief if pay else 'nothing'}"
+        for line in differing_lines(section, (theirs, one.pays))
+        for pay in [section.pay(theirs, line)]
     ]
     found += [
         field(f"lines.{line}")
@@ -89,13 +99,14 @@ def _reordered(game: Game, other: Game, bet: Bet) -> list[str]:
 def _same_rules(one: BetAnalysis, approved: list[Game]) -> Iterator[Finding]:
     """Where one of them has rules, another with none does not vouch for any."""
     games = [game for game in approved if _its_own_rules(game)] or approved
-    differences = [(list(_differing_rules(one, game)), game.name) for game in games]
+    differences = [(list(_differing_rules(one, game)), game) for game in games]
     if differences and all(keys for keys, _ in differences):
-        keys, name = min(differences, key=lambda difference: len(difference[0]))
+        keys, game = min(differences, key=lambda difference: len(difference[0]))
         yield Finding(
             "rules_differ",
-            f"{one.bet.title} has the pays of the approved {name}, but differs from it in "
-            f"{_fields(keys)}. Change that, or approve a game with these rules.",
+            f"{one.bet.title} has the pays of the approved {game.name}, but differs from it in "
+            f"{_with_values(keys, one.game, game)}. Change that, or approve a game with these "
+            "rules.",
         )
 
 
@@ -180,8 +191,9 @@ def above_minimum(one: BetAnalysis, minimum: list[Game]) -> Iterator[Check | Fin
         if keys := [key for key in differing if key not in compared]:
             yield Finding(
                 "rules_differ",
-                f"{one.bet.title} differs from the minimum in {_fields(keys)}, so the same "
-                "pays need not be worth as much. Change that, or give a minimum with these rules.",
+                f"{one.bet.title} differs from the minimum in "
+                f"{_with_values(keys, one.game, floor)}, so the same pays need not be worth as "
+                "much. Change that, or give a minimum with these rules.",
             )
 
 

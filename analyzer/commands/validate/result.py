@@ -197,7 +197,7 @@ def _sources_table(validation: Validation) -> Table:
     for name, source in zip(_short_names(validation), validation.sources, strict=True):
         own, finding = source.validation, source.finding
         bets = [one for analysis in own.analyses for one in analysis.bets.values()] if own else []
-        tables = [f"{one.bet.section.title} {brief_pays(one)}" for one in bets]
+        tables = [_table_name(one, has_rivals=bool(own and own.games[1:])) for one in bets]
         edges = [rate(one.house_edge) for one in bets]
         if finding:
             gist = (ERRORS | LEFT_OPEN).get(finding.code, f"a warning: {finding.code}")
@@ -219,6 +219,13 @@ def _sources_table(validation: Validation) -> Table:
         narrow=Table(("Source", "Verdict", "Tables and reason", "House edge"), narrow)
     )
     return table.noted("Each edge is for that bet alone, before any cap or forfeit." * is_tied)
+
+
+def _table_name(one: BetAnalysis, *, has_rivals: bool) -> str:
+    """One of a source's several tables has its heading too, if it was named by one."""
+    title, pays = one.bet.section.title, brief_pays(one)
+    is_by_its_pays = one.game.name.endswith(one.bet.section.shorthand(one.pays))
+    return f"{one.game.name}: {pays}" if has_rivals and not is_by_its_pays else f"{title} {pays}"
 
 
 def _findings_table(findings: Iterable[Finding], *, with_games: bool = False) -> Table:
