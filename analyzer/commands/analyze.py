@@ -32,7 +32,7 @@ from analyzer.commands.load import Changes, game_of, load
 from analyzer.commands.read import Source
 from analyzer.counting.lines import HandCount, hands_dealt
 from analyzer.english import listing
-from analyzer.errors import InputError
+from analyzer.errors import InputError, in_advice
 from analyzer.exact import percent
 from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
@@ -205,7 +205,7 @@ def _wrong_claims(analysis: Figures) -> Iterator[str]:
         try:
             actual = number(analysis, figure_named(name, analysis.game))
         except InputError:
-            yield f"{name} has no value here"
+            yield f"{in_advice(name, 'figure', name)} has no value here"
             continue
         if not holds(claim, actual):
-            yield f"{name} is {as_claimed(claim, actual)} (stated {claim.text})"
+            yield f"{actual.name.in_advice} is {as_claimed(claim, actual)} (stated {claim.text})"

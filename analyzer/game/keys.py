@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from analyzer.english import key_of
-from analyzer.errors import InputError, field, quote, unknown
+from analyzer.errors import InputError, field, in_advice, quote, unknown
 from analyzer.exact import Exact, as_text, parse_money, parse_stated, parse_whole, plain, plain_rate
 from analyzer.game.cards import (
     ACE,
@@ -161,10 +161,11 @@ def _stripped(value: object) -> Ranks:
 
 def _order(value: object) -> tuple[str, ...]:
     order = tuple(map(key_of, _items(value)))
+    known = [in_advice(name, name.replace("_", " ")) for name in POKER[::-1]]
     for name in (name for name in order if name not in POKER):
-        raise unknown("category", name, POKER[::-1])
+        raise unknown("category", name, known)
     if order and sorted(order) != sorted(POKER):
-        raise InputError(f"list each of the six categories once, as in {', '.join(POKER[::-1])}.")
+        raise InputError(f"list each of the six categories once, as in {', '.join(known)}.")
     return order
 
 

@@ -207,7 +207,7 @@ def bet_named(name: str, *games: Game) -> Bet:
         return bet
     if any(OF_WAGERS + key in game.paytables for game in games):
         raise InputError(f"{key} is a wager that goes with the Ante, and no bet. Name ante.")
-    raise unknown("bet", name, bets)
+    raise unknown("bet", name, [in_advice(key, bet.title) for key, bet in bets.items()])
 
 
 def section_names(*games: Game) -> dict[str, Section]:

@@ -273,11 +273,10 @@ class Survey:
         self.entries = {entry.values[0].at: entry for entry in entries if entry.values}
 
         strays = StrayPays(outline, self.tables, self.entries, self.taken | self._skipped)
-        of_strays = list(strays.refusals())
-        refusals = chain(self._refusals, *(table.refusals for table in self.tables), of_strays)
+        refusals = chain(self._refusals, *(t.refusals for t in self.tables), strays.refusals())
         if first := min(refusals, key=lambda refusal: refusal.term.at, default=None):
             firsts = _first_of_each_bet(self.tables)
-            rows = [row for table in firsts for row in self._rows_left_out(table, of_strays)]
+            rows = [row for table in firsts for row in self._rows_left_out(table)]
             raise PartlyReadError(first, _game_file(firsts, first), rows)
         self._name_alternatives()
         self.doubts = [*strays.doubts(), *self._doubts_about_the_stake(), *self._rival_titles()]
@@ -318,16 +317,25 @@ class Survey:
             if is_paid and all((bet.name, pay_of(entry)) in paid for bet in bets):
                 yield entry
 
-    def _rows_left_out(self, table: Understood, strays: list[RefusalError]) -> Iterator[RefusedRow]:
-        """Its own, and any right beside them that pay a hand which is not known."""
-        yield from table.left_out
-        outline = self.outline
-        rows = {outline.index(entry.last) for entry in table.draft.entries}
-        for pay in (one.term for one in strays[:REACH] if one.term.kind in PAY_KINDS):
-            nth, words = outline.index(pay.at), outline.near(pay.at, 0)
-            if nth not in rows and rows & {nth - 1, nth + 1}:
-                entry, unit = Entry(words[0], [pay], words, []), unit_of(table.draft, outline)
-                yield refused_row(table, entry, pay, unit, self.numbers)
+    def _rows_left_out(self, table: Understood) -> list[RefusedRow]:
+        """Those that it refused, and those that go on above and below it but are no table."""
+        outline, entries = self.outline, table.draft.entries
+        if not (entries and all(entry.alone for entry in entries)):
+            return table.left_out
+        whole = (t.draft.entries for t in self.tables if t is table or len(t.pays) >= SHORTEST_LIST)
+        tabled = {entry.values[0].at for own in whole for entry in own}
+
+        def rows_from(at: int, step: int) -> Iterator[RefusedRow]:
+            for row in (outline.near(at, step * n) for n in range(1, REACH)):
+                pays = of(row, entries[0].values[0].kind)
+                is_a_line = of(row, Kind.HAND, Kind.ODDS) and not of(row, Kind.BET, Kind.FIGURE)
+                if not (pays and is_a_line) or pays[-1].at in tabled or is_sentence(row):
+                    return
+                entry, unit = Entry(row[0], pays[-1:], row, []), unit_of(table.draft, outline)
+                yield refused_row(table, entry, pays[-1], unit, self.numbers)
+
+        below = (row for entry in entries for row in rows_from(entry.last, 1))
+        return [*[*rows_from(entries[0].first, -1)][::-1], *table.left_out, *below]
 
     def _name_alternatives(self) -> None:
         """Several tables of one bet go by their headings, if each has one. One may have two."""

@@ -551,11 +551,13 @@ def refused_row(
 
 
 def given_twice(entry: Entry, earlier: Entry) -> RefusalError:
+    is_narrower = of(entry.words, Kind.SUIT, Kind.RANK, Kind.CARDS)
+    fix = "Keep one, or put a heading where the second table starts."
     return RefusalError(
         entry.hand,
         f'"{entry.hand.text}" is given twice: "{earlier.values[0].text}" on '
-        f'{earlier.hand.quote.place} and "{entry.values[0].text}" here. Keep one, or put a heading '
-        "where the second table starts.",
+        f'{earlier.hand.quote.place} and "{entry.values[0].text}" here. '
+        + ("A line for some ranks or suits needs a condition of its own." if is_narrower else fix),
     )
 
 

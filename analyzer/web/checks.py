@@ -1,5 +1,6 @@
 """The verdict on the game, and on several files at once, under the user's limits and list."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ from analyzer.web.rendering import Parts, rendered, sentence
 from analyzer.web.state import DroppedFile, State, WrittenGame
 
 LIMITS = ("min_edge", "max_edge", "min_rtp", "max_rtp")
+_APART = re.compile(r";|(?<=%),")  # one limit from the next; any other comma is a decimal mark
 FAVOURS_THE_PLAYER = (
     "This game of the catalog shows what a seen card is worth to a player. It favours the player, "
     "so no house would offer it, and threecard validate fails it."
@@ -30,7 +32,7 @@ FAVOURS_THE_PLAYER = (
 
 
 def _validated(state: State, loaded: list[Loaded], *, is_a_batch: bool) -> Validation:
-    limits = {name: [*filter(str.strip, getattr(state, name).split(";"))] for name in LIMITS}
+    limits = {name: [*filter(str.strip, _APART.split(getattr(state, name)))] for name in LIMITS}
     approved = [written.game() for written in state.approved]
     return validate_loaded(loaded, limits, approved, [], is_a_batch=is_a_batch)
 
@@ -64,7 +66,7 @@ def findings(state: State, unfolded: Collection[str]) -> tuple[Validation, Parts
         unfolded=unfolded,
     )
     short = rendered("verdict.html", verdict=said, tone=tone)
-    return validation, {"findings": html, "source-verdict": short, "spoken": said}
+    return validation, {"findings": html, "source-verdict": short, "spoken": said, "tone": tone}
 
 
 def _tone(validation: Validation, *, is_hedged: bool = False) -> str:

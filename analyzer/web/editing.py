@@ -95,17 +95,26 @@ class Open(Model):
         if self.entry:
             editing.set_game(WrittenGame.of_entry(self.entry))
             return
-        opened, state = State.at(self.address), editing.state
+        opened = State.at(self.address)
         editing.set_game(opened.written)
         if opened.form:  # it has the rows that were refused, which may wait for a condition
             editing.fill_in(opened.form)
             editing.focus = next(iter(editing.filled.errors if editing.filled else ()), "")
-        # The tables of a source that stand side by side follow its corrections.
-        if old := [one for one in state.kept if self.origin and one.origin == self.origin]:
+        if self.origin:
+            self._follow(editing, opened.kept)
+
+    def _follow(self, editing: Editing, tables: list[WrittenGame]) -> None:
+        """The tables of a source that were set side by side, or checked, follow its corrections."""
+        state = editing.state
+        for file in state.files:  # a dropped file is judged as it is on the disk
+            if not file.origin and any(one.origin == self.origin for one in file.games):
+                file.games, file.error = tables, "" if tables else "It has changed. Check it again."
+        if old := [one for one in state.kept if one.origin == self.origin]:
+            wanted = [one for one in tables if one.game().name not in state.removed]
             place = state.kept.index(old[0])
             later = [one for one in state.kept[place:] if one not in old]
             state.kept = state.kept[:place]
-            editing.keep([*opened.kept, *later], "kept")
+            editing.keep([*wanted, *later], "kept")
 
 
 class TypeFile(Model):
@@ -257,6 +266,7 @@ class Keep(Model):
             games = [WrittenGame.of_entry(self.entry)]
         elif self.address:
             games = _tables_at(self.address)
+            state.removed = [] if self.into == "kept" else state.removed
         elif self.files:
             games = [written for file in state.files for written in file.games]
         else:
@@ -276,7 +286,9 @@ class Kept(Model):
         games = getattr(editing.state, self.of)
         for written in [one for one in games if one.digest == self.game]:
             if self.do == "drop":
+                is_a_row_of_a_source = self.of == "kept" and bool(written.origin)
                 games.remove(written)
+                editing.state.removed += [written.game().name] * is_a_row_of_a_source
                 editing.redraw.add(self.of)
             else:
                 editing.set_game(written.model_copy())

@@ -200,7 +200,7 @@ class ParsedForm:
     def _read_lines(self) -> None:
         texts: dict[str, str] = {}
         for field_id, name, text in self._definitions():
-            with self._at(field_id):
+            with self._at(field_id.removesuffix("-condition")):  # its name is at fault
                 key = line_key(name)
                 if len(texts) == MAX_LINES:
                     raise InputError(f"a game may have {len(texts)} lines. Remove one.")
@@ -244,7 +244,8 @@ class ParsedForm:
         except InputError:
             hint = nearest(pair.key, [*map(line_name, (*self.game.lines, *section.tried))], 0.75)
             asking = f"{hint}If this line is new, say when it holds, as in “pair and paired >= J”."
-            self.errors.setdefault(f"{field_id}-condition", asking)
+            if not pair.condition:  # or else its name has an error already
+                self.errors[f"{field_id}-condition"] = asking
             return
         self._set(field_id, f"{section.name}.{name}", pair.value)
         if key_of(name) != key_of(pair.key):  # so that tables show it as it was typed
@@ -252,13 +253,13 @@ class ParsedForm:
                 self.game = with_setting(self.game, f"{TITLES}.{name}", pair.key)
 
     def _read_claims(self, nth: int, part: Fieldset) -> None:
-        known = figures_of(self.game) if part.pairs else []
-        figures = {key_of(figure_words(figure)): figure for figure in known}
+        titles = {figure_words(one): one for one in (figures_of(self.game) if part.pairs else ())}
+        figures = {key_of(title): figure for title, figure in titles.items()}
         for field_id, (words, stated, _) in self._given(nth, part):
             try:
                 figure = figure_named(figures.get(key_of(words), words), self.game)
             except InputError:
-                self.errors[field_id] = "choose a figure from the list, such as a bet's house edge."
+                self.errors[field_id] = f"{nearest(words, titles)}Choose a figure from the list."
             else:
                 self._set(field_id, f"{CLAIMS}.{figure}", stated)
 

@@ -70,6 +70,7 @@ def read(asked: Asked, data: bytes | None) -> Read:
             "understood.html",
             verdict=_verdict(points, len(reading.unread)),
             tables=[(section_of(name), tables) for name, tables in reading.by_section.items()],
+            name=file,
             picks=picks,
             points=points,
             notes=reading.rest.stated.notes,
@@ -174,6 +175,7 @@ def _to_complete(part: Game, rows: list[RefusedRow]) -> str:
     for table in (one for one in form if one.section):
         own = [row for row in rows if table.section and row.section == table.section.name]
         table.pairs[:0] = [Pair(row.name, row.pay) for row in own]
+        table.put_in_order()
     return State(written=WrittenGame.of(part), form=form).address()
 
 

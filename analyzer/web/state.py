@@ -156,6 +156,7 @@ class State(Questions):
     written: WrittenGame
     form: Form = []  # as it was typed, for as long as it has an error
     kept: list[WrittenGame] = Field(default=[], max_length=MAX_KEPT)  # to be shown side by side
+    removed: list[str] = []  # the names of tables of a source that were taken out of those
     sort: str = ""  # of those, as `compare` takes it
     approved: list[WrittenGame] = Field(default=[], max_length=MAX_KEPT)
     files: list[DroppedFile] = Field(default=[], max_length=MAX_KEPT)

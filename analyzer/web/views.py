@@ -49,7 +49,7 @@ def answer(state: State, unfolded: Collection[str] = ()) -> Parts:
     return checks | {
         "title": f"{printable(game.name)} · threecard",
         "spoken": f"{edges} {checks['spoken']}",
-        "glance": rendered("glance.html", bets=bets, has_cap_or_forfeit=game.has_cap_or_forfeit),
+        "glance": rendered("glance.html", game=game, bets=bets, tone=checks["tone"]),
         "summary": rendered(
             "summary.html", game=game, bets=bets, basis=edge_basis, as_dealt=edge_as_dealt
         ),

@@ -34,7 +34,7 @@ _CONTROLS = {
     "settle": "Settle it, and then “Go on without the source”",
     "accepted": "by a person",
     "hand": "“One hand”",
-    "seen": "“Dealer's card”",
+    "seen": "the dealer's card",
     "min_edge": "“Least house edge”",
     "max_edge": "“Greatest house edge”",
     "min_rtp": "“Least return”",
@@ -53,8 +53,8 @@ _GROUPS = {
 
 def on_the_page(name: str, value: Value) -> str:
     """
-    >>> on_the_page("settings", {"rules.ties": "player"}), on_the_page("seen", "Kc")
-    ('“Player wins” under “Ties”', "Kc under “Dealer's card”")
+    >>> on_the_page("settings", {"rules.ties": "player"}), on_the_page("hours", "24")
+    ('“Player wins” under “Ties”', '24 under “Hours”')
     """
     if name == "settings" and isinstance(value, Mapping):
         ((key, setting),) = value.items()
@@ -63,6 +63,8 @@ def on_the_page(name: str, value: Value) -> str:
         return f"“{KEYS[key].choices.get(str(setting), setting)}” under {key_words(key)}"
     if name in ("key", "figure"):
         return key_words(str(value)) if name == "key" else figure_words(str(value))
+    if name == "seen" and value:
+        return str(value)
     control = _CONTROLS.get(name, name)
     has_example = name not in ("pays", "read_as") and isinstance(value, str)
     return f"{value} under {control}" if has_example else control

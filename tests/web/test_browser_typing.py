@@ -141,3 +141,31 @@ def test_back_passes_over_values_and_rows_that_were_half_typed(visit):
         page.evaluate("history.back()")
         expect(page.locator(".pair.own")).to_have_count(0)
         edge(page).to_have_text(pair_plus_edge(straight_flush=pay))
+
+
+def test_a_screenshot_that_is_pasted_over_a_selected_table_leaves_it(visit):
+    page = visit()
+    paste(page, pair_plus())
+    page.evaluate("""async () => {
+        const canvas = new OffscreenCanvas(9, 9);
+        canvas.getContext("2d");
+        await navigator.clipboard.write([new ClipboardItem({ "image/png": canvas.convertToBlob() })]);
+    }""")
+    page.keyboard.press("ControlOrMeta+A")
+    page.keyboard.press("ControlOrMeta+V")
+    expect(page.locator("#file-news")).to_contain_text("was not read")
+    expect(page.get_by_label("Your table")).to_have_value(lines(pair_plus()))
+
+
+def test_a_row_that_is_added_while_the_server_is_stopped_outlasts_a_reload(visit):
+    with serving() as first:
+        page = visit(first.url)
+        edge(page).to_have_text("2.3167%")
+    page.get_by_role("button", name="Add a line to Pair Plus").click()
+    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    type_in(page, "Jacks up\t2\tpair and paired >= J")
+    with suppress(Error):
+        page.reload()
+    with serving(port=urlsplit(first.url).port):
+        page.reload()
+        edge(page).to_have_text("-2.8959%")  # 512 of 22,100, less 1 more for each of 4 * 288 pairs

@@ -16,8 +16,9 @@ import pytest
 import analyzer
 import inventions
 from analyzer.errors import advice_as
+from analyzer.game.keys import KEYS
 from analyzer.game.paytable import Pay
-from analyzer.web import jobs, manual, side_by_side, sources, views
+from analyzer.web import checks, jobs, manual, side_by_side, sources, views
 from analyzer.web.form import Fieldset, Pair, ParsedForm, form_of
 from analyzer.web.state import State, WrittenGame, error_in
 from analyzer.web.toml_lines import line_of
@@ -302,9 +303,12 @@ def test_a_wrong_figure_of_another_alternative_is_shown():
     found = read(f"{right} / House edge: 2.32% /  / {wrong} / House edge: 3.10%")
     assert "stated as 3.10%, but it is 7.2760%" in found.understood
     assert "For the chosen table alone: " in views.answer(State.at(found.game))["findings"]
-    change, _ = re.findall(r"data-change='([^']*)'", found.understood)
+    _, change, _ = re.findall(r"data-change='([^']*)'", found.understood)
     state, _ = edit(State.at(found.game), json.loads(change))
-    assert "(stated 3.10%)" in side_by_side.comparison(state)["comparison"]
+    assert (
+        "Pair Plus house edge is 7.28% (stated 3.10%)"
+        in side_by_side.comparison(state)["comparison"]
+    )
 
 
 def test_a_claim_that_is_added_to_a_source_is_checked():
@@ -468,3 +472,40 @@ def test_the_manual_is_served_with_the_anchors_that_it_links_to():
             assert f'id="{anchor}"' in pages[target or name], (name, target, anchor)
     with pytest.raises(analyzer.InputError, match="no such page"):
         jobs.manual_page("../pyproject.toml")
+
+
+@pytest.mark.parametrize(
+    ("old", "rows"),
+    [
+        ("Pair 1 to 1", [("Pair (JJ+)", "2 to 1"), ("Pair (22-TT)", "1 to 1")]),
+        ("Pair 1 to 1", [("Pair of aces", "3 to 1"), ("Pair of kings", "2 to 1"), ("Any other pair", "1 to 1")]),
+        ("Pair 1 to 1", [("Flush (hearts)", "5 to 1")]),
+    ],
+)  # fmt: skip
+def test_every_refused_row_arrives_in_the_form(old, rows):
+    sample = pair_plus(old, " / ".join(map(" ".join, rows))) + " / Maximum payout $25,000."
+    (change,) = re.findall(r"data-change='([^']*)'", read(sample).understood)
+    table = part_of(edit(state_of(), json.loads(change))[0].form, "pair_plus")
+    assert [pair[:2] for pair in table.pairs if not table.is_fixed(pair)] == rows
+
+
+def test_all_the_tables_of_a_source_are_checked_and_follow_it_but_for_a_row_that_was_removed():
+    def source(flush):
+        rooms = f"Aria / {pair_plus('Flush 3', 'Flush 4')} /  / Rio / {pair_plus('Flush 3', flush)}"
+        return read(rooms, origin="one")
+
+    check, keep, _ = map(json.loads, re.findall(r"data-change='([^']*)'", source("Flush 3").understood))  # fmt: skip
+    state, _ = edit(state_of(), check, keep, {"do": "ask", "questions": {"max_edge": "Pair Plus = 5%, 9%"}})  # fmt: skip
+    assert checks.files(state)["spoken"].startswith("Failed: a house edge is above your limit")
+    state, _ = edit(state, {"do": "drop", "game": state.kept[0].digest})
+    state, _ = edit(state, {"do": "open", "address": source("Flush 3.5").game, "origin": "one"})
+    assert checks.files(state)["spoken"].startswith("Confirmed: 4 of 4")
+    assert [written.game().name for written in state.kept] == ["Pair Plus Rio"]
+
+
+@pytest.mark.parametrize("sees", [*KEYS["rules.sees"].choices, "2"])
+def test_what_is_seen_is_a_choice_and_other_groups_are_kept(sees):
+    state = State(written=WrittenGame.of(analyzer.load(settings={"rules.sees": sees})))
+    select = edit(state, {"do": "show"})[1]["form"].partition('data-key="rules.sees"')[2].partition("</select>")[0]  # fmt: skip
+    assert re.findall(r'value="([^"]*)" selected', select) == [sees] * (sees != "nothing")
+    assert ("As in the game file" in select) == (sees == "2")

@@ -1,7 +1,7 @@
 // The state is the address. A change goes to the server, which answers with the next address.
 
 import { $, say, toast } from "./dom.js";
-import { holdKeys, lockEditors, releaseKeys, showEditors } from "./editors.js";
+import { holdKeys, keysHeld, lockEditors, releaseKeys, showEditors } from "./editors.js";
 import { Channel, GONE, isGone, Refusal } from "./server.js";
 import { markEdited, readAgain, showSource, sourceNow } from "./source.js";
 import { beginStep, remember, stash } from "./steps.js";
@@ -122,8 +122,15 @@ function showStatus() {
     pending.some((one) => isOfTheGame(one) && !(isTyped(one) && one.do === editor));
   lockEditors({ form: behind("form"), file: behind("file") });
   if (!isBusy()) for (const resolve of waiting.splice(0)) resolve();
-  stash({ source: sourceNow(), reading, pending: pending.filter((one) => one.do !== "show") });
+  stashUnanswered();
 }
+
+function stashUnanswered() {
+  const changes = pending.filter((one) => one.do !== "show");
+  stash({ source: sourceNow(), reading, pending: changes, keys: keysHeld() });
+}
+
+addEventListener("pagehide", stashUnanswered);
 
 function save() {
   if (!$("desk").hidden) remember(address, { source: sourceNow(), reading });
@@ -147,6 +154,7 @@ export function follow(kept) {
   showSource(kept?.source);
   reading = kept?.reading ?? "";
   [address, pending] = [location.hash.slice(1) || opening.address, kept?.pending ?? []];
+  if (kept?.keys) holdKeys(kept.keys);
   queue({ do: "show" });
   if (reading === "under way") readAgain();
 }

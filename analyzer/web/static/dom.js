@@ -31,6 +31,7 @@ export function redraw(element, html, { choices = true } = {}) {
 
 /** A link to a part of the page would take the place of the game in the address. */
 export function goTo(element) {
+  element.hidden = false; // it may be about to be filled
   if (element.matches("details")) element.open = true;
   element.focus({ preventScroll: true });
   element.scrollIntoView({ block: element.matches("input, details") ? "center" : "start" });

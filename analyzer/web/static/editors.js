@@ -50,9 +50,11 @@ export function showEditors(editors) {
   $(editors.focus)?.select?.();
 }
 
-export function holdKeys() {
-  heldKeys ??= [];
+export function holdKeys(earlier = []) {
+  heldKeys ??= earlier;
 }
+
+export const keysHeld = () => heldKeys;
 
 /** Type them into the field that the button made. */
 export function releaseKeys() {
@@ -86,7 +88,8 @@ addEventListener("paste", (event) => hold(event, { text: event.clipboardData.get
 addEventListener("keydown", (event) => {
   const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
   const isShortcut = metaKey || (ctrlKey && !altKey); // Ctrl with Alt types a character
-  const isText = key?.length === 1 || key === "Backspace" || (key === "Tab" && !isGone());
+  const isWayOut = shiftKey && isGone(); // the wait may then be long
+  const isText = key?.length === 1 || key === "Backspace" || (key === "Tab" && !isWayOut);
   if (isText && !isShortcut) hold(event, { key, shiftKey });
 });
 

@@ -57,7 +57,6 @@ async function take(files) {
   for (const file of all) dropped.set(file.origin, file);
   const row = ({ name, origin, read }) => ({ name, origin, address: read.game, error: read.problem });
   change({ do: "files", files: all.map(row) });
-  $("batch").hidden = false;
   goTo($("batch"));
 }
 
@@ -85,8 +84,11 @@ on("click", "[data-file]", ({ dataset }) => {
   if (file?.data) showFile(file);
   else toast("This tab does not hold that file. Open it again.");
 });
-document.addEventListener("paste", ({ clipboardData }) => {
-  if (!clipboardData.getData("text").trim() && clipboardData.files.length) take(clipboardData.files);
+document.addEventListener("paste", (event) => {
+  const { files } = event.clipboardData;
+  if (event.clipboardData.getData("text").trim() || !files.length) return;
+  event.preventDefault(); // or it would take the place of any text that is selected
+  take(files);
 });
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
