@@ -36,6 +36,7 @@ from analyzer.paste.terms import (
     Passage,
     RefusalError,
     Term,
+    is_of_a_room,
     is_sentence,
     names_a_table,
     of,
@@ -251,10 +252,11 @@ def _holds_pays(column: Column) -> bool:
     kinds = kinds_in(entries)
     if any(e.key == ("three_of_a_kind",) and e.values[0].meaning == TRUE_ODDS for e in entries):
         return False
-    if figures := {figure.meaning for figure in of(title, Kind.FIGURE) if not figure.aside}:
+    named = of(title, Kind.FIGURE)
+    if figures := {one.meaning for one in named if not (one.aside or is_of_a_room(one))}:
         # "Return" and "Total" may head pays, but not rates.
         is_paid = Kind.ODDS in kinds or all(re.fullmatch(r"-?\d+", v.meaning) for v in values)
-        if figures == {"other"}:  # "High limit" is a room, though "Limit" heads no pays
+        if figures == {"other"}:  # such as "Max", which seldom heads pays, but may
             return Kind.ODDS in kinds or _fall_like_pays(column)
         return is_paid and figures <= {"return", "total"}
     if (
@@ -270,7 +272,8 @@ def _holds_pays(column: Column) -> bool:
 
 def _fall_like_pays(column: Column) -> bool:
     """From the best hand to the weakest, they fall to a single digit, and not one by one."""
-    texts = [entry.values[0].meaning for entry in sorted(column.entries, key=rank)]
+    best_first = sorted(column.entries, key=rank)
+    texts = [re.sub(r"[.,]0+$", "", entry.values[0].meaning) for entry in best_first]
     if len(texts) < SHORTEST_LIST or not all(re.fullmatch(r"[1-9]\d{0,5}", text) for text in texts):
         return False
     return len(texts[-1]) == 1 and int(texts[0]) > int(texts[-1]) and not go_by_ones(texts)

@@ -43,6 +43,7 @@ from analyzer.paste.terms import (
     Outline,
     RefusalError,
     Term,
+    is_of_a_room,
     is_sentence,
     names_a_table,
     of,
@@ -181,7 +182,6 @@ def _guessed(draft: Draft, mentions: list[Term], outline: Outline) -> Section:
 
 FOOTNOTE_WITHIN = 30  # rows below its mark
 BESIDE = 9  # terms of a heading or a note that shares its line with a table
-_ROOM = re.compile(r"(?i)\b(?:(?:high|mid|low)(?:er)?[ -]limits?|main floor)\b")
 _NO_NAME = {Kind.BET, Kind.GAME, Kind.FOR_ONE, *QUIET} - {Kind.HARMLESS}  # in a table's title
 _SHOWING = (Kind.CARDS, Kind.SHORTHAND, Kind.TRAIT)  # what a hand looks like
 _OF_CARDS = (Kind.CARDS, Kind.SHORTHAND, Kind.SUIT, Kind.NUMBER, Kind.TRAIT, Kind.RANK, Kind.HAND)
@@ -314,14 +314,6 @@ def heading_over(draft: Draft, outline: Outline) -> list[Term]:
         if is_a_name and len(words) <= FEW_TERMS and words[0].cell == words[-1].cell:
             return words
     return []
-
-
-def is_of_a_room(term: Term) -> bool:
-    """Whether it is a word of "High limit" or "Main floor", which only name a table."""
-    return any(
-        room.start() <= term.start < room.end()
-        for room in _ROOM.finditer(term.row.cells[term.cell][:200])
-    )
 
 
 def unit_of(draft: Draft, outline: Outline) -> str:

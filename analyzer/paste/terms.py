@@ -101,6 +101,17 @@ class RefusalError(InputError):
         self.term, self.problem = term, problem
 
 
+_ROOM = re.compile(r"(?i)\b(?:(?:high|mid|low)(?:er)?[ -]limits?|main floor)\b")
+
+
+def is_of_a_room(term: Term) -> bool:
+    """Whether it is a word of "High limit" or "Main floor", which only name a table."""
+    return any(
+        room.start() <= term.start < room.end()
+        for room in _ROOM.finditer(term.row.cells[term.cell][:200])
+    )
+
+
 def names_a_table(bet: Term) -> bool:
     """The word "Ante" alone does not: it is said of the stake as often as of the Ante Bonus."""
     return bet.meaning != "ante"

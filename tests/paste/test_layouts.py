@@ -292,6 +292,7 @@ RICHER = PAIR_PLUS.replace("Flush 3", "Flush 4")
         (f"Pair Plus / Aria / Hand Pays / {RICHER} /  / Rio / {PAIR_PLUS} /  / Wynn / {RICHER}", ["Aria / Wynn", "Rio"]),
         (f"Acme Casino / Pair Plus / {RICHER} /  / Pair Plus / {PAIR_PLUS}", ["40-30-6-4-1", "40-30-6-3-1"]),
         ("Pair Plus,High limit,Aria / Straight flush,40,40 / Trips,30,30 / Straight,6,6 / Flush,4,3 / Pair,1,1", ["High limit", "Aria"]),
+        ("Pair Plus,High limit,Aria / Straight flush,40.0,40.0 / Trips,3e1,30 / Straight,6.0,6 / Flush,4.0,3 / Pair,1.0,1", ["High limit", "Aria"]),
         ("Hand,High limit,Low limit / Straight flush,40:1,40:1 / Trips,30:1,30:1 / Straight,6:1,6:1 / Flush,4:1,3:1 / Pair,1:1,1:1", ["High limit", "Low limit"]),
     ],
 )  # fmt: skip
