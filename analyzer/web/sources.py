@@ -175,7 +175,8 @@ def _to_complete(part: Game, rows: list[RefusedRow]) -> str:
     for table in (one for one in form if one.section):
         own = [row for row in rows if table.section and row.section == table.section.name]
         table.pairs[:0] = [Pair(row.name, row.pay) for row in own]
-        table.put_in_order()
+        if all(row.pay for row in own):  # or a row with no pay would pass for a line not listed
+            table.put_in_order()
     return State(written=WrittenGame.of(part), form=form).address()
 
 
