@@ -332,7 +332,7 @@ class Account:
 
     def _set_hedged_rules_aside(self) -> None:
         """An unusual rule is not applied if it may be of another time, place, table or game."""
-        sections = self._start_of_sections()
+        sections = min([self._start_of_sections(), *self.survey.rooms, *self.survey.headings])
         ours = [s.terms[0].at for s in self._with(Status.HEADING) if of(s.terms, Kind.GAME)]
         first_pay = min(self.survey.taken, default=len(self.outline.terms))
         under_a_hedge = under_a_stranger = False

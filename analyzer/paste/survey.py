@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -256,6 +255,7 @@ class Survey:
         self.notes: list[str] = []
         self.heads: set[int] = set()  # the places of the hands that head columns
         self.rooms: set[int] = set()  # those of names such as "High limit", over alternatives
+        self.headings: set[int] = set()  # where each of those names begins, room or not
         self._skipped: set[int] = set()  # the places of values in tables that are not paytables
         self._outcomes: set[int] = set()  # the places of the names of rows, in our return tables
         self._refusals: list[RefusalError] = []
@@ -338,18 +338,22 @@ class Survey:
         return [*[*rows_from(entries[0].first, -1)][::-1], *table.left_out, *below]
 
     def _name_alternatives(self) -> None:
-        """Several tables of one bet go by their headings, if each has one. One may have two."""
-        bets: dict[str, dict[str, dict[str, None]]] = {}
-        times = Counter(table.section.name for table in self.tables)
-        for table in (t for t in self.tables if t.draft.entries and times[t.section.name] > 1):
-            heading = heading_over(table.draft, self.outline)
-            self.rooms.update(term.at for term in heading if is_of_a_room(term))
-            if not table.label:
-                headings = bets.setdefault(table.section.name, {}).setdefault(table.key, {})
-                headings |= {text_of(heading): None} if heading else {}
-        for table in self.tables:
-            if len(own := bets.get(table.section.name, {})) > 1 and all(own.values()):
-                table.heading = " / ".join(own.get(table.key, ()))[:99]
+        """Several tables of one bet go by their headings, if each has one."""
+        by_bet: dict[str, list[Understood]] = {}
+        for table in (table for table in self.tables if table.draft.entries):
+            by_bet.setdefault(table.section.name, []).append(table)
+        for tables in (tables for tables in by_bet.values() if tables[1:]):
+            headed = [(table, heading_over(table.draft, self.outline)) for table in tables]
+            self.rooms.update(t.at for _, heading in headed for t in heading if is_of_a_room(t))
+            headed = [(table, heading) for table, heading in headed if not table.label]
+            if len({text_of(heading) for _, heading in headed if heading}) > 1:
+                self.headings.update(heading[0].at for _, heading in headed if heading)
+            names: dict[str, dict[str, None]] = {table.key: {} for table, _ in headed}
+            for table, heading in headed:  # one that is printed twice has both its headings
+                names[table.key] |= {text_of(heading): None} if heading else {}
+            if len(names) > 1 and all(names.values()):
+                for table, _ in headed:
+                    table.heading = " / ".join(names[table.key])[:99]
 
     def _doubts_about_the_stake(self) -> Iterator[Doubt]:
         said = (t for t in of(self.outline.terms, Kind.FOR_ONE) if "includ" in t.text.lower())

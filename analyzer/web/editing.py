@@ -106,9 +106,12 @@ class Open(Model):
     def _follow(self, editing: Editing, tables: list[WrittenGame]) -> None:
         """The tables of a source that were set side by side, or checked, follow its corrections."""
         state = editing.state
-        for file in state.files:  # a dropped file is judged as it is on the disk
-            if not file.origin and any(one.origin == self.origin for one in file.games):
-                file.games, file.error = tables, "" if tables else "It has changed. Check it again."
+        # A file that was dropped is judged as it is on the disk, and so does not follow.
+        for file in [file for file in state.files if not file.origin]:
+            if tables and any(one.origin == self.origin for one in file.games):
+                file.games = tables
+            else:  # its verdict would pass for one on this source
+                state.files.remove(file)
         if old := [one for one in state.kept if one.origin == self.origin]:
             wanted = [one for one in tables if one.game().name not in state.removed]
             place = state.kept.index(old[0])

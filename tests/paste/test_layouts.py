@@ -316,3 +316,12 @@ def test_a_column_that_falls_like_pays_is_not_passed_over_for_its_heading():
         "Hand,Pays,Max / Straight flush,40,50 / Trips,30,40 / Straight,6,6 / Flush,3,4 / Pair,1,1"
     )
     assert "may be a pay of another table" in refusal(sample)
+
+
+@pytest.mark.parametrize("names", [("Main floor", "High limit"), ("Aria", "Rio")])
+@pytest.mark.parametrize("second", [BONUS, BONUS.replace("flush 5", "flush 6")])
+@pytest.mark.parametrize("layout", ["Ante Bonus / {} / {} /  / {} / {}", "{} / Ante Bonus / {} /  / {} / Ante Bonus / {}"])  # fmt: skip
+def test_a_rule_under_one_name_is_not_applied_to_the_table_of_another(names, second, layout):
+    reading = read(layout.format(names[0], BONUS, names[1], second) + " / Ties go to the player.")
+    assert {game.rules.ties for game in reading.games()} == {"push"}
+    assert "Ties go to the player." in [quote.text for quote in reading.unread]

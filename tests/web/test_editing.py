@@ -501,6 +501,8 @@ def test_all_the_tables_of_a_source_are_checked_and_follow_it_but_for_a_row_that
     state, _ = edit(state, {"do": "open", "address": source("Flush 3.5").game, "origin": "one"})
     assert checks.files(state)["spoken"].startswith("Confirmed: 4 of 4")
     assert [written.game().name for written in state.kept] == ["Pair Plus Rio"]
+    another = {"do": "open", "address": read(pair_plus(), origin="two").game, "origin": "two"}
+    assert edit(state, another)[0].files == []
 
 
 @pytest.mark.parametrize("sees", [*KEYS["rules.sees"].choices, "2"])
