@@ -16,7 +16,7 @@ from analyzer.errors import InputError, at, quote
 from analyzer.files import MAX_BYTES, STDIN, File, encoding_of, read_bytes
 from analyzer.game.paytable import Titles
 from analyzer.game.words import label
-from analyzer.gamefiles.catalog import catalog_names
+from analyzer.gamefiles.catalog import catalog_names, catalog_text
 from analyzer.output.text import escape_html, escape_markdown, printable
 from analyzer.publish.fill import Filler
 from analyzer.publish.markers import LINE_END, Dialect, Marker, find_markers
@@ -282,9 +282,9 @@ class _Fresh:
             if not cells or not all(map(_CELLS.get(header, _FIGURES).fullmatch, cells))
         }
 
-    def could_write(self, name: str) -> bool:
-        """Whether the name of a row or a column has only words of ours."""
-        is_known = _words_in(name) <= self.words | _words_in(_WORDS_OF_NAMES)
+    def could_write(self, name: str, also: str = "") -> bool:
+        """Whether the name of a row or a column has only words of ours, or of the text `also`."""
+        is_known = _words_in(name) <= self.words | _words_in(f"{_WORDS_OF_NAMES} {also}")
         return is_known or name in catalog_names() or bool(_CARDS.fullmatch(name))
 
 
@@ -321,11 +321,12 @@ def _foreign_cells(table: str, new: _Fresh) -> Iterator[str]:
     yield from (_words(cell) or cell for cell in _TABLE_TAG.split(table) if "<" in cell)
     headers, *rows = _rows(table) or [[]]
     fresh, prose = new.cells, new.prose
-    # A comparison has a column for each line that is paid, whatever that is called.
+    # A comparison has a column for each line that is paid. Those of catalog games can be looked up.
     is_a_comparison = bool({"Table", "Line"} & {*headers, *fresh})
-    has_other_games = "Line" in headers or any(row and row[0] not in fresh for row in rows)
+    entries = {cell for row in (headers, *rows) for cell in row} & {*catalog_names()}
+    of_entries = " ".join(map(catalog_text, entries)).replace("_", " ")
     for header in (header for header in headers if header not in fresh and header not in _CELLS):
-        is_a_name = _LABEL.fullmatch(header) and (has_other_games or new.could_write(header))
+        is_a_name = _LABEL.fullmatch(header) and new.could_write(header, of_entries)
         if not (is_a_name if is_a_comparison else _OF_FIGURES.fullmatch(header)):
             yield header
     gone = {_ENDINGS.sub("", cell) for cell in fresh if fresh.issuperset(headers)}
@@ -334,7 +335,7 @@ def _foreign_cells(table: str, new: _Fresh) -> Iterator[str]:
     for row in rows:
         if len(row) > 1 and not any(row[1:]):
             yield row[0]
-        yield from _typed_over(row, new.rows, has_names=headers[:1] in (["Table"], ["Name"]))
+        yield from _typed_over(row, new.rows)
         for header, cell in zip([*headers, *[""] * len(row)], row, strict=False):
             if cell in fresh:
                 continue
@@ -349,29 +350,21 @@ def _foreign_cells(table: str, new: _Fresh) -> Iterator[str]:
 def _renamed(headers: list[str], rows: list[list[str]], new: _Fresh) -> Iterator[str]:
     """Names that may have been typed over new ones, however stale their figures are."""
     for nth, header in enumerate(headers):
-        if header in ("Hand", "Outcome", "Figure", "Line"):
+        if header in ("Hand", "Outcome", "Figure", "Line", "Table", "Name"):
             names = [row[nth] for row in rows if len(row) > nth]
             if new.names.get(header, set()).difference(names):
                 yield from (name for name in names if not new.could_write(name))
 
 
-def _typed_over(row: list[str], fresh_rows: list[list[str]], *, has_names: bool) -> Iterator[str]:
-    """A row that is up to date but for one cell, which has no word of ours, was edited there.
-
-    If the row begins with a game's name, one strange word in that name is enough.
-    """
+def _typed_over(row: list[str], fresh_rows: list[list[str]]) -> Iterator[str]:
+    """A row that is up to date but for one cell, which has no word of ours, was edited there."""
     for fresh in () if row in fresh_rows else (r for r in fresh_rows if len(r) == len(row) > 1):
         differing = [(was, now) for was, now in zip(row, fresh, strict=True) if was != now]
         if len(differing) == 1 and not _FIGURES.fullmatch(cell := differing[0][0]):
             ours = f"{_WORDS_OF_HANDS} {_WORDS_OF_RESULTS} {differing[0][1]}"
             words = _words_in(cell)
             is_a_name = cell in catalog_names() or _CARDS.fullmatch(cell)
-            strange = words - _words_in(ours)
-            if has_names and cell == row[0]:
-                is_typed = bool(strange - _words_in(_WORDS_OF_NAMES))
-            else:
-                is_typed = bool(words) and strange == words
-            if is_typed and not is_a_name:
+            if words and words.isdisjoint(_words_in(ours)) and not is_a_name:
                 yield cell
 
 

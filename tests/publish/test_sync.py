@@ -418,3 +418,22 @@ def test_a_typed_name_is_kept_though_it_has_a_word_of_ours(write):
     with pytest.raises(analyzer.InputError, match="High Roller Room"):
         analyzer.sync(page)
     assert page.read_text() == typed
+
+
+@pytest.mark.parametrize(
+    ("edit", "kept"),
+    [
+        (lambda text: text.replace("Lakeside Casino", "Upstairs"), "Upstairs"),
+        (lambda text: re.sub(r"(?m)^\| Table.*", r"\g<0> Minimum bet |", text).replace(":|\n", ":|--:|\n").replace(" |\n| 40", " | 5 |\n| 40"), "Minimum bet"),
+    ],
+)  # fmt: skip
+def test_a_name_or_a_column_is_kept_though_the_games_have_changed_too(write, edit, kept):
+    game = 'name = "Lakeside Casino"\n[pair_plus]\npair = {}'
+    write("a.toml", game.format(1))
+    page = Path(write("a.md", '<!-- threecard table=compare games="a.toml 40-30-6-4-1" -->\n<!-- /threecard -->\n'))  # fmt: skip
+    analyzer.sync(page)
+    write("a.toml", game.format(2))
+    page.write_text(typed := edit(page.read_text()).replace('4-1"', '3-1"'))
+    with pytest.raises(analyzer.InputError, match=kept):
+        analyzer.sync(page)
+    assert page.read_text() == typed
