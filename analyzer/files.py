@@ -171,3 +171,10 @@ def cells_of(line: str, separator: str) -> list[str]:
 def csv_reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
     """A space after a separator is padding, but one after a tab is part of the cell."""
     return csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=separator != "\t")
+
+
+def shipped(name: str) -> str:
+    """A folder that comes with the package. A checkout keeps it beside the package."""
+    package = os.path.dirname(os.path.abspath(__file__))
+    inside = os.path.join(package, name)
+    return inside if os.path.isdir(inside) else os.path.join(os.path.dirname(package), name)

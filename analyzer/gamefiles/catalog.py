@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from analyzer.errors import unknown
+from analyzer.files import shipped
 from analyzer.game.model import Game, PaysMeant, pay_alike, pays_meant, raises_meant
 from analyzer.game.paytable import ANTE_PLAY, Bet, Paytable, Section, bet_of, section_of
 from analyzer.gamefiles.parse import parse_game
@@ -12,10 +13,7 @@ from analyzer.gamefiles.parse import parse_game
 
 @cache
 def _files() -> dict[str, str]:
-    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    folder = os.path.join(package, "tables")
-    if not os.path.isdir(folder):  # a checkout keeps it beside the package
-        folder = os.path.join(os.path.dirname(package), "tables")
+    folder = shipped("tables")
     stems = [name[:-5] for name in os.listdir(folder) if name.endswith(".toml")]
     return {stem: os.path.join(folder, f"{stem}.toml") for stem in sorted(stems)}
 

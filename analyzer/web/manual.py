@@ -7,15 +7,13 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from analyzer.errors import InputError
+from analyzer.files import shipped
 from analyzer.web.rendering import rendered
 
 
 def file_named(name: str) -> Path:
     """It is looked up among the files that there are, and so is never taken as a path."""
-    package = Path(__file__).parent.parent
-    # A checkout keeps the manual beside the package.
-    folder = package / "docs" if (package / "docs").is_dir() else package.parent / "docs"
-    for file in (file for file in folder.iterdir() if file.name == name):
+    for file in (file for file in Path(shipped("docs")).iterdir() if file.name == name):
         return file
     raise InputError("the manual has no such page.")
 

@@ -26,6 +26,7 @@ from analyzer.commands.strategy import (
     threshold_chart,
 )
 from analyzer.commands.validate.limits import edge_as_dealt
+from analyzer.game.model import Game
 from analyzer.game.paytable import ANTE_PLAY
 from analyzer.gamefiles.names import BET_MEASURES, BONUS_MEASURES, FigureName, exact_figure
 from analyzer.output.document import (
@@ -91,10 +92,14 @@ def _play(ante: BetAnalysis, whole: Round | None, unfolded: Collection[str]) -> 
     )
 
 
+def _seen(game: Game, typed: str) -> str | None:
+    """Where no card is seen its field is hidden, and what it still holds does not count."""
+    return (typed.strip() or None) if game.rules.sight.cards else None
+
+
 def hand(state: State) -> Parts:
     game = state.game()
-    seen = (state.seen.strip() or None) if game.rules.sight.cards else None  # its field is hidden
-    title, *_ = blocks = advise(game, state.hand, seen).document(Layout()).blocks
+    title, *_ = blocks = advise(game, state.hand, _seen(game, state.seen)).document(Layout()).blocks
     assert isinstance(title, Heading)
     advice = rendered("document.html", blocks=blocks, about="One hand", level=4, notes=game.notes)
     return {"hand": advice, "spoken": title.text}
@@ -102,7 +107,7 @@ def hand(state: State) -> Parts:
 
 def odds(state: State) -> Parts:
     game = state.game()
-    seen = (state.odds_seen.strip() or None) if game.rules.sight.cards else None
+    seen = _seen(game, state.odds_seen)
     _, *blocks = odds_of(game, state.odds_by, seen=seen).document(Layout()).blocks
     return {"odds": rendered("document.html", blocks=blocks, about="Odds", notes=game.notes)}
 

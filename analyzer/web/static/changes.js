@@ -122,7 +122,6 @@ function showStatus() {
     pending.some((one) => isOfTheGame(one) && !(isTyped(one) && one.do === editor));
   lockEditors({ form: behind("form"), file: behind("file") });
   if (!isBusy()) for (const resolve of waiting.splice(0)) resolve();
-  stashUnanswered();
 }
 
 function stashUnanswered() {
@@ -130,11 +129,11 @@ function stashUnanswered() {
   stash({ source: sourceNow(), reading, pending: changes, keys: keysHeld() });
 }
 
-addEventListener("pagehide", stashUnanswered);
+// A tab that is out of sight may be discarded with no further word.
+for (const type of ["pagehide", "visibilitychange"]) addEventListener(type, stashUnanswered);
 
 function save() {
   if (!$("desk").hidden) remember(address, { source: sourceNow(), reading });
-  showStatus();
 }
 
 /** The address, once it holds all that was typed. */
@@ -166,9 +165,9 @@ export function dropSource() {
 }
 
 export const onReading = {
-  /** `field` is where it is being typed, if it is. A reading that only goes on takes no step. */
+  /** `field` is where it is being typed, or null. With none, it goes on after a reload: no step. */
   began(field) {
-    if (reading !== "under way" || field !== undefined) beginStep(field);
+    if (field !== undefined) beginStep(field);
     reading = "under way";
     showStatus();
   },
@@ -177,10 +176,12 @@ export const onReading = {
     reading = game ? "" : "refused";
     if (game) return queue({ do: "open", address: game, origin: sourceNow().origin });
     save();
+    showStatus();
   },
   cleared() {
     beginStep();
     reading = "";
     save();
+    showStatus();
   },
 };
